@@ -1,0 +1,28 @@
+"""Clean news article bodies for Scrapy, with no per-site templates."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from scrapy_newsbody.article import Article
+    from scrapy_newsbody.exceptions import LimitExceeded
+    from scrapy_newsbody.extractor import Extractor, extract
+    from scrapy_newsbody.options import Options
+
+__all__ = ["Article", "Extractor", "LimitExceeded", "Options", "extract"]
+
+# Names load on first use: Scrapy imports this package on every `scrapy` call, to list its
+# commands, and extract() alone should not pay for importing Scrapy.
+_MODULES = {
+    "Article": "article",
+    "Extractor": "extractor",
+    "LimitExceeded": "exceptions",
+    "Options": "options",
+    "extract": "extractor",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,0 +1,71 @@
+"""What a user can choose about one extraction."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from math import inf
+from typing import Literal, NoReturn, get_args
+
+RefinerName = Literal["learned", "statistical", "fdr", "none"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Options of an extraction. Each is also a setting: ``refiner`` is ``NEWSBODY_REFINER``.
+
+    A bad value raises :exc:`ValueError`, with a message that starts with the option's name.
+    """
+
+    min_cluster_size: int = 50
+    """The least text that makes an article, in characters weighted by script."""
+
+    refiner: RefinerName = "learned"
+    """How the result of the four pruning stages is cleaned."""
+
+    link_ratio: float | Literal["page"] = 0.05
+    """Links per non-anchor character above which a container is marked, or ``"page"``."""
+
+    max_page_size: int = 32 * 1024 * 1024
+    """The largest page that is read: bytes, or characters for a page given as text."""
+
+    content_selector: str | None = None
+    """CSS or XPath for the nodes that hold the body, in place of the automatic choice."""
+
+    exclude_selectors: Collection[str] = ()
+    """CSS or XPath for nodes to leave out."""
+
+    exclude_lines: Collection[str] = frozenset()
+    """Whole lines of text to leave out of the body."""
+
+    def __post_init__(self) -> None:
+        for name, least in ("min_cluster_size", 0), ("max_page_size", 1):
+            value = getattr(self, name)
+            if type(value) is not int or value < least:
+                self._refuse(name, f"an integer of {least} or more")
+        if self.refiner not in get_args(RefinerName):
+            self._refuse("refiner", f"one of {', '.join(get_args(RefinerName))}")
+        ratio = self.link_ratio
+        if ratio != "page" and not (type(ratio) in (int, float) and 0 < ratio < inf):
+            self._refuse("link_ratio", "a positive number or 'page'")
+        self._freeze("exclude_selectors", tuple)
+        self._freeze("exclude_lines", frozenset)
+        if self.content_selector is not None:
+            self._check_selector("content_selector", self.content_selector)
+        for selector in self.exclude_selectors:
+            self._check_selector("exclude_selectors", selector)
+
+    def _freeze(self, name: str, kind: type[tuple[str, ...] | frozenset[str]]) -> None:
+        value = getattr(self, name)
+        is_list = isinstance(value, list | tuple | set | frozenset)
+        if not is_list or not all(isinstance(entry, str) for entry in value):
+            self._refuse(name, "a list of strings")
+        object.__setattr__(self, name, kind(value))
+
+    def _check_selector(self, name: str, selector: object) -> None:
+        # Only users of selectors pay for importing parsel.
+        from scrapy_newsbody.extraction.selectors import is_valid
+
+        if not isinstance(selector, str) or not is_valid(selector):
+            raise ValueError(f"{name} must be CSS or XPath that selects elements, not {selector!r}")
+
+    def _refuse(self, name: str, expected: str) -> NoReturn:
+        raise ValueError(f"{name} must be {expected}, not {getattr(self, name)!r}")
