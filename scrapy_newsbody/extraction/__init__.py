@@ -1,0 +1,1 @@
+"""The extractor: four pruning stages and a refinement. Nothing here imports Scrapy."""

@@ -1,0 +1,38 @@
+"""Array types, and the few array idioms that every stage uses."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Mask = NDArray[np.bool_]
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+
+
+def running_total(values: NDArray[Any]) -> NDArray[Any]:
+    """Return ``totals``, such that ``totals[j] - totals[i]`` is the sum of ``values[i:j]``."""
+    totals = np.zeros((len(values) + 1, *values.shape[1:]), np.result_type(values, np.intp))
+    values.cumsum(axis=0, out=totals[1:])
+    return totals
+
+
+def changes(values: NDArray[Any]) -> Mask:
+    """Mark the first of each run of equal values."""
+    first = np.empty(len(values), bool)
+    first[:1] = True
+    first[1:] = values[1:] != values[:-1]
+    return first
+
+
+def numbered(keys: NDArray[Any]) -> Ints:
+    """Number the distinct keys from 0, and return each entry's number."""
+    order = keys.argsort()
+    numbers = np.empty(len(keys), np.intp)
+    numbers[order] = changes(keys[order]).cumsum() - 1
+    return numbers
+
+
+def group_total(groups: Ints, values: NDArray[Any]) -> Floats:
+    """Give each entry the sum of the values in its group."""
+    return np.bincount(groups, values)[groups]

@@ -1,0 +1,139 @@
+"""The text that survives stage 2, grouped into the lines that a reader sees."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from scrapy_newsbody.extraction import tags
+from scrapy_newsbody.extraction.arrays import Floats, Ints, Mask, changes
+from scrapy_newsbody.extraction.document import Document
+from scrapy_newsbody.extraction.heuristics import Markup
+from scrapy_newsbody.extraction.whitespace import clean_code, clean_line
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """A block is the text between two line breaks, or a whole ``pre``. Arrays are by block."""
+
+    document: Document
+    markup: Markup
+    texts: list[str]
+    """By slot: the document's text, less what was removed, with the line breaks of code."""
+    runs: Ints
+    """The document's runs that survive, in order."""
+    of_run: Ints
+    """For each of `runs`, its block."""
+    first_runs: Ints
+    last_runs: Ints
+    starts: Ints
+    """The first slot with text."""
+    stops: Ints
+    """One past the last slot with text."""
+    owners: Ints
+    """The closest node around the block that breaks lines: a ``p``, ``li`` or ``div``, say."""
+    code: Mask
+    counts: Floats
+    """A column for each `Kind` of character."""
+    sizes: Floats
+    linked_sizes: Floats
+    links: Floats
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @cached_property
+    def plain_sizes(self) -> Floats:
+        """Size outside anchor text."""
+        return self.sizes - self.linked_sizes
+
+    @cached_property
+    def containers(self) -> Ints:
+        """The closest container around the block: a ``div``, ``ul`` or ``td``, say."""
+        return self.document.nearest(tags.CONTAINER[self.document.tags])[self.owners]
+
+    @cached_property
+    def tags(self) -> Ints:
+        return self.document.tags[self.owners]
+
+    def text(self, block: int) -> str:
+        """Return a block's text as a reader sees it."""
+        start, stop, is_code = self._spans[block]
+        if is_code:  # its first line's indentation may be in a slot of white space alone
+            owner = self.owners[block]
+            start, stop = self.document.opens[owner], self.document.closes[owner]
+        return (clean_code if is_code else clean_line)("".join(self.texts[start:stop]))
+
+    @cached_property
+    def _spans(self) -> list[tuple[int, int, bool]]:
+        return list(zip(self.starts.tolist(), self.stops.tolist(), self.code.tolist(), strict=True))
+
+    def totals(self, values: Floats | Mask) -> Floats:
+        """For each node, the sum of the *values* of the blocks that start in it."""
+        return self.document.totals(self.starts, values)
+
+    def inside(self, nodes: Mask) -> Mask:
+        """For each block, whether all of it is within one of *nodes*."""
+        inside = self.document.inside(nodes)
+        return inside[self.starts] & inside[self.stops - 1]
+
+
+def group_blocks(document: Document, markup: Markup, selected: Mask) -> Blocks:
+    all_runs = document.runs
+    removed = document.inside(markup.verdicts > 0)
+    runs = (~removed[all_runs.slots] & (all_runs.sizes > 0)).nonzero()[0]
+    slots, sizes = all_runs.slots[runs], all_runs.sizes[runs]
+
+    breaks = (tags.BREAKS_TEXT[document.tags] | selected) & ~removed[document.opens]
+    texts = document.texts.copy()
+    for slot in removed.nonzero()[0].tolist():
+        texts[slot] = ""
+    breaks &= ~_break_code_lines(document, breaks, texts)
+
+    boundary = np.empty(len(texts), bool)
+    boundary[document.opens] = boundary[document.closes] = breaks
+    lines = boundary.cumsum()
+    first = changes(lines[slots])
+    firsts, of_run = first.nonzero()[0], first.cumsum() - 1
+    lasts = np.append(firsts, len(runs))[1:] - 1
+    starts = slots[firsts]
+    owners = document.nearest(breaks)[document.holders[starts]]
+
+    # A link that holds several lines counts in each.
+    linked = markup.linked[slots]
+    link_starts = linked & (
+        first | changes(document.nearest(markup.links)[document.holders[slots]])
+    )
+    return Blocks(
+        document=document,
+        markup=markup,
+        texts=texts,
+        runs=runs,
+        of_run=of_run,
+        first_runs=runs[firsts],
+        last_runs=runs[lasts],
+        starts=starts,
+        stops=slots[lasts] + 1,
+        owners=owners,
+        code=document.tags[owners] == tags.IDS["pre"],
+        counts=np.add.reduceat(all_runs.counts[runs], firsts),
+        sizes=np.bincount(of_run, sizes),
+        linked_sizes=np.bincount(of_run, sizes * linked),
+        links=np.bincount(of_run, link_starts),
+    )
+
+
+def _break_code_lines(document: Document, breaks: Mask, texts: list[str]) -> Mask:
+    """Write the line breaks that tags make within a ``pre`` into *texts*, and mark those tags."""
+    pre = document.tags == tags.IDS["pre"]
+    if not pre.any():
+        return pre
+    nested = breaks & (document.inherited(pre)[document.opens] > pre)
+    for node in nested.nonzero()[0].tolist():
+        start, stop = document.opens[node], document.closes[node]
+        ends_in_break = stop - start > 1 and nested[document.holders[stop - 2]]
+        if not (texts[stop - 1] or "-").endswith("\n") and not (
+            ends_in_break and not texts[stop - 1]
+        ):
+            texts[stop] = "\n" + texts[stop]
+    return nested

@@ -1,0 +1,93 @@
+"""Stage 4: cluster the blocks by structure path, and keep what stands with the largest cluster."""
+
+from dataclasses import dataclass
+from hashlib import md5
+
+import numpy as np
+
+from scrapy_newsbody.extraction import tags
+from scrapy_newsbody.extraction.arrays import Floats, Ints, Mask, numbered
+from scrapy_newsbody.extraction.blocks import Blocks
+from scrapy_newsbody.extraction.headline import Headline
+from scrapy_newsbody.extraction.verdicts import Verdict
+
+# Paths that differ only in these tags are similar, and their clusters merge.
+_STRUCTURAL = tags.tag_set("html body div section article main aside header footer form table td")
+# Short lines are as often labels as prose: a block weighs half its size at this size.
+LABEL_SIZE = 40
+# The content node is the deepest node that has this share of the winning cluster.
+CONTENT_SHARE = 0.85
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """A merged cluster, as shown to users."""
+
+    name: str
+    """The MD5 of `path`."""
+    path: str
+    """The structure path of its largest member."""
+    size: int
+    members: Ints
+
+
+@dataclass(frozen=True)
+class Clusters:
+    blocks: Blocks
+    strict: Ints
+    """For each block, the number that it shares with the blocks of the same path."""
+    merged: Ints
+    """For each block, the number that it shares with the blocks of similar paths."""
+    weights: Floats
+    """For each block, what it adds to its cluster's claim to be the article."""
+    winners: Mask
+    """The blocks of the winning cluster."""
+    verdicts: Ints
+    """For each block, the verdict of stages 3 and 4."""
+
+    def ranked(self, limit: int) -> list[Cluster]:
+        """Return the clusters with the most content, largest first."""
+        totals = np.bincount(self.merged, self.weights)
+        numbers = (-totals).argsort(kind="stable")[:limit]
+        return [self._describe(number) for number in numbers if totals[number]]
+
+    def _describe(self, number: int) -> Cluster:
+        members = ((self.merged == number) & (self.weights > 0)).nonzero()[0]
+        sizes = self.blocks.plain_sizes[members]
+        owner = self.blocks.document.elements[self.blocks.owners[members[sizes.argmax()]]]
+        path = "/".join(str(element.tag) for element in reversed([owner, *owner.iterancestors()]))
+        name = md5(path.encode(), usedforsecurity=False).hexdigest()
+        return Cluster(name, path, round(sizes.sum()), members)
+
+
+def prune_by_clusters(blocks: Blocks, headline: Headline, marked: Mask, clutter: Mask) -> Clusters:
+    document = blocks.document
+    strict = _number_paths(blocks, tags.BREAKS_TEXT[document.tags])
+    merged = _number_paths(blocks, _STRUCTURAL[document.tags])
+    plain = blocks.plain_sizes
+    weights = plain * plain / (plain + LABEL_SIZE) * ~marked * np.where(clutter, 0.1, 1)
+    if headline.block is not None:
+        weights[headline.block] = 0
+    winners = merged == np.bincount(merged, weights, 1).argmax()
+
+    held = blocks.totals(weights * winners)
+    node = (held >= CONTENT_SHARE * held[0]).nonzero()[0][-1] if held[0] else 0
+    if not tags.CONTAINER[document.tags[node]]:
+        node = document.parents[node]
+
+    verdicts = np.zeros(len(blocks), np.intp)
+    verdicts[clutter & ~winners] = Verdict.CLUTTER
+    if headline.block is not None:
+        verdicts[headline.block] = Verdict.HEADLINE
+    verdicts[~blocks.inside(document.mask([node]))] = Verdict.OUTSIDE
+    verdicts[marked] = Verdict.LINKS
+    return Clusters(blocks, strict, merged, weights, winners, verdicts)
+
+
+def _number_paths(blocks: Blocks, steps: Mask) -> Ints:
+    """Number the blocks by the tags of those of their ancestors that are among *steps*."""
+    document = blocks.document
+    levels = document.inherited(steps)[document.opens]
+    hashes = (levels * len(tags.NAMES) + document.tags) * 0x2545F4914F6CDD1D  # wraps around
+    hashes ^= hashes >> 29
+    return numbered(document.inherited(hashes * steps)[blocks.starts])

@@ -1,0 +1,82 @@
+"""Find the block that shows the headline, by the words that it shares with the declared title."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scrapy_newsbody.extraction import tags
+from scrapy_newsbody.extraction.arrays import Floats, running_total
+from scrapy_newsbody.extraction.blocks import Blocks
+from scrapy_newsbody.extraction.characters import Characters
+from scrapy_newsbody.extraction.document import Document
+
+_TITLE_NAMES = frozenset({"og:title", "twitter:title", "articletitle"})
+_DESCRIPTION_NAMES = frozenset({"description", "og:description"})
+_LONGEST_DECLARATION = 500
+_BUCKET_MASK = 0x3FFF
+
+# What makes a block the headline, beside its likeness to the title, which is from 0 to 1.
+H1_BONUS = 0.45
+HEADING_BONUS = 0.15
+LINK_PENALTY = 0.2
+LEAST_SCORE = 0.4
+
+
+@dataclass(frozen=True)
+class Headline:
+    block: int | None
+    title: str
+    """The text of the ``title`` element."""
+    og_type: str
+    like_title: Floats
+    """For each block, how alike it and the declared title are, from 0 to 1."""
+    in_description: Floats
+    """For each block, the share of its words that the page's description has."""
+
+
+def find_headline(blocks: Blocks) -> Headline:
+    declared = _declarations(blocks.document)
+    title = declared.get("title", "")
+    strings = [title, declared.get("social title", ""), declared.get("description", "")]
+    wanted = Characters([string[:_LONGEST_DECLARATION] for string in strings]).words()
+    words = blocks.document.runs.words
+    buckets = (words.hashes & _BUCKET_MASK).astype(np.intp)
+    starts, stops = words.bounds[blocks.first_runs], words.bounds[blocks.last_runs + 1]
+    lengths = np.maximum(stops - starts, 1)
+
+    def shared_with(string: int) -> tuple[Floats, Floats]:
+        hashes = wanted.hashes[wanted.bounds[string] : wanted.bounds[string + 1]]
+        table = np.zeros(_BUCKET_MASK + 1, bool)
+        table[hashes & _BUCKET_MASK] = True
+        totals = running_total(table[buckets])
+        shared = totals[stops] - totals[starts]
+        return shared / lengths, np.minimum(shared / max(len(hashes), 1), 1)
+
+    # A title often adds the site's name, so a headline need not cover all of it.
+    like_title = np.maximum(*(own**2 * np.sqrt(theirs) for own, theirs in map(shared_with, (0, 1))))
+    document = blocks.document
+    scores = (
+        like_title
+        + H1_BONUS * document.inside(document.tags == tags.IDS["h1"])[blocks.starts]
+        + HEADING_BONUS * tags.HEADING[blocks.tags]
+        - LINK_PENALTY * blocks.linked_sizes / blocks.sizes
+    ) * np.minimum(0.4 + blocks.sizes / 30, 1)
+    block = int(scores.argmax()) if scores.max(initial=0) >= LEAST_SCORE else None
+    return Headline(block, title, declared.get("type", ""), like_title, shared_with(2)[0])
+
+
+def _declarations(document: Document) -> dict[str, str]:
+    declared: dict[str, str] = {}
+    for node in document.skipped:
+        element = document.elements[node]
+        if element.tag == "title":
+            declared.setdefault("title", element.text or "")
+        elif element.tag == "meta":
+            name = (element.get("property") or element.get("name") or "").lower()
+            if name in _TITLE_NAMES:
+                declared.setdefault("social title", element.get("content", ""))
+            elif name in _DESCRIPTION_NAMES:
+                declared.setdefault("description", element.get("content", ""))
+            elif name == "og:type":
+                declared.setdefault("type", element.get("content", "").lower())
+    return declared

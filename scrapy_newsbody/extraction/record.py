@@ -1,0 +1,48 @@
+"""What a run of the stages leaves behind."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from scrapy_newsbody.extraction.arrays import Ints
+from scrapy_newsbody.extraction.blocks import Blocks
+from scrapy_newsbody.extraction.clusters import Clusters
+from scrapy_newsbody.extraction.headline import Headline
+from scrapy_newsbody.extraction.source import Element
+from scrapy_newsbody.extraction.verdicts import Verdict
+
+
+@dataclass(frozen=True)
+class Content:
+    """Some blocks, and the verdict on each."""
+
+    blocks: Blocks
+    verdicts: Ints
+
+    @cached_property
+    def kept(self) -> Ints:
+        return (self.verdicts == Verdict.KEPT).nonzero()[0]
+
+    @cached_property
+    def node(self) -> int:
+        """The smallest node that holds the kept blocks."""
+        if not len(self.kept):
+            return 1
+        first, last = self.blocks.starts[self.kept[0]], self.blocks.stops[self.kept[-1]] - 1
+        return max(int(self.blocks.document.around(first, last).nonzero()[0][-1]), 1)
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """The record of one run. Bodies, metadata and explanations are all read from it."""
+
+    url: str | None
+    page: Content
+    """The page's own blocks, with the verdict on each."""
+    headline: Headline
+    clusters: Clusters
+    body: Content
+    """The same as `page`, unless the body comes from JSON-LD: then it has a document of its own."""
+    element: Element
+    """The element of the page that holds the body."""
+    size: int
+    selector_missed: bool

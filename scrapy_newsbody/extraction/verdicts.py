@@ -1,0 +1,27 @@
+"""What became of a piece of text, and at which stage."""
+
+from enum import IntEnum
+from typing import Self
+
+
+class Verdict(IntEnum):
+    stage: str
+    reason: str
+
+    def __new__(cls, value: int, stage: str, reason: str) -> Self:
+        member = int.__new__(cls, value)
+        member._value_, member.stage, member.reason = value, stage, reason
+        return member
+
+    KEPT = 0, "body", "part of the article"
+    NEVER_CONTENT = 1, "heuristic pruning", "in an element that is never content"
+    HIDDEN = 2, "heuristic pruning", "hidden from readers"
+    LINKS = 3, "rule pruning", "too many links for its text"
+    OUTSIDE = 4, "cluster pruning", "outside the content node"
+    HEADLINE = 5, "cluster pruning", "the headline, or above it"
+    CLUTTER = 6, "cluster pruning", "marked up as a caption, comment, teaser or notice"
+    SPARSE = 7, "refinement", "too little text for its markup"
+    UNLIKELY = 8, "refinement", "the classifier judged it to be no part of the article"
+    REPEATED = 9, "refinement", "a second copy of a paragraph"
+    EXCLUDED = 10, "options", "matched by exclude_selectors or exclude_lines"
+    UNSELECTED = 11, "options", "outside content_selector"

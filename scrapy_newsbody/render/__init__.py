@@ -1,0 +1,1 @@
+"""The body as plain text, Markdown and HTML."""
