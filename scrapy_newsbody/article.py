@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.extraction.source import Source
 from scrapy_newsbody.extraction.stages import run_stages
 from scrapy_newsbody.options import Options
+
+# The modules behind the lazy fields are imported on first use, so a body alone pays for none.
+if TYPE_CHECKING:
+    from scrapy_newsbody.metadata.fields import Metadata
+    from scrapy_newsbody.metadata.images import Image
 
 FIELDS = (
     "body",
@@ -37,6 +42,12 @@ class Origin:
     def extraction(self) -> Extraction:
         return run_stages(self.source, self.options)
 
+    @cached_property
+    def metadata(self) -> "Metadata":
+        from scrapy_newsbody.metadata.fields import Metadata
+
+        return Metadata(self.extraction)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Origin, (self.source, self.options)
 
@@ -65,32 +76,46 @@ class Article:
 
     @cached_property
     def title(self) -> str | None:
-        return None
+        """The headline, without the site's name."""
+        return self.origin.metadata.title if self.origin else None
 
     @cached_property
     def published(self) -> str | None:
-        return None
+        """ISO 8601: a day, with the time and the offset where the page gives them."""
+        return self.origin.metadata.published if self.origin else None
 
     @cached_property
     def modified(self) -> str | None:
-        return None
+        """When the article was last changed, in the form of `published`."""
+        return self.origin.metadata.modified if self.origin else None
 
     @cached_property
     def authors(self) -> list[str]:
-        return []
+        """Names, without labels or editors."""
+        return self.origin.metadata.authors if self.origin else []
 
     @cached_property
     def language(self) -> str | None:
-        return None
+        """An ISO 639 code, such as ``"en"`` or ``"zh"``."""
+        return self.origin.metadata.language if self.origin else None
 
     @cached_property
-    def images(self) -> list[dict[str, Any]]:
-        return []
+    def images(self) -> list["Image"]:
+        """The article's own images, with their captions."""
+        from scrapy_newsbody.metadata.images import find_images
+
+        return find_images(self.origin.extraction) if self.origin else []
 
     @cached_property
     def markdown(self) -> str | None:
-        return None
+        """The body as Markdown."""
+        from scrapy_newsbody.render.markdown import render_markdown
+
+        return render_markdown(self.origin.extraction) if self.origin else None
 
     @cached_property
     def html(self) -> str | None:
-        return None
+        """The body as HTML that is safe to embed."""
+        from scrapy_newsbody.render.html import render_html
+
+        return render_html(self.origin.extraction) if self.origin else None

@@ -1,0 +1,1 @@
+"""What a page says about its article: title, dates, authors, language and images."""

@@ -1,0 +1,58 @@
+"""A page's metadata. Each source is read at most once, when a field first needs it."""
+
+from functools import cached_property
+
+from scrapy_newsbody.extraction.record import Extraction
+from scrapy_newsbody.metadata.authors import find_authors
+from scrapy_newsbody.metadata.dates import Dates, Event
+from scrapy_newsbody.metadata.declared import Declared
+from scrapy_newsbody.metadata.language import Language, find_language
+from scrapy_newsbody.metadata.lines import Lines
+from scrapy_newsbody.metadata.site import Site
+from scrapy_newsbody.metadata.title import Title, find_title
+
+
+class Metadata:
+    def __init__(self, extraction: Extraction) -> None:
+        self._extraction = extraction
+        self._declared = Declared(extraction)
+
+    @property
+    def title(self) -> str | None:
+        return self._title.text
+
+    @property
+    def published(self) -> str | None:
+        return self._dates.find(Event.PUBLISHED)
+
+    @property
+    def modified(self) -> str | None:
+        return self._dates.find(Event.MODIFIED)
+
+    @property
+    def authors(self) -> list[str]:
+        return find_authors(self._declared, self._lines, self._site)
+
+    @property
+    def language(self) -> str | None:
+        return self._language.code
+
+    @cached_property
+    def _site(self) -> Site:
+        return Site(self._declared)
+
+    @cached_property
+    def _title(self) -> Title:
+        return find_title(self._extraction, self._declared, self._site)
+
+    @cached_property
+    def _language(self) -> Language:
+        return find_language(self._extraction, self._declared)
+
+    @cached_property
+    def _lines(self) -> Lines:
+        return Lines(self._extraction, self._title.block)
+
+    @cached_property
+    def _dates(self) -> Dates:
+        return Dates(self._declared, self._lines, self._language)

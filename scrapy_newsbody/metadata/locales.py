@@ -1,0 +1,55 @@
+"""How a language writes dates, from the Unicode CLDR."""
+
+import unicodedata
+from functools import lru_cache
+
+from babel import Locale, UnknownLocaleError
+
+from scrapy_newsbody.metadata.language import Language
+
+_CACHED_LOCALES = 256
+
+
+def month_number(word: str, language: Language) -> int | None:
+    """Return the month that *word* names in the page's language, or a usual one of its script."""
+    key = _key(word)
+    for code in filter(None, [language.code, "en", *language.others]):
+        if month := _months(code).get(key):
+            return month
+    return None
+
+
+@lru_cache(_CACHED_LOCALES)
+def month_comes_first(code: str | None, region: str | None) -> bool:
+    """Tell whether 06/09/2024 is in June."""
+    locale = _locale(code or "en", region) or _locale(code or "en")
+    return bool(locale and locale.date_formats["short"].pattern.startswith("M"))
+
+
+@lru_cache(_CACHED_LOCALES)
+def _months(code: str) -> dict[str, int]:
+    locale = _locale(code)
+    if locale is None:
+        return {}
+    names = {
+        _key(name.split()[-1]): number  # Catalan has "de juny"
+        for context in ("format", "stand-alone")
+        for width in ("wide", "abbreviated")
+        for number, name in locale.months[context][width].items()
+    }
+    # Pages also abbreviate in their own ways, such as "Sept" and "Okt".
+    short = {(name[:length], number) for name, number in names.items() for length in (3, 4)}
+    starts = [start for start, _ in short]
+    return {start: number for start, number in short if starts.count(start) == 1} | names
+
+
+def _locale(code: str, region: str | None = None) -> Locale | None:
+    try:
+        return Locale(code, region and region.upper())
+    except (UnknownLocaleError, ValueError):
+        return None
+
+
+def _key(word: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", word.casefold().replace(".", ""))
+    return "".join(letter for letter in decomposed if not unicodedata.combining(letter))

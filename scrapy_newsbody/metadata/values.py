@@ -1,0 +1,33 @@
+"""Turn what a page declares into short, plain text."""
+
+import re
+from html import unescape
+
+from scrapy_newsbody.extraction.whitespace import clean_line
+
+LONGEST_VALUE = 500
+"""A longer string is no title, date or byline, and is not read."""
+MOST_VALUES = 100
+"""How many values of one kind are read."""
+
+_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell half of a pair, which UTF-8 cannot
+_INLINE_TAG = re.compile(r"</?(?:a|b|i|em|strong|span|sup|sub)(?: [^<>]*=[^<>=]*+)?>")
+# `unescape` alone would also read "&copy" in "cut&copy".
+_ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,32};)")
+_NOT_A_WORD = re.compile(r"[\W_]+")
+
+
+def plain(value: object) -> str:
+    """Return a declared value as one line, or nothing where it is not usable text."""
+    if not isinstance(value, str) or len(value) > LONGEST_VALUE:
+        return ""
+    if "&" in value:
+        value = _ENTITY.sub(lambda entity: unescape(f"&{entity[1]}"), value)
+    if "</" in value:
+        value = _INLINE_TAG.sub("", value)
+    return clean_line(value if value.isascii() else _SURROGATE.sub("", value))
+
+
+def letters(text: str) -> str:
+    """Return a key to compare by, blind to case, spacing and punctuation."""
+    return _NOT_A_WORD.sub("", text).casefold()
