@@ -1,0 +1,93 @@
+"""The quotes, lists and tables around the body's blocks."""
+
+import re
+
+from scrapy_newsbody.extraction import tags
+from scrapy_newsbody.extraction.arrays import Ints, Mask
+from scrapy_newsbody.extraction.record import Content
+from scrapy_newsbody.extraction.source import Element
+from scrapy_newsbody.extraction.tables import data_tables
+from scrapy_newsbody.render.tree import Attributes, Path
+
+# A quote is one level and a list two. What is deeper is flattened: indentation would grow with the
+# square of the depth, and Markdown parsers give up at about 20.
+DEEPEST_NESTING = 16
+
+_ITEM = tags.tag_set("li dt dd")
+_NUMBER = re.compile(r"\s*([0-9]{1,8})")
+_NO_ATTRIBUTES: Attributes = {}
+
+
+class Frames:
+    """Gives each node of a page its path in the tree. All other containers are unwrapped."""
+
+    def __init__(self, content: Content) -> None:
+        self._document = document = content.blocks.document
+        held = document.totals(content.blocks.starts[content.kept])
+        # An item, quote or cell with the whole body in it is the page's layout.
+        partial = (held > 0) & (held < len(content.kept))
+        tables = data_tables(content.blocks)
+        rows = (document.tags == tags.IDS["tr"]) & (held > 0)
+        rows &= document.inside(tables)[document.opens]
+        row_of = document.nearest(rows)
+        cells = tags.CELL[document.tags] & (row_of > 0) & (held < len(content.kept))
+        cells &= document.inherited(cells)[document.opens] == 1
+
+        quotes = document.tags == tags.IDS["blockquote"]
+        nests = (partial & (quotes | _ITEM[document.tags])) | (
+            tags.LIST[document.tags] & (held > 0)
+        )
+        nests &= ~document.inside(cells)[document.opens]
+
+        self.cells: Mask = cells
+        self.empty_cells: Ints = (cells & (held == 0)).nonzero()[0]
+        self.nearest: Ints = document.nearest(nests | cells)
+        """For each node, its key in `paths`."""
+        self.paths: dict[int, Path] = {0: ()}
+        self._last_items: dict[int, Path] = {}
+        self._add_nests(nests.nonzero()[0])
+        if cells.any():
+            self._add_cells(cells.nonzero()[0], row_of, document.nearest(tables))
+
+    def _add_nests(self, nodes: Ints) -> None:
+        document = self._document
+        outers = self.nearest[document.parents[nodes]]
+        for node, outer in zip(nodes.tolist(), outers.tolist(), strict=True):
+            path, tag = self.paths[outer], tags.NAMES[document.tags[node]]
+            if tags.LIST[document.tags[node]]:
+                # A list straight inside a list belongs to the item before it.
+                path = self._last_items.get(outer, path)
+            elif tag == "blockquote":
+                path = self._deepen(path, ((node, tag, _NO_ATTRIBUTES),))
+            else:
+                path = self._deepen(path, self._item(node, tag, outer))
+                if tags.LIST[document.tags[outer]]:
+                    self._last_items[outer] = path
+            self.paths[node] = path
+
+    @staticmethod
+    def _deepen(path: Path, steps: Path) -> Path:
+        return path + steps if len(path) + len(steps) <= DEEPEST_NESTING else path
+
+    def _item(self, node: int, tag: str, outer: int) -> Path:
+        """Return the steps to an item and its list, which the page may have left out."""
+        element = self._document.elements[outer]
+        if tag == "li" and element.tag == "ol":
+            return (outer, "ol", _numbers(element, "start")), (node, tag, _NO_ATTRIBUTES)
+        return (outer, "ul" if tag == "li" else "dl", _NO_ATTRIBUTES), (node, tag, _NO_ATTRIBUTES)
+
+    def _add_cells(self, cells: Ints, row_of: Ints, table_of: Ints) -> None:
+        elements, paths = self._document.elements, self.paths
+        tables = table_of[cells]
+        columns = cells, row_of[cells], tables, self.nearest[tables]
+        for cell, row, table, outer in zip(*(column.tolist() for column in columns), strict=True):
+            if row not in paths:
+                steps = (table, "table", _NO_ATTRIBUTES), (row, "tr", _NO_ATTRIBUTES)
+                paths[row] = paths[outer] + steps
+            element = elements[cell]
+            spans = _numbers(element, "colspan", "rowspan") if element.keys() else _NO_ATTRIBUTES
+            paths[cell] = (*paths[row], (cell, str(element.tag), spans))
+
+
+def _numbers(element: Element, *names: str) -> Attributes:
+    return {name: match[1] for name in names if (match := _NUMBER.match(element.get(name, "")))}

@@ -1,0 +1,91 @@
+"""The links and emphasis within the body's blocks."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from scrapy_newsbody.extraction import tags
+from scrapy_newsbody.extraction.arrays import Mask, changes
+from scrapy_newsbody.extraction.record import Content
+from scrapy_newsbody.extraction.source import Element
+from scrapy_newsbody.extraction.whitespace import clean_line
+from scrapy_newsbody.render.tree import Path
+from scrapy_newsbody.render.urls import LINK_SCHEMES, absolute
+
+_MARKS = {
+    **{tag: tag for tag in ("a", "strong", "em", "code", "sub", "sup", "del")},
+    "b": "strong",
+    "i": "em",
+    "kbd": "code",
+    "samp": "code",
+    "s": "del",
+    "strike": "del",
+}
+_MAY_MARK = tags.tag_set(" ".join(tag if tag in tags.IDS else "?" for tag in _MARKS))
+
+
+class Marks:
+    """Cuts blocks into spans of text, each with the path of the marks around it."""
+
+    def __init__(self, content: Content, base: str) -> None:
+        self._blocks = blocks = content.blocks
+        document = blocks.document
+        is_kept = np.zeros(len(blocks), bool)
+        is_kept[content.kept] = True
+        slots = document.runs.slots[blocks.runs[is_kept[blocks.of_run]]]
+        marks = _MAY_MARK[document.tags] & (document.totals(slots) > 0)
+        nearest = document.nearest(marks)
+
+        self._paths: dict[int, Path] = {0: ()}
+        nodes = marks.nonzero()[0]
+        outers = nearest[document.parents[nodes]]
+        for node, outer in zip(nodes.tolist(), outers.tolist(), strict=True):
+            self._paths[node] = _extend(self._paths[outer], document.elements[node], base)
+
+        of_slot = nearest[document.holders]
+        self._of_slot: list[int] = of_slot.tolist()
+        self._changes: list[bool] = changes(of_slot).tolist()
+        is_marked = of_slot[document.runs.slots[blocks.runs]] > 0
+        self.marked: Mask = (np.bincount(blocks.of_run, is_marked) > 0) & ~blocks.code
+        """For each block, whether it has any marks."""
+
+    def spans(self, block: int) -> Iterator[tuple[Path, str]]:
+        """Yield the block's text, exactly as the body has it. No mark starts or ends in a space."""
+        blocks = self._blocks
+        start, stop, text = int(blocks.starts[block]), int(blocks.stops[block]), blocks.text(block)
+        cuts = [start, *(slot for slot in range(start + 1, stop) if self._changes[slot]), stop]
+        position = 0
+        previous: Path = ()
+        for first, last in pairwise(cuts):
+            piece = clean_line("".join(blocks.texts[first:last]))
+            if not piece:
+                continue
+            path = self._paths[self._of_slot[first]]
+            if text.startswith(" ", position):
+                yield tuple(step for step in previous if step in path), " "
+                position += 1
+            end = _advance(text, position, len(piece) - piece.count(" "))
+            yield path, text[position:end]
+            position, previous = end, path
+
+
+def _extend(path: Path, element: Element, base: str) -> Path:
+    """Add an element's mark. No mark is there twice, so paths stay short, and code comes last."""
+    tag = _MARKS.get(str(element.tag))
+    if tag is None or any(tag == other for _, other, _ in path):
+        return path
+    attributes = {}
+    if tag == "a":
+        if not (url := absolute(element.get("href"), base, LINK_SCHEMES)):
+            return path
+        attributes["href"] = url
+    place = len(path) - (bool(path) and path[-1][1] == "code")
+    return (*path[:place], (0, tag, attributes), *path[place:])
+
+
+def _advance(text: str, position: int, count: int) -> int:
+    """Return the position after *count* more characters that are not spaces."""
+    while count:
+        position, count = position + count, text.count(" ", position, position + count)
+    return position
