@@ -17,6 +17,13 @@ def running_total(values: NDArray[Any]) -> NDArray[Any]:
     return totals
 
 
+def range_totals(values: NDArray[Any], starts: Ints, stops: Ints) -> NDArray[Any]:
+    """Return the sum of ``values[start:stop]`` for each range."""
+    totals = running_total(values)
+    sums: NDArray[Any] = totals.take(stops, 0) - totals.take(starts, 0)
+    return sums
+
+
 def changes(values: NDArray[Any]) -> Mask:
     """Mark the first of each run of equal values."""
     first = np.empty(len(values), bool)

@@ -6,7 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from scrapy_newsbody.extraction import tags
-from scrapy_newsbody.extraction.arrays import Floats, Ints, Mask, changes
+from scrapy_newsbody.extraction.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    changes,
+    numbered,
+    range_totals,
+    running_total,
+)
 from scrapy_newsbody.extraction.document import Document
 from scrapy_newsbody.extraction.heuristics import Markup
 from scrapy_newsbody.extraction.whitespace import clean_code, clean_line
@@ -68,9 +76,26 @@ class Blocks:
     def _spans(self) -> list[tuple[int, int, bool]]:
         return list(zip(self.starts.tolist(), self.stops.tolist(), self.code.tolist(), strict=True))
 
+    @cached_property
+    def of_nodes(self) -> tuple[Ints, Ints]:
+        """For each node, the first block that starts in it, and one past the last."""
+        before = running_total(np.bincount(self.starts, minlength=len(self.texts)))
+        return before[self.document.opens], before[self.document.closes]
+
+    @cached_property
+    def word_ranges(self) -> tuple[Ints, Ints]:
+        """For each block, its first word among the document's, and one past its last."""
+        bounds = self.document.runs.words.bounds
+        return bounds[self.first_runs], bounds[self.last_runs + 1]
+
+    @cached_property
+    def likenesses(self) -> Ints:
+        """For each block, a number that it shares with the blocks that have the same words."""
+        return numbered(range_totals(self.document.runs.words.hashes, *self.word_ranges))
+
     def totals(self, values: Floats | Mask) -> Floats:
         """For each node, the sum of the *values* of the blocks that start in it."""
-        return self.document.totals(self.starts, values)
+        return range_totals(values, *self.of_nodes)
 
     def inside(self, nodes: Mask) -> Mask:
         """For each block, whether all of it is within one of *nodes*."""

@@ -8,7 +8,9 @@ import numpy as np
 from scrapy_newsbody.extraction import tags
 from scrapy_newsbody.extraction.arrays import Floats, Ints, Mask, numbered
 from scrapy_newsbody.extraction.blocks import Blocks
+from scrapy_newsbody.extraction.clutter import find_clutter
 from scrapy_newsbody.extraction.headline import Headline
+from scrapy_newsbody.extraction.source import MAX_DEPTH
 from scrapy_newsbody.extraction.verdicts import Verdict
 
 # Paths that differ only in these tags are similar, and their clusters merge.
@@ -34,12 +36,16 @@ class Cluster:
 @dataclass(frozen=True)
 class Clusters:
     blocks: Blocks
+    headline: Headline
     strict: Ints
     """For each block, the number that it shares with the blocks of the same path."""
     merged: Ints
     """For each block, the number that it shares with the blocks of similar paths."""
     weights: Floats
     """For each block, what it adds to its cluster's claim to be the article."""
+    marked: Mask
+    """The blocks that stage 3 marked."""
+    clutter: Mask
     winners: Mask
     """The blocks of the winning cluster."""
     verdicts: Ints
@@ -60,10 +66,11 @@ class Clusters:
         return Cluster(name, path, round(sizes.sum()), members)
 
 
-def prune_by_clusters(blocks: Blocks, headline: Headline, marked: Mask, clutter: Mask) -> Clusters:
+def prune_by_clusters(blocks: Blocks, headline: Headline, marked: Mask) -> Clusters:
     document = blocks.document
-    strict = _number_paths(blocks, tags.BREAKS_TEXT[document.tags])
-    merged = _number_paths(blocks, _STRUCTURAL[document.tags])
+    clutter = find_clutter(blocks, headline)
+    strict = number_paths(blocks, tags.BREAKS_TEXT[document.tags], document.tags)
+    merged = number_paths(blocks, _STRUCTURAL[document.tags], document.tags)
     plain = blocks.plain_sizes
     weights = plain * plain / (plain + LABEL_SIZE) * ~marked * np.where(clutter, 0.1, 1)
     if headline.block is not None:
@@ -81,13 +88,13 @@ def prune_by_clusters(blocks: Blocks, headline: Headline, marked: Mask, clutter:
         verdicts[headline.block] = Verdict.HEADLINE
     verdicts[~blocks.inside(document.mask([node]))] = Verdict.OUTSIDE
     verdicts[marked] = Verdict.LINKS
-    return Clusters(blocks, strict, merged, weights, winners, verdicts)
+    return Clusters(blocks, headline, strict, merged, weights, marked, clutter, winners, verdicts)
 
 
-def _number_paths(blocks: Blocks, steps: Mask) -> Ints:
-    """Number the blocks by the tags of those of their ancestors that are among *steps*."""
+def number_paths(blocks: Blocks, steps: Mask, labels: Ints) -> Ints:
+    """Number the blocks by the *labels* of those of their ancestors that are among *steps*."""
     document = blocks.document
     levels = document.inherited(steps)[document.opens]
-    hashes = (levels * len(tags.NAMES) + document.tags) * 0x2545F4914F6CDD1D  # wraps around
+    hashes = (labels * MAX_DEPTH + levels) * 0x2545F4914F6CDD1D  # wraps around
     hashes ^= hashes >> 29
     return numbered(document.inherited(hashes * steps)[blocks.starts])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scrapy_newsbody.extraction.arrays import Floats, Ints, Mask, running_total
+from scrapy_newsbody.extraction.arrays import Floats, Ints, Mask, range_totals
 from scrapy_newsbody.extraction.characters import Words
 from scrapy_newsbody.extraction.source import Element
 
@@ -70,15 +70,17 @@ class Document:
 
     def totals(self, slots: Ints, values: NDArray[Any] | None = None) -> Floats:
         """For each node, the sum of the *values* that stand at *slots* within it."""
-        totals = running_total(np.bincount(slots, values, len(self.texts)))
-        return totals[self.closes] - totals[self.opens]  # type: ignore[no-any-return]
+        return range_totals(np.bincount(slots, values, len(self.texts)), self.opens, self.closes)
 
     def nearest(self, nodes: Mask) -> Ints:
         """For each node, the closest of *nodes* among itself and its ancestors, or else node 0."""
-        nearest = np.where(nodes, np.arange(len(nodes)), self.parents)
+        return self.climb(np.where(nodes, np.arange(len(nodes)), self.parents))
+
+    def climb(self, steps: Ints) -> Ints:
+        """Follow *steps*, which lead from each node to itself or its parent, until they stop."""
         for _ in range(self._doublings):
-            nearest = nearest[nearest]
-        return nearest
+            steps = steps[steps]
+        return steps
 
     @cached_property
     def _doublings(self) -> int:

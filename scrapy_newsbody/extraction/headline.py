@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scrapy_newsbody.extraction import tags
-from scrapy_newsbody.extraction.arrays import Floats, running_total
+from scrapy_newsbody.extraction.arrays import Floats, range_totals
 from scrapy_newsbody.extraction.blocks import Blocks
 from scrapy_newsbody.extraction.characters import Characters
 from scrapy_newsbody.extraction.document import Document
@@ -41,15 +41,14 @@ def find_headline(blocks: Blocks) -> Headline:
     wanted = Characters([string[:_LONGEST_DECLARATION] for string in strings]).words()
     words = blocks.document.runs.words
     buckets = (words.hashes & _BUCKET_MASK).astype(np.intp)
-    starts, stops = words.bounds[blocks.first_runs], words.bounds[blocks.last_runs + 1]
+    starts, stops = blocks.word_ranges
     lengths = np.maximum(stops - starts, 1)
 
     def shared_with(string: int) -> tuple[Floats, Floats]:
         hashes = wanted.hashes[wanted.bounds[string] : wanted.bounds[string + 1]]
         table = np.zeros(_BUCKET_MASK + 1, bool)
         table[hashes & _BUCKET_MASK] = True
-        totals = running_total(table[buckets])
-        shared = totals[stops] - totals[starts]
+        shared = range_totals(table[buckets], starts, stops)
         return shared / lengths, np.minimum(shared / max(len(hashes), 1), 1)
 
     # A title often adds the site's name, so a headline need not cover all of it.

@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from scrapy_newsbody.extraction.arrays import Ints, Mask
+from scrapy_newsbody.extraction.characters import Characters, Words
 from scrapy_newsbody.extraction.document import Document
 from scrapy_newsbody.extraction.source import Element
 from scrapy_newsbody.extraction.tags import IDS, name_set
@@ -33,12 +34,12 @@ _HIDING_CLASSES = name_set(
     u-visually-hidden screen-reader-text screen-reader-only screenreader-only show-for-sr
     element-invisible offscreen tooltiptext tooltip-text tooltip-content katex-mathml mw-
     editsection headerlink gutter lineno linenos linenodiv line-numbers-rows line-numbers-
-    wrapper pre-numbering copy-btn copy-button copy-code-btn"""
+    wrapper pre-numbering copy-btn copy-button copy-code-btn #tooltip"""
 )
 # Such as "md:block" and "d-lg-flex", which show on wide screens what "hidden" hides on narrow.
 _SHOWING_CLASS = re.compile(r"(?::|\bd-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table|contents)")
-_NAMING = ("id", "itemprop", "role")
-_NOTABLE = frozenset({*_NAMING, "style", "hidden", "aria-hidden"})
+_NAMING = ("id", "itemprop", "role", "data-testid", "data-component", "align")
+_NOTABLE = frozenset({*_NAMING, "style", "hidden"})
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,8 @@ class Markup:
     verdicts: Ints
     """For each node, why it was removed with all that is in it, or ``KEPT``."""
     names: list[str]
-    """The distinct strings of class, id, itemprop and role. The first is empty."""
+    """The distinct strings of class, then id, itemprop and the like. The first is empty."""
+    name_words: Words
     named: Ints
     """For each node, its index in `names`."""
     linked: Mask
@@ -88,7 +90,9 @@ def prune_heuristically(document: Document, excluded: Mask, selected: Mask) -> M
     verdicts[hides & ~revealed] = Verdict.HIDDEN
     verdicts[document.skipped] = Verdict.NEVER_CONTENT
     verdicts[excluded] = Verdict.EXCLUDED
-    return Markup(verdicts, list(numbers), named, linked, links, revealed)
+    names = list(numbers)
+    name_words = Characters(names).words(camel_case=True)
+    return Markup(verdicts, names, name_words, named, linked, links, revealed)
 
 
 def _read_attributes(elements: list[Element]) -> tuple[list[str], list[int]]:
@@ -101,18 +105,15 @@ def _read_attributes(elements: list[Element]) -> tuple[list[str], list[int]]:
             for key in _NAMING:
                 if key in keys:  # marked, so that an id is not taken for a class that hides
                     name = f"{name} #{element.get(key)}"
-            if _hides_itself(element, keys):
+            style = element.get("style", "").lower() if "style" in keys else ""
+            if "center" in style:  # often all that marks a caption
+                name += " #center"
+            if _HIDING_STYLE.search(style) or (
+                "hidden" in keys and element.get("hidden", "").lower() != "until-found"
+            ):
                 hidden.append(index)
         names.append(name)
     return names, hidden
-
-
-def _hides_itself(element: Element, keys: list[str]) -> bool:
-    return (
-        ("hidden" in keys and element.get("hidden", "").lower() != "until-found")
-        or ("style" in keys and bool(_HIDING_STYLE.search(element.get("style", "").lower())))
-        or ("role" in keys and element.get("role", "").lower() == "tooltip")
-    )
 
 
 def _hides_by_class(name: str) -> bool:

@@ -28,7 +28,12 @@ class Content:
         if not len(self.kept):
             return 1
         first, last = self.blocks.starts[self.kept[0]], self.blocks.stops[self.kept[-1]] - 1
-        return max(int(self.blocks.document.around(first, last).nonzero()[0][-1]), 1)
+        document = self.blocks.document
+        if node := int(document.around(first, last).nonzero()[0][-1]):
+            return node
+        # The body runs on past a stray </html>, and no node holds it all. Take the larger part's.
+        sizes = self.blocks.totals(self.blocks.sizes * (self.verdicts == Verdict.KEPT))[1:]
+        return 1 + int((sizes == sizes.max()).nonzero()[0][-1])
 
 
 @dataclass(frozen=True)

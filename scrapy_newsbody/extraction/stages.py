@@ -1,21 +1,30 @@
 """The method, from a page to its article."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
-from scrapy_newsbody.extraction.arrays import Mask
-from scrapy_newsbody.extraction.blocks import group_blocks
-from scrapy_newsbody.extraction.clusters import prune_by_clusters
+from scrapy_newsbody.extraction.arrays import Ints, Mask
+from scrapy_newsbody.extraction.blocks import Blocks, group_blocks
+from scrapy_newsbody.extraction.clusters import Clusters, prune_by_clusters
 from scrapy_newsbody.extraction.document import Document
+from scrapy_newsbody.extraction.embedded import embedded_article
+from scrapy_newsbody.extraction.finish import exclude_lines, finish
 from scrapy_newsbody.extraction.headline import find_headline
 from scrapy_newsbody.extraction.heuristics import prune_heuristically
+from scrapy_newsbody.extraction.notices import is_notice
 from scrapy_newsbody.extraction.preprocess import preprocess
 from scrapy_newsbody.extraction.record import Content, Extraction
+from scrapy_newsbody.extraction.refiners import REFINERS
+from scrapy_newsbody.extraction.refiners.refinement import unrefined
 from scrapy_newsbody.extraction.rules import prune_by_rules
 from scrapy_newsbody.extraction.source import Source
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.options import Options
+
+# A page that shows less than this, and under half of its JSON-LD body, shows no article.
+LARGEST_STUB = 400
 
 
 def run_stages(source: Source, options: Options) -> Extraction:
@@ -23,23 +32,66 @@ def run_stages(source: Source, options: Options) -> Extraction:
     selected = _select(document, [options.content_selector] if options.content_selector else [])
     markup = prune_heuristically(document, _select(document, options.exclude_selectors), selected)
     blocks = group_blocks(document, markup, selected)
-    headline = find_headline(blocks)
     marked = prune_by_rules(blocks, options.link_ratio)
-    clusters = prune_by_clusters(blocks, headline, marked, np.zeros(len(blocks), bool))
-    verdicts = clusters.verdicts.copy()
+    clusters = prune_by_clusters(blocks, find_headline(blocks), marked)
+
     chosen = blocks.inside(selected)
-    if chosen.any():
-        verdicts = np.where(chosen, Verdict.KEPT, Verdict.UNSELECTED)
-    if options.exclude_lines:
-        kept = (verdicts == 0).nonzero()[0]
-        lines = [block for block in kept if blocks.text(block) in options.exclude_lines]
-        if 2 * blocks.sizes[lines].sum() <= blocks.sizes[kept].sum():
-            verdicts[lines] = Verdict.EXCLUDED
-    page = Content(blocks, verdicts)
-    size = round(blocks.plain_sizes[page.kept].sum())
-    missed = bool(options.content_selector) and not chosen.any()
-    element = document.elements[page.node]
-    return Extraction(source.url, page, headline, clusters, page, element, size, missed)
+    if by_selector := bool(chosen.any()):
+        verdicts, size = np.where(chosen, Verdict.KEPT, Verdict.UNSELECTED), _size(blocks, chosen)
+    else:
+        verdicts, size = _refine(clusters, options)
+    page = _content(blocks, verdicts, options)
+    extraction = Extraction(
+        url=source.url,
+        page=page,
+        headline=clusters.headline,
+        clusters=clusters,
+        body=page,
+        element=document.elements[page.node],
+        size=size,
+        selector_missed=options.content_selector is not None and not by_selector,
+    )
+    return extraction if by_selector or size > LARGEST_STUB else _or_embedded(extraction, options)
+
+
+def _refine(clusters: Clusters, options: Options) -> tuple[Ints, int]:
+    """Return the final verdict on each block, and the size of the winning cluster."""
+    blocks = clusters.blocks
+    refinement = (REFINERS[options.refiner] if len(blocks) else unrefined)(clusters)
+    verdicts = finish(blocks, clusters.headline, refinement.verdicts)
+    size = _size(blocks, refinement.counted & (verdicts == Verdict.KEPT))
+    return verdicts, 0 if is_notice(blocks, clusters.headline, size) else size
+
+
+def _or_embedded(extraction: Extraction, options: Options) -> Extraction:
+    """Put the JSON-LD body in the place of a stub, if it says much more."""
+    embedded = embedded_article(extraction.page.blocks.document)
+    if embedded is None:
+        return extraction
+    script, html = embedded
+    document = preprocess(Source(html).parse(len(html)))
+    nothing = document.mask([])
+    blocks = group_blocks(document, prune_heuristically(document, nothing, nothing), nothing)
+    size = round(blocks.sizes.sum())
+    if size <= 2 * extraction.size:
+        return extraction
+    shown = extraction.page
+    return replace(
+        extraction,
+        page=Content(shown.blocks, np.where(shown.verdicts, shown.verdicts, Verdict.OUTSIDE)),
+        body=_content(blocks, np.zeros(len(blocks), np.intp), options),
+        element=script,
+        size=size,
+    )
+
+
+def _content(blocks: Blocks, verdicts: Ints, options: Options) -> Content:
+    lines = options.exclude_lines
+    return Content(blocks, exclude_lines(blocks, verdicts, lines) if lines else verdicts)
+
+
+def _size(blocks: Blocks, counted: Mask) -> int:
+    return round(float(blocks.plain_sizes[counted].sum()))
 
 
 def _select(document: Document, selectors: Collection[str]) -> Mask:

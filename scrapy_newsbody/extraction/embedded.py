@@ -1,0 +1,32 @@
+"""An article that the page does not show, but has in its JSON-LD."""
+
+import html
+import re
+
+from scrapy_newsbody.extraction.document import Document
+from scrapy_newsbody.extraction.jsonld import linked_data
+from scrapy_newsbody.extraction.source import Element
+
+_MARKUP = re.compile(r"</(?:p|div|h\d|li|a|b|i|em|strong|span)>|<br ?/?>|<p>", re.IGNORECASE)
+_ESCAPED_MARKUP = re.compile(r"&lt;/p&gt;", re.IGNORECASE)
+
+
+def embedded_article(document: Document) -> tuple[Element, str] | None:
+    """Return the script with the first ``articleBody``, and that body as HTML."""
+    for script, entity in linked_data(document, "articleBody"):
+        body = entity.get("articleBody")
+        if isinstance(body, list):
+            body = "\n".join(part for part in body if isinstance(part, str))
+        if isinstance(body, str) and body.strip():
+            return script, _as_html(body)
+    return None
+
+
+def _as_html(body: str) -> str:
+    """Sites give plain text, text with entities, HTML, or HTML escaped once more."""
+    if _MARKUP.search(body):
+        return body
+    text = html.unescape(body)
+    if _ESCAPED_MARKUP.search(body):
+        return text
+    return "".join(f"<p>{html.escape(line)}</p>" for line in text.splitlines())

@@ -1,0 +1,71 @@
+"""Rules that hold for every body, whichever refiner chose its blocks."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from scrapy_newsbody.extraction import tags
+from scrapy_newsbody.extraction.arrays import Ints, Mask, group_total
+from scrapy_newsbody.extraction.blocks import Blocks
+from scrapy_newsbody.extraction.headline import Headline
+from scrapy_newsbody.extraction.tables import data_tables
+from scrapy_newsbody.extraction.verdicts import Verdict
+
+# Shorter lines repeat for good reasons: speakers' names, refrains, the headings of a comparison.
+LEAST_REPEATED_SIZE = 80
+# No node holds text from both sides of a stray </html>, so a mere scrap on one side is left out.
+STRAY_SHARE = 0.1
+
+
+def finish(blocks: Blocks, headline: Headline, verdicts: Ints) -> Ints:
+    verdicts = verdicts.copy()
+
+    def remove(unwanted: Mask, verdict: Verdict) -> None:
+        verdicts[unwanted & (verdicts == Verdict.KEPT)] = verdict
+
+    verdicts[_completed(blocks, verdicts == Verdict.KEPT)] = Verdict.KEPT
+    if blocks.markup.revealed.any():
+        remove(_minority(blocks, verdicts, blocks.inside(blocks.markup.revealed)), Verdict.HIDDEN)
+    remove(_repeats(blocks, verdicts == Verdict.KEPT), Verdict.REPEATED)
+    if len(blocks.document.roots) > 1:
+        roots = blocks.document.nearest(blocks.document.depths == 1)[blocks.owners]
+        sizes = blocks.sizes * (verdicts == Verdict.KEPT)
+        remove(group_total(roots, sizes) < STRAY_SHARE * sizes.sum(), Verdict.OUTSIDE)
+    return verdicts
+
+
+def exclude_lines(blocks: Blocks, verdicts: Ints, lines: Collection[str]) -> Ints:
+    kept = (verdicts == Verdict.KEPT).nonzero()[0]
+    listed = np.zeros(len(blocks), bool)
+    listed[kept] = [blocks.text(block) in lines for block in kept.tolist()]
+    return np.where(_minority(blocks, verdicts, listed), Verdict.EXCLUDED, verdicts)
+
+
+def _minority(blocks: Blocks, verdicts: Ints, some: Mask) -> Mask:
+    """Return *some* blocks, or none if they are most of the body."""
+    sizes = blocks.sizes * (verdicts == Verdict.KEPT)
+    return some & bool(2 * sizes[some].sum() <= sizes.sum())
+
+
+def _completed(blocks: Blocks, kept: Mask) -> Mask:
+    """Mark every block of the data tables and lists that are mostly kept."""
+    document = blocks.document
+    sizes, held = blocks.totals(blocks.sizes), blocks.totals(blocks.sizes * kept)
+    firsts, stops = blocks.of_nodes
+    items = np.bincount(document.parents, minlength=len(sizes))
+    lists = tags.LIST[document.tags] & (stops - firsts <= 2 * items)  # not a list of whole posts
+    whole = (lists | data_tables(blocks)) & (2 * held > sizes) & (held < held[0])
+    return blocks.inside(whole)
+
+
+def _repeats(blocks: Blocks, kept: Mask) -> Mask:
+    """Mark the paragraphs that the body already has: pull quotes, and copies for other screens."""
+    long = kept & (blocks.sizes >= LEAST_REPEATED_SIZE) & ~blocks.code
+    long &= ~(tags.CELL[blocks.tags] | (blocks.tags == tags.IDS["li"]))
+    repeats = np.zeros(len(blocks), bool)
+    seen = set()
+    for block in (long & (group_total(blocks.likenesses, long) > 1)).nonzero()[0].tolist():
+        text = blocks.text(block)
+        repeats[block] = text in seen
+        seen.add(text)
+    return repeats

@@ -1,0 +1,18 @@
+"""Refinement: ways to clean what the four stages found, behind one interface."""
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+
+from scrapy_newsbody.extraction.clusters import Clusters
+from scrapy_newsbody.extraction.refiners import fdr, learned, statistical
+from scrapy_newsbody.extraction.refiners.refinement import Refinement, unrefined
+from scrapy_newsbody.options import RefinerName
+
+REFINERS: Mapping[RefinerName, Callable[[Clusters], Refinement]] = MappingProxyType(
+    {
+        "learned": learned.refine,
+        "statistical": statistical.refine,
+        "fdr": fdr.refine,
+        "none": unrefined,
+    }
+)

@@ -1,0 +1,239 @@
+"""What the learned refiner knows of a page. Crawls and training both use this code."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scrapy_newsbody.extraction import tags
+from scrapy_newsbody.extraction.arrays import (
+    Floats,
+    Ints,
+    group_total,
+    numbered,
+    range_totals,
+    running_total,
+)
+from scrapy_newsbody.extraction.blocks import Blocks
+from scrapy_newsbody.extraction.characters import Kind
+from scrapy_newsbody.extraction.clusters import LABEL_SIZE, Clusters, number_paths
+
+ANCESTORS = 3
+WINDOWS = (1, 4)
+LARGEST_AMOUNT = 20_000  # so that a huge page looks like the largest ones seen in training
+_MEDIA = tags.tag_set("img picture video audio iframe object")
+_CONTROLS = tags.tag_set("button input select textarea svg")
+
+
+@dataclass(frozen=True)
+class Features:
+    """A page's blocks, and the nodes in which blocks start, numbered afresh."""
+
+    blocks: Floats
+    """A row of measures for each block."""
+    shares: Floats
+    """Each block's share of the page's text."""
+    neighbours: Ints
+    """The blocks before and after each."""
+    groups: Ints
+    """Each block's number in each of several clusterings."""
+    span_starts: Ints
+    span_stops: Ints
+    """For each block, ranges of blocks: the page, what precedes and follows, its ancestors."""
+    lineage: Ints
+    """For each block, the node of its first text, its owner, and its first shared ancestor."""
+    words: NDArray[Any]
+    word_starts: Ints
+    word_stops: Ints
+
+    nodes: Floats
+    """A row of measures for each node."""
+    tags: Ints
+    roots: Ints
+    """For each node, the node that holds the page."""
+    node_starts: Ints
+    node_stops: Ints
+    """For each node, the range of its blocks."""
+    opens: Ints
+    closes: Ints
+    """For each node, the places of its start and end tags among those of all nodes."""
+    named: Ints
+    name_words: NDArray[Any]
+    name_starts: Ints
+    name_stops: Ints
+
+
+def describe(clusters: Clusters) -> Features:
+    """Describe a page that has at least one block."""
+    blocks, headline = clusters.blocks, clusters.headline
+    document, markup = blocks.document, blocks.markup
+    firsts, stops = blocks.of_nodes
+    used = stops > firsts
+    nodes, numbers = used.nonzero()[0], used.cumsum() - 1
+    firsts, stops, parents = firsts[nodes], stops[nodes], numbers[document.parents[nodes]]
+    is_tag = np.empty(len(document.texts), bool)
+    is_tag[document.opens] = is_tag[document.closes] = used
+    places = is_tag.cumsum() - 1
+
+    # Wrappers around a single child say nothing of what belongs together, so climb past them.
+    counts = stops - firsts
+    forks = np.where(counts[parents] > counts, np.arange(len(nodes)), parents)
+    forks = parents[document.climb(forks)]
+    owners = numbers[blocks.owners]
+    ancestors = [np.where(counts[owners] > 1, owners, forks[owners])]
+    while len(ancestors) < ANCESTORS:
+        ancestors.append(forks[ancestors[-1]])
+
+    styles = markup.named * len(tags.NAMES) + document.tags
+    styled = number_paths(blocks, tags.BREAKS_TEXT[document.tags], styles)
+    groups = np.array([clusters.strict, clusters.merged, styled, numbered(styles[blocks.owners])])
+    plain = blocks.plain_sizes
+    prose = plain * plain / (plain + 2 * LABEL_SIZE)
+    start = headline.block if headline.block is not None else int(clusters.winners.argmax())
+
+    index, count = np.arange(len(blocks)), len(blocks)
+    spans = [(0 * index, 0 * index + count), (0 * index, index)]
+    spans += [(np.minimum(index + 1, start), np.maximum(index, start))]
+    spans += [(index - width, index) for width in WINDOWS]
+    spans += [(index + 1, index + 1 + width) for width in WINDOWS]
+    spans += [(firsts[ancestor], stops[ancestor]) for ancestor in ancestors]
+    bounds = np.array(spans).clip(0, count)
+    name_bounds = markup.name_words.bounds
+    return Features(
+        blocks=_measure_blocks(clusters, start, prose, groups),
+        shares=((plain + 0.2 * blocks.sizes) / (plain + 0.2 * blocks.sizes).sum()).astype("f4"),
+        neighbours=np.array([index - 1, index + 1]).clip(0, count - 1).T,
+        groups=(groups + count * np.arange(len(groups))[:, None]).T,
+        span_starts=bounds[:, 0].T,
+        span_stops=bounds[:, 1].T,
+        lineage=np.array([numbers[document.holders[blocks.starts]], owners, ancestors[0]]).T,
+        words=document.runs.words.hashes,
+        word_starts=blocks.word_ranges[0],
+        word_stops=blocks.word_ranges[1],
+        nodes=_measure_nodes(clusters, start, prose, nodes, parents, styles[nodes]),
+        tags=document.tags[nodes],
+        roots=0 * nodes,
+        node_starts=firsts,
+        node_stops=stops,
+        opens=places[document.opens[nodes]],
+        closes=places[document.closes[nodes]],
+        named=markup.named[nodes],
+        name_words=markup.name_words.hashes,
+        name_starts=name_bounds[:-1],
+        name_stops=name_bounds[1:],
+    )
+
+
+def _measure_blocks(clusters: Clusters, start: int, prose: Floats, groups: Ints) -> Floats:
+    blocks, headline = clusters.blocks, clusters.headline
+    document, runs = blocks.document, blocks.document.runs
+    index, total = np.arange(len(blocks)), prose.sum() + 1
+    prose_before = running_total(prose)[:-1]
+    last_kinds = runs.last_kinds[blocks.last_runs]
+    apart = document.inherited(~document.around(blocks.starts[start], blocks.starts[start]))
+    between = _between(blocks)
+    amounts = [
+        blocks.sizes,
+        blocks.plain_sizes,
+        blocks.links,
+        blocks.stops - blocks.starts,
+        blocks.counts[:, Kind.STOP],
+        blocks.counts[:, Kind.COMMA],
+        np.bincount(blocks.likenesses)[blocks.likenesses],
+        abs(index - start),
+        abs(prose_before - prose_before[start]),
+        apart[blocks.starts],
+        *between[:, :-1],
+        *between[:, 1:],
+        *(np.bincount(group)[group] for group in groups),
+    ]
+    ratios = [
+        blocks.linked_sizes / blocks.sizes,
+        blocks.markup.linked[blocks.starts],
+        blocks.markup.linked[blocks.stops - 1],
+        runs.sizes[blocks.first_runs] / blocks.sizes,
+        last_kinds == Kind.STOP.value,
+        last_kinds == Kind.SYMBOL.value,
+        last_kinds == Kind.DIGIT.value,
+        *(blocks.counts[:, _TELLING_KINDS].T / blocks.sizes),
+        clusters.marked,
+        clusters.clutter,
+        clusters.winners,
+        clusters.verdicts == 0,
+        index == headline.block,
+        index > start,
+        headline.like_title,
+        headline.in_description,
+        prose / total,
+        prose_before / total,
+        *(group_total(group, prose) / total for group in groups),
+    ]
+    page = [
+        np.log(total) / 3,
+        headline.block is not None,
+        headline.like_title[start],
+        headline.og_type == "article",
+    ]
+    return _table(amounts, ratios, page)
+
+
+_TELLING_KINDS = [Kind.SYMBOL, Kind.CAPITAL, Kind.DIGIT, Kind.HAN]
+
+
+def _between(blocks: Blocks) -> Floats:
+    """Count the markup before each block, and after the last: a row for each kind of markup."""
+    document = blocks.document
+    kinds = np.zeros((len(document.texts), 5), np.int8)
+    kinds[document.opens, :4] = _BETWEEN[document.tags]
+    kinds[document.closes, 4] = tags.CONTAINER[document.tags]
+    starts = np.append(0, blocks.stops)
+    stops = np.append(blocks.starts, len(kinds) - 1) + 1
+    return range_totals(kinds, starts, stops).T
+
+
+_BETWEEN = np.array([_MEDIA, _CONTROLS, tags.tag_set("br"), tags.CONTAINER]).T
+
+
+def _measure_nodes(
+    clusters: Clusters, start: int, prose: Floats, nodes: Ints, parents: Ints, styles: Ints
+) -> Floats:
+    blocks = clusters.blocks
+    document = blocks.document
+    firsts, stops = (bound[nodes] for bound in blocks.of_nodes)
+    opens, closes = document.opens[nodes], document.closes[nodes]
+    by_block = [prose, blocks.sizes, blocks.linked_sizes, clusters.weights * clusters.winners]
+    by_block += [tags.HEADING[blocks.tags], blocks.tags == tags.IDS["h1"]]
+    held, sizes, linked, winning, headings, h1s = range_totals(
+        np.array(by_block).T, firsts, stops
+    ).T
+    ends = nodes + (closes - opens + 1) // 2
+    media, controls = range_totals(_BETWEEN[document.tags, :2], nodes, ends).T
+    twins = numbered(parents * (styles.max() + 1) + styles)
+    amounts = [sizes, stops - firsts, ends - nodes, headings, h1s, media, controls]
+    amounts += [np.bincount(twins)[twins], np.bincount(parents)[parents], blocks.sizes[firsts]]
+    ratios = [
+        held / (held[0] + 1),
+        held / (held[parents] + 1),
+        held / sizes,
+        linked / sizes,
+        winning / (winning[0] + 1),
+        (firsts <= start) & (start < stops),
+        firsts > start,
+        blocks.markup.linked[blocks.starts[firsts]],
+        tags.HEADING[blocks.tags[firsts]],
+        firsts == firsts[parents],
+        stops == stops[parents],
+        closes < blocks.stops[stops - 1],
+        blocks.markup.revealed[nodes],
+    ]
+    return _table(amounts, ratios, [])
+
+
+def _table(amounts: list[Any], ratios: list[Any], constants: list[Any]) -> Floats:
+    """Make columns of like scale."""
+    table = np.empty((len(amounts) + len(ratios) + len(constants), len(amounts[0])), np.float32)
+    for row, values in enumerate((*amounts, *ratios, *constants)):
+        table[row] = values
+    table[: len(amounts)] = np.log(table[: len(amounts)].clip(0, LARGEST_AMOUNT) + 1) / 2
+    return table.T

@@ -1,0 +1,18 @@
+"""What a refiner returns."""
+
+from dataclasses import dataclass
+
+from scrapy_newsbody.extraction.arrays import Ints, Mask
+from scrapy_newsbody.extraction.clusters import Clusters
+
+
+@dataclass(frozen=True)
+class Refinement:
+    verdicts: Ints
+    """For each block, `Verdict.KEPT` or why not."""
+    counted: Mask
+    """The blocks that count towards the cluster's size, if they are kept."""
+
+
+def unrefined(clusters: Clusters) -> Refinement:
+    return Refinement(clusters.verdicts, ~clusters.clutter)

@@ -1,0 +1,24 @@
+"""Cut the page's own distribution of densities in two, where the halves differ most."""
+
+import numpy as np
+
+from scrapy_newsbody.extraction.arrays import Floats
+from scrapy_newsbody.extraction.clusters import Clusters
+from scrapy_newsbody.extraction.refiners.density import densities, keep_dense
+from scrapy_newsbody.extraction.refiners.refinement import Refinement
+
+# On a page with next to no noise, the cut would fall between shorter and longer paragraphs.
+HIGHEST_CUT = 0.5
+
+
+def refine(clusters: Clusters) -> Refinement:
+    density = densities(clusters)
+    return keep_dense(clusters, density >= min(_otsu_cut(density), HIGHEST_CUT))
+
+
+def _otsu_cut(values: Floats) -> float:
+    """Return the least value of the upper class, by greatest variance between the classes."""
+    ordered = np.sort(values)
+    lower = np.arange(1, len(ordered))
+    between = (ordered - ordered.mean()).cumsum()[:-1] ** 2 / (lower * lower[::-1])
+    return float(ordered[between.argmax() + 1 if len(between) else 0])

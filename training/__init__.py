@@ -1,0 +1,1 @@
+"""Train the learned refiner. Run ``python -m training CORPUS``."""

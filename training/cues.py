@@ -1,0 +1,71 @@
+"""Words that mean alike, so that what is learned of one holds for those the corpus lacks.
+
+The words of an entry share part of their embedding. Chinese, Japanese, Korean and Thai are read
+in overlapping pairs of characters, so only their most telling pairs are listed.
+"""
+
+NAME_CUES = {
+    "body": """articlebody storybody bodytext entry story prose richtext rte wysiwyg markdown
+        paragraph fulltext artibody zoom zw zhengwen neirong nr artcontent trs editor ueditor
+        texto cuerpo corpo contenido contenu inhalt tekst tresc txt""",
+    "comments": """comment comments commentlist cmt cmts reply replies respond disqus discussion
+        kommentar kommentare comentario comentarios commentaire commentaires commenti komentarz
+        komentarze reacties yorum pinglun pl liuyan tie livefyre coral""",
+    "caption": """caption captions figcaption credit credits cutline legend legende leyenda
+        didascalia bildunterschrift podpis photographer imgdesc picinfo pictext tushuo""",
+    "media": "gallery slideshow slider carousel swiper slide player video audio podcast lightbox",
+    "related": """related recommended recommend recommendation recommendations recirc
+        recirculation readmore popular trending teaser teasers outbrain taboola similar yarpp
+        relacionadas relacionados correlati verwandte xgyd xgxw xiangguan tuijian tj hot rank""",
+    "advert": """ad ads adv advert advertisement advertising adslot dfp gpt sponsor sponsored
+        anzeige werbung publicidad publicidade pub reklama gg guanggao mpu adsbygoogle""",
+    "promotion": """newsletter subscribe subscription signup promo promotion cta paywall donate
+        donation membership piano upsell abo register login qrcode ewm erweima qr download app""",
+    "sharing": """share shares sharing social sharedaddy addthis sharethis bdsharebuttonbox bshare
+        fenxiang fx follow toolbar tools print like vote rating""",
+    "byline": """author authors byline bio autor auteur autore writer dateline date timestamp
+        published updated datum fecha meta source laiyuan ly zrbj zebian bianji edit""",
+    "tags": "tags tag keywords topics categories breadcrumb breadcrumbs crumb crumbs pagination pager",
+    "legal": """copyright disclaimer disclosure statement declare shengming mzsm banquan legal
+        footer foot ft""",
+    "consent": "cookie cookies consent gdpr cmp privacy onetrust didomi modal popup overlay dialog",
+    "side": "sidebar aside rail widget side nav menu navigation",
+    "lead": "lead lede intro standfirst dek deck chapo vorspann entradilla summary zhaiyao daoyu",
+}
+
+WORD_CUES = {
+    "advert": """advertisement advert sponsored anzeige werbung publicité publicidad publicidade
+        pubblicità advertentie annons annonse reklame reklama reklam mainos реклама διαφήμιση
+        إعلان विज्ञापन iklan 广告 廣告 広告 광고""",
+    "further": """related recommended lesen lire aussi lee lea también leia também leggi lees läs
+        les læs lue czytaj zobacz přečtěte читайте читай також διαβάστε ayrıca baca اقرأ أيضا
+        पढ़ें 相关 相關 延伸 推荐 推薦 阅读 閱讀 热门 熱門 往期 関連 관련""",
+    "subscribe": """subscribe subscriber subscribers subscription newsletter newsletters inbox
+        abonnieren abo abonnement abonnez abonnés suscríbete suscriptores assine assinantes
+        iscriviti abbonati abonneer prenumerera подпишитесь подписывайтесь підписуйтесь abone
+        اشترك 订阅 訂閱 会员 購読 구독""",
+    "follow": """follow folgen suivez síguenos siga seguici volg följ telegram whatsapp instagram
+        facebook twitter 扫码 扫描 维码 掃描 微信 众号 户端 下载 下載""",
+    "share": """share teilen partager compartir compartilhar condividi delen dela udostępnij
+        поделиться paylaş bagikan شارك 分享 收藏 打印 列印 点赞 공유""",
+    "comments": """comments comment reply kommentare kommentar antworten commentaires répondre
+        comentarios comentários responder commenti rispondi reacties komentarze odpowiedz
+        комментарии ответить σχόλια yorum yorumlar تعليقات 评论 評論 回复 回覆 留言 跟帖 댓글""",
+    "picture": """photo photograph foto fotos bild image imagen imagem crédit crédito credit getty
+        shutterstock istock unsplash illustration фото φωτογραφία zdjęcie fot fotoğraf الصورة
+        图片 圖片 供图 料图 图为 圖為 摄影 攝影 翻攝 意圖 写真 撮影 사진""",
+    "rights": """© copyright reserved vorbehalten réservés reservados riservata riproduzione
+        zastrzeżone защищены перепечатка محفوظة 版权 版權 转载 轉載 授权 授權 侵权 転載 무단 전재""",
+    "disclaimer": """disclaimer affiliate disclosure haftungsausschluss 声明 聲明 免责 免責 仅供
+        僅供 仅代 僅代 本网 本網 本站 本文 立场 立場 存储""",
+    "editor": """editing edited redaktion rédaction redacción redazione редактор 责任 責任 编辑 編輯
+        责编 責編 校对 审核 监制 一审 二审 三审 編集""",
+    "source": "source quelle fuente fonte bron källa źródło источник πηγή kaynak المصدر 来源 來源 出处",
+    "author": "author autor autorin auteur autore автор yazar 作者 记者 記者 通讯 기자",
+    "date": """published updated posted veröffentlicht aktualisiert publié publicado actualizado
+        atualizado pubblicato aggiornato gepubliceerd publicerad опубликовано обновлено 发布
+        發布 發佈 更新 입력""",
+    "tags": "tags tagged topics themen schlagwörter etiquetas tagi теги метки 标签 標籤 键词 键字",
+    "consent": """cookies cookie consent privacy datenschutz einwilligung confidentialité
+        privacidad privacidade javascript browser 隐私 隱私 览器""",
+}

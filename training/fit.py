@@ -1,0 +1,79 @@
+"""Fit the network to examples."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from scrapy_newsbody.extraction.refiners.model import Model
+from training.batches import forget_words, join_pages
+from training.examples import Example
+from training.network import TrainableNetwork
+from training.vocabulary import name_vocabulary, word_vocabulary
+
+STEPS = 2000
+PAGES_A_STEP = 12
+LEARNING_RATE = 6e-3
+WEIGHT_DECAY = 0.05
+# How often a set's pages are drawn. Modern news is scarce in the corpus, and common in crawls.
+DRAWS = {"world-news": 3.0, "chinese-raw": 2.0, "snippets": 0.7, "older-news": 0.8}
+F1_WEIGHT = 1.0
+ARTICLE_WEIGHT = 0.1
+
+
+def fit(examples: Sequence[Example], seed: int, steps: int = STEPS) -> dict[str, np.ndarray]:
+    """Return the arrays of a model file."""
+    torch.set_num_threads(1)  # more would change the order of sums, and so the result
+    torch.manual_seed(seed)
+    random = np.random.default_rng(seed)
+    (names, name_cues), (words, word_cues) = name_vocabulary(examples), word_vocabulary(examples)
+    hashes = {"name_hashes": names, "word_hashes": words}
+    pages = list(map(Model(hashes).look_up, (example.features for example in examples)))
+    network = TrainableNetwork({"names": name_cues, "words": word_cues, "openings": word_cues})
+    network.score(join_pages(pages[:1]))
+
+    weights = list(network.weights.values())
+    optimizer = torch.optim.AdamW(weights, weight_decay=WEIGHT_DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LEARNING_RATE, steps, pct_start=0.1)
+    draws = np.array([DRAWS.get(example.group, 1.0) for example in examples])
+    for drawn in random.choice(len(examples), (steps, PAGES_A_STEP), p=draws / draws.sum()):
+        batch = join_pages([forget_words(pages[n], random) for n in drawn])
+        optimizer.zero_grad()
+        _loss([examples[n] for n in drawn], *network.score(batch)).backward()
+        torch.nn.utils.clip_grad_norm_(weights, 1.0)
+        optimizer.step()
+        schedule.step()
+    return network.arrays() | hashes
+
+
+def _loss(examples: Sequence[Example], scores: list[Tensor], article: Tensor) -> Tensor:
+    def joined(parts: list[np.ndarray]) -> Tensor:
+        return torch.from_numpy(np.concatenate(parts)).float()
+
+    lengths = torch.tensor([len(example.sizes) for example in examples])
+    page = torch.arange(len(examples)).repeat_interleave(lengths)
+
+    def by_page(values: Tensor) -> Tensor:
+        return torch.zeros(len(examples)).index_add(0, page, values)
+
+    targets = joined([example.targets for example in examples])
+    sizes = joined([example.sizes for example in examples]) * ~targets.isnan()
+    targets = targets.nan_to_num()
+    # A block counts by its size, as in F1, but not so much that short lines count for nothing.
+    roots = sizes.sqrt()
+    weights = roots / (by_page(roots * targets) + 0.25 * by_page(roots) + 10)[page]
+    loss = torch.zeros(())
+    for number, score in enumerate(scores, 1):
+        errors = binary_cross_entropy_with_logits(score[:, 0], targets, weights, reduction="sum")
+        loss += errors * (1 if number == len(scores) else 0.3)
+    kept = scores[-1][:, 0].sigmoid() * sizes
+    f1 = (2 * by_page(kept * targets) + 1) / (by_page(kept + sizes * targets) + 1)
+    loss += F1_WEIGHT * (1 - f1).sum()
+
+    is_article = torch.tensor([float(example.is_article) for example in examples])[page]
+    likely = scores[-1][:, 0].detach().sigmoid() * joined([e.sizes for e in examples]) + 1e-3
+    likely /= by_page(likely)[page]
+    errors = binary_cross_entropy_with_logits(article[:, 0], is_article, likely, reduction="sum")
+    return (loss + ARTICLE_WEIGHT * errors) / len(examples)

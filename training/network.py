@@ -1,0 +1,76 @@
+"""The package's network, on PyTorch's tensors so that it has gradients."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from scrapy_newsbody.extraction import tags
+from scrapy_newsbody.extraction.refiners.network import Network
+
+EMBEDDING_WIDTHS = {"names": 12, "words": 8, "openings": 6, "tags": 12}
+DROPOUT = 0.1
+
+
+class TrainableNetwork(Network):
+    """Makes each weight when it is first used."""
+
+    def __init__(self, cues: Mapping[str, np.ndarray]) -> None:
+        self.weights: dict[str, Tensor] = {}
+        self._cues = {name: torch.from_numpy(entries) for name, entries in cues.items()}
+        self._cues["tags"] = torch.zeros(len(tags.NAMES), dtype=torch.long)
+        for name, entries in self._cues.items():
+            width = EMBEDDING_WIDTHS[name]
+            self.weights[name] = torch.zeros(len(entries), width, requires_grad=True)
+            self.weights[f"{name}_cues"] = (0.1 * torch.randn(32, width)).requires_grad_()
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """Return the weights as a crawl uses them."""
+        weights = {name: w for name, w in self.weights.items() if not name.endswith("_cues")}
+        weights |= {name: self._embeddings(name) for name in self._cues}
+        return {name: w.detach().numpy().astype(np.float16) for name, w in weights.items()}
+
+    def _embeddings(self, name: str) -> Tensor:
+        return self.weights[name] + self.weights[f"{name}_cues"][self._cues[name]]
+
+    def layer(self, name: str, width: int, *inputs: Tensor) -> Tensor:
+        outputs = torch.relu(self.linear(name, width, self.join(*inputs)))
+        return functional.dropout(outputs, DROPOUT) if width >= 32 else outputs
+
+    def linear(self, name: str, width: int, inputs: Tensor) -> Tensor:
+        if name not in self.weights:
+            fan_in = inputs.shape[1]
+            self.weights[name] = (torch.randn(fan_in, width) / fan_in**0.5).requires_grad_()
+            self.weights[f"{name}_bias"] = torch.zeros(width, requires_grad=True)
+        return torch.addmm(self.weights[f"{name}_bias"], inputs, self.weights[name])
+
+    def embed(self, name: str, rows: Tensor) -> Tensor:
+        return self.rows(self._embeddings(name), rows)
+
+    def rows(self, table: Tensor, index: Tensor) -> Tensor:
+        picked = table.index_select(0, index.reshape(-1))
+        return picked.reshape(len(index), -1) if index.ndim > 1 else picked
+
+    def join(self, *tables: Tensor) -> Tensor:
+        return torch.cat(tables, dim=1)
+
+    def totals(self, values: Tensor, starts: Tensor, stops: Tensor) -> Tensor:
+        totals = functional.pad(values.double().cumsum(0), (0, 0, 1, 0))
+        sums = self.rows(totals, stops.reshape(-1)) - self.rows(totals, starts.reshape(-1))
+        return sums.float().reshape(*starts.shape, -1)
+
+    def group_totals(self, values: Tensor, groups: Tensor) -> Tensor:
+        spread = values.repeat_interleave(groups.shape[1])
+        return self.rows(torch.zeros(groups.numel()).index_add(0, groups.ravel(), spread), groups)
+
+    def inherited(self, values: Tensor, opens: Tensor, closes: Tensor) -> Tensor:
+        steps = torch.cat([values, -values])
+        return torch.zeros_like(steps).index_copy(0, torch.cat([opens, closes]), steps).cumsum(0)
+
+    def log(self, values: Tensor) -> Tensor:
+        return torch.log(values)
+
+    def sigmoid(self, values: Tensor) -> Tensor:
+        return torch.sigmoid(values)
