@@ -5,18 +5,38 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from scrapy_newsbody.article import Article
+    from scrapy_newsbody.crawl.addon import Addon
+    from scrapy_newsbody.crawl.middleware import NewsBodyMiddleware
+    from scrapy_newsbody.crawl.outcome import ExtractionFailed
+    from scrapy_newsbody.crawl.pipeline import NewsBodyPipeline, NotAnArticle
     from scrapy_newsbody.exceptions import LimitExceeded
     from scrapy_newsbody.extractor import Extractor, extract
     from scrapy_newsbody.options import Options
 
-__all__ = ["Article", "Extractor", "LimitExceeded", "Options", "extract"]
+__all__ = [
+    "Addon",
+    "Article",
+    "ExtractionFailed",
+    "Extractor",
+    "LimitExceeded",
+    "NewsBodyMiddleware",
+    "NewsBodyPipeline",
+    "NotAnArticle",
+    "Options",
+    "extract",
+]
 
 # Names load on first use: Scrapy imports this package on every `scrapy` call, to list its
 # commands, and extract() alone should not pay for importing Scrapy.
 _MODULES = {
+    "Addon": "crawl.addon",
     "Article": "article",
+    "ExtractionFailed": "crawl.outcome",
     "Extractor": "extractor",
     "LimitExceeded": "exceptions",
+    "NewsBodyMiddleware": "crawl.middleware",
+    "NewsBodyPipeline": "crawl.pipeline",
+    "NotAnArticle": "crawl.pipeline",
     "Options": "options",
     "extract": "extractor",
 }

@@ -1,0 +1,180 @@
+"""The ``NEWSBODY_*`` settings, read and checked once. No crawler is needed."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, fields, replace
+from difflib import get_close_matches
+from math import inf
+from pathlib import Path
+from typing import Any, Self
+
+from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
+
+from scrapy_newsbody.article import FIELDS
+from scrapy_newsbody.crawl.hosts import domains_of, host_of, parse_domain
+from scrapy_newsbody.extractor import Extractor
+from scrapy_newsbody.options import Options
+
+PREFIX = "NEWSBODY_"
+META_KEY = "newsbody"
+OPTIONS = tuple(option.name for option in fields(Options))
+DEFAULT_FIELDS = {"body": "body", "xpath": "body_xpath"}
+
+
+@dataclass(frozen=True)
+class Config:
+    """Each attribute but `options` is a setting: ``workers`` is ``NEWSBODY_WORKERS``."""
+
+    options: Options
+    sites: Mapping[str, Mapping[str, Any]]
+    extractor: type[Extractor]
+    fields: Mapping[str, str]
+    workers: int
+    worker_timeout: float
+    site_memory: bool
+    health_report: Path | None
+
+    @classmethod
+    def from_settings(cls, settings: BaseSettings) -> Self:
+        """Raise :exc:`ValueError`, naming the setting, if one is bad or misspelt."""
+        for name in settings:
+            if isinstance(name, str) and name.upper().startswith(PREFIX) and name not in SETTINGS:
+                raise ValueError(f"{name} is not a setting. {_suggestion(name.upper(), SETTINGS)}")
+        options = Options()
+        for option in OPTIONS:
+            if (name := _setting(option)) in settings:
+                with blaming(name):
+                    options = override(options, {option: settings[name]})
+        values = {}
+        for attribute, (parse, default) in _PARSERS.items():
+            with blaming(name := _setting(attribute)):
+                values[attribute] = parse(settings.get(name, default))
+        return cls(options, **values)
+
+    def options_for(self, url: str | None) -> Options:
+        """Return the options with the rules of *url*'s domains applied, the narrowest last."""
+        overrides: dict[str, Any] = {}
+        if url and self.sites:
+            for domain in domains_of(host_of(url)):
+                overrides |= self.sites.get(domain, {})
+        return override(self.options, overrides)
+
+
+def override(options: Options, overrides: object) -> Options:
+    """Return *options* with a user's changes, whose values may be command-line strings."""
+    if not isinstance(overrides, Mapping):
+        raise ValueError(f"expected a dict of options, not {overrides!r}")
+    for name in overrides:
+        if name not in OPTIONS:
+            raise ValueError(f"{name!r} is not an option. {_suggestion(name, OPTIONS)}")
+    changes = {name: _option_value(name, value) for name, value in overrides.items()}
+    return replace(options, **changes) if changes else options
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Put *name* before the message of any error, such as one from importing a user's class."""
+    try:
+        yield
+    except Exception as error:
+        raise ValueError(f"{name}: {error}") from error
+
+
+def _setting(name: str) -> str:
+    return PREFIX + name.upper()
+
+
+def _suggestion(name: object, names: tuple[str, ...]) -> str:
+    close = get_close_matches(str(name), names, n=1, cutoff=0.8)
+    return f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(names)}."
+
+
+def _decoded(value: Any) -> Any:
+    """``-s NAME=value`` gives a string, in which numbers, lists and dicts are JSON."""
+    if isinstance(value, str):
+        with suppress(ValueError):
+            return json.loads(value)
+    return value
+
+
+def _option_value(name: str, value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    if name == "content_selector":
+        return value or None
+    decoded = _decoded(value)
+    if name in ("exclude_selectors", "exclude_lines") and not isinstance(decoded, list):
+        # Selectors and lines have commas of their own, so a string is one entry.
+        return [value] if value else []
+    return decoded
+
+
+def _sites(value: Any) -> dict[str, Mapping[str, Any]]:
+    sites = _decoded(value)
+    if not isinstance(sites, Mapping):
+        raise ValueError(f"expected a dict of domains, or its JSON, not {value!r}")
+    for domain, overrides in sites.items():
+        with blaming(domain):
+            override(Options(), overrides)
+    return {parse_domain(domain): overrides for domain, overrides in sites.items()}
+
+
+def _extractor(value: Any) -> type[Extractor]:
+    cls = load_object(value)
+    if not isinstance(cls, type) or not callable(getattr(cls, "extract", None)):
+        raise ValueError(f"expected a class with an extract() method, not {value!r}")
+    return cls
+
+
+def _fields(value: Any) -> dict[str, str]:
+    chosen = _decoded(value)
+    if isinstance(chosen, str):
+        chosen = [result.strip() for result in chosen.split(",")]
+    if isinstance(chosen, list | tuple):
+        chosen = {result: DEFAULT_FIELDS.get(result, result) for result in chosen}
+    if not isinstance(chosen, Mapping) or not chosen:
+        raise ValueError(f"expected a dict or a list of results, not {value!r}")
+    for result, field in chosen.items():
+        if result not in FIELDS:
+            raise ValueError(f"{result!r} is not a result. {_suggestion(result, FIELDS)}")
+        if not isinstance(field, str) or not field:
+            raise ValueError(f"{result} must go to a field's name, not to {field!r}")
+        if list(chosen.values()).count(field) > 1:
+            raise ValueError(f"more than one result goes to the field {field!r}")
+    return dict(chosen)
+
+
+def _count(value: Any) -> int:
+    count = _decoded(value)
+    if type(count) is not int or count < 0:
+        raise ValueError(f"expected an integer of 0 or more, not {value!r}")
+    return count
+
+
+def _seconds(value: Any) -> float:
+    seconds = _decoded(value)
+    if type(seconds) not in (int, float) or not 0 < seconds < inf:
+        raise ValueError(f"expected a positive number of seconds, not {value!r}")
+    return float(seconds)
+
+
+def _flag(value: Any) -> bool:
+    return BaseSettings({"flag": value}).getbool("flag")
+
+
+def _path(value: Any) -> Path | None:
+    return None if value in (None, "") else Path(value)
+
+
+_PARSERS: dict[str, tuple[Callable[[Any], Any], object]] = {
+    "sites": (_sites, {}),
+    "extractor": (_extractor, Extractor),
+    "fields": (_fields, DEFAULT_FIELDS),
+    "workers": (_count, 0),
+    "worker_timeout": (_seconds, 30),
+    "site_memory": (_flag, False),
+    "health_report": (_path, None),
+}
+SETTINGS = tuple(map(_setting, (*OPTIONS, *_PARSERS)))

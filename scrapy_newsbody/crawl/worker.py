@@ -1,0 +1,117 @@
+"""One worker process, from both ends of its pipe."""
+
+import faulthandler
+import multiprocessing
+import os
+import signal
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from threading import Event, Thread, Timer
+from typing import Any
+
+from scrapy.http import HtmlResponse
+
+from scrapy_newsbody.crawl.outcome import Outcome, attempt
+from scrapy_newsbody.extractor import Extractor
+from scrapy_newsbody.options import Options
+
+START_TIMEOUT = 120  # Imports are slow on a busy machine, and are no page's fault.
+
+
+@dataclass(frozen=True)
+class Task:
+    response: Mapping[str, Any]
+    """The arguments of an HtmlResponse."""
+    options: Options
+    fields: tuple[str, ...]
+    """The lazy fields to compute."""
+
+
+class WorkerLost(Exception):  # noqa: N818 (named like Twisted's ConnectionLost)
+    """The worker is gone. The message completes "a worker that ..."."""
+
+
+class Worker:
+    """A process that extracts one page at a time. It is started again after a loss."""
+
+    def __init__(self, extractor: Extractor, timeout: float) -> None:
+        self._extractor = extractor
+        self._timeout = timeout
+        self._ready = False
+        self._start()
+
+    def run(self, task: Task) -> Outcome:
+        if self._pipe.closed:
+            self._start()
+        if not self._ready:
+            with self._deadline(START_TIMEOUT):
+                self._ready = self._pipe.recv()
+        with self._deadline(self._timeout):
+            self._pipe.send(task)
+            outcome: Outcome = self._pipe.recv()
+        return outcome
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self._pipe.close()
+
+    def _start(self) -> None:
+        context = multiprocessing.get_context("spawn")  # A fork would inherit the reactor.
+        pipe, far_end = context.Pipe()
+        with far_end:
+            arguments = (far_end, self._extractor, self._timeout)
+            process = context.Process(target=_serve, args=arguments, daemon=True)
+            process.start()
+        self._process, self._pipe, self._ready = process, pipe, False
+
+    @contextmanager
+    def _deadline(self, seconds: float) -> Iterator[None]:
+        """Kill the process when time is up, which ends a blocked send as well as a receive."""
+        expired = Event()
+
+        def expire() -> None:
+            expired.set()
+            self._process.kill()
+
+        timer = Timer(seconds, expire)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        except (EOFError, OSError):
+            self.stop()
+            died = f"died (exit code {self._process.exitcode})"
+            raise WorkerLost(f"hung for {seconds:g} s" if expired.is_set() else died) from None
+        finally:
+            timer.cancel()
+
+
+def _serve(pipe: Connection, extractor: Extractor, timeout: float) -> None:
+    # Ctrl-C goes to the whole process group, and the crawl still needs the pages in flight.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_exit_with_parent, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        pipe.send(True)
+        while True:
+            task = pipe.recv()
+            # If the crawl is killed while C code hangs with the GIL, only this ends the worker.
+            faulthandler.dump_traceback_later(2 * timeout, exit=True)
+            pipe.send(_perform(extractor, task))
+            faulthandler.cancel_dump_traceback_later()
+
+
+def _perform(extractor: Extractor, task: Task) -> Outcome:
+    outcome = attempt(extractor, HtmlResponse(**task.response), task.options)
+    for name in task.fields:
+        with suppress(Exception):  # The pipeline asks again, and reports the error.
+            getattr(outcome.article, name)
+    return outcome
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
