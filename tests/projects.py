@@ -1,0 +1,32 @@
+"""Run Scrapy projects as their users do: from the command line, into a feed."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+EXAMPLE = ROOT / "example_project"
+# Only a hang takes this long, however loaded the machine.
+PATIENCE = 300
+NO_DELAY = {"DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": False}
+
+
+def run(*command, cwd=None):
+    """Run a command that must succeed, and give all that it printed."""
+    done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", timeout=PATIENCE)
+    output = done.stdout + done.stderr
+    assert done.returncode == 0, output
+    return output
+
+
+def scrapy(*args, python=sys.executable, **settings):
+    """The command line of a crawl that does not wait between requests."""
+    settings = {"TELNETCONSOLE_ENABLED": False, "REMOTE_CONTROL_ENABLED": False, **settings}
+    options = [f"--set={name}={value}" for name, value in {**NO_DELAY, **settings}.items()]
+    return [Path(python).with_name("scrapy"), *args, *options]
+
+
+def read_feed(path):
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]

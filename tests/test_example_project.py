@@ -1,0 +1,163 @@
+import gzip
+import subprocess
+from urllib.parse import urlsplit
+
+import pytest
+from parsel import Selector
+
+from example_project.newscrawler.demo import SITE, DemoSite
+from tests.projects import EXAMPLE, PATIENCE, read_feed, run, scrapy
+from tests.sites import Page, Site
+
+# Where each article's paragraphs are, as a rule written for that page would say.
+STORY_BODY = "//div[@class='story-body']/*[self::p or self::h2]"
+TEXT = "//div[@class='text']/p"
+ARTICLES = {
+    "/en/night-ferry.html": STORY_BODY,
+    "/en/bridge-closed.html": STORY_BODY,
+    "/zh/library.html": "//div[@id='zoom']",
+    "/zh/fog.html": "//div[@id='zoom']",
+    "/zh/night-market.html": TEXT,
+    "/ja/station.html": TEXT,
+    "/de/leuchtturm.html": TEXT,
+    "/ru/tram.html": TEXT,
+    "/ar/market.html": TEXT,
+}
+STORY = Page(
+    b"<article><p>The harbour was closed on Monday, when a storm sank two boats at their moorings. "
+    b"Nobody was hurt, and the port expects to open again by Wednesday.</p></article>"
+)
+
+
+def body_of(path):
+    nodes = Selector((SITE / path[1:]).read_text("utf-8")).xpath(ARTICLES[path])
+    lines = "\n".join(nodes.xpath("string()").getall()).splitlines()
+    return "\n\n".join(filter(None, map(str.strip, lines)))
+
+
+@pytest.fixture
+def crawl(tmp_path):
+    def crawl(**arguments):
+        """Give the bodies by path, and the log."""
+        feed = tmp_path / "articles.jsonl"
+        options = [f"-a{name}={value}" for name, value in arguments.items()]
+        log = run(*scrapy("crawl", "news", "-O", feed, *options), cwd=EXAMPLE)
+        assert "ERROR" not in log, log
+        items = read_feed(feed)
+        bodies = {urlsplit(item["url"]).path: item["body"] for item in items}
+        assert len(bodies) == len(items), "an article came out twice"
+        return bodies, log
+
+    return crawl
+
+
+@pytest.fixture(scope="module")
+def demo():
+    site = DemoSite()
+    yield site
+    site.stop()
+
+
+@pytest.fixture
+def site():
+    with Site() as site:
+        yield site
+
+
+def links(*urls):
+    return Page("".join(f'<a href="{url}">More</a>' for url in urls).encode())
+
+
+def test_with_no_argument_it_crawls_the_bundled_site(crawl):
+    bodies, log = crawl()
+    assert bodies == {path: body_of(path) for path in ARTICLES}
+    # The front page, two section fronts and a "not found" page.
+    assert "'item_dropped_count': 4," in log
+    assert "'robotstxt/forbidden': 1," in log
+    assert "WARNING" not in log
+
+
+@pytest.mark.parametrize(
+    ("start", "articles", "dropped"),
+    [
+        ("/zh/", list(ARTICLES), 4),
+        ("/sitemap.xml", [path for path in ARTICLES if path.startswith(("/en/", "/zh/"))], 3),
+        ("/rss.xml", ["/en/night-ferry.html", "/zh/library.html"], 1),
+        ("/atom.xml", ["/ja/station.html", "/de/leuchtturm.html"], 0),
+    ],
+    ids=["page", "sitemap", "rss", "atom"],
+)
+def test_each_kind_of_start(start, articles, dropped, demo, crawl):
+    bodies, log = crawl(url=demo.url + start)
+    assert bodies == {path: body_of(path) for path in articles}
+    assert (f"'item_dropped_count': {dropped}," in log) if dropped else "item_dropped" not in log
+
+
+def test_lists_are_read_as_sites_serve_them(site, crawl):
+    index = """\ufeff<sitemapindex>
+        <sitemap><loc>/one.xml.gz</loc></sitemap><sitemap><loc>/two</loc></sitemap></sitemapindex>"""
+    urls = "http://[broken", "mailto:desk@news.example", "\n /a ", "/report"
+    sitemap = f"<urlset>{''.join(f'<url><loc>{url}</loc></url>' for url in urls)}</urlset>"
+    rdf = """
+        <?xml version="1.0" encoding="gbk"?>
+        <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+            xmlns="http://purl.org/rss/1.0/"><item><title>新闻</title><link>/b</link></item></rdf:RDF>"""
+    site.pages = {
+        "/": Page(index.encode(), "text/plain"),
+        "/one.xml.gz": Page(gzip.compress(sitemap.encode()), "application/gzip"),
+        "/two": Page(rdf.encode("gbk"), "text/html"),
+        "/report": Page(b"%PDF-1.7", "application/pdf"),
+        "/a": STORY,
+        "/b": STORY,
+    }
+    bodies, _ = crawl(url=f"{site.url}/")
+    assert bodies.keys() == {"/a", "/b"}
+
+
+def test_it_follows_only_links_that_may_lead_to_news_on_the_site(site, crawl):
+    elsewhere = f"http://localhost:{site.server_port}/elsewhere"
+    unwanted = links(elsewhere, "/Login?next=/", "/search?q=storm", "/photo.jpg").body
+    wanted = links("/search-ends-at-sea", "/search-ends-at-sea?utm_source=front#top", "/1").body
+    site.pages = {
+        "/": Page(unwanted + b'<a href="/sponsor" rel="nofollow">Offer</a>' + wanted),
+        "/search-ends-at-sea": STORY,
+        **{f"/{depth}": links(f"/{depth + 1}") for depth in range(1, 6)},
+    }
+    crawl(url=f"{site.url}/")
+    assert site.visited() == {"/robots.txt", "/", "/search-ends-at-sea", "/1", "/2", "/3"}
+
+
+def test_a_feed_on_another_domain_than_its_stories_needs_domains(site, crawl):
+    feed = f"<rss><channel><item><link>{site.url}/story</link></item></channel></rss>"
+    site.pages = {"/feed": Page(feed.encode(), "application/rss+xml"), "/story": STORY}
+    url = f"http://localhost:{site.server_port}/feed"
+
+    bodies, log = crawl(url=url)
+    assert not bodies
+    assert "pass -a domains=" in log
+
+    bodies, _ = crawl(url=url, domains="127.0.0.1")
+    assert bodies.keys() == {"/story"}
+
+
+@pytest.mark.parametrize(
+    ("url", "domain"),
+    [
+        ("https://rss.example.co.uk/feed", "example.co.uk"),
+        ("HTTP://WWW.Example.com.cn:8080/", "example.com.cn"),
+        ("https://someone.blogspot.com/", "someone.blogspot.com"),
+        ("http://127.0.0.1:8000/", "127.0.0.1"),
+    ],
+)
+def test_a_site_is_its_registered_domain(url, domain, monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLE)
+    from newscrawler.spiders.news import domain_of
+
+    assert domain_of(url) == domain
+
+
+def test_a_start_that_is_no_url_is_refused():
+    command = scrapy("crawl", "news", "-a", "url=front.html")
+    done = subprocess.run(command, cwd=EXAMPLE, capture_output=True, text=True, timeout=PATIENCE)
+    assert done.returncode != 0
+    assert "url must start with http:// or https://, not 'front.html'" in done.stderr
