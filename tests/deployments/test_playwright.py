@@ -1,0 +1,61 @@
+import json
+import re
+import shutil
+from importlib.util import find_spec
+
+import pytest
+
+from tests.projects import ROOT, read_feed, scrapy
+from tests.sites import Page, Site
+
+pytestmark = [
+    pytest.mark.skipif(
+        not find_spec("scrapy_playwright"), reason="needs scrapy-playwright: run `make deployments`"
+    ),
+    pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH"),
+]
+
+SHELL = """<!DOCTYPE html><meta charset="{encoding}"><title>{title}</title>
+<nav><a href="/">{title}</a></nav><main></main>
+<script>
+fetch("/story.json").then(response => response.json()).then(paragraphs => {{
+  const article = document.querySelector("main").appendChild(document.createElement("article"));
+  for (const text of paragraphs) article.appendChild(document.createElement("p")).append(text);
+}});
+</script>"""
+CHINESE = [
+    "临港市首座全天开放的图书馆昨晚在老码头开馆，第一夜就有三百多名读者前来借书、自习。",
+    "这座图书馆由一间废弃的粮仓改建而成，共有三层。夜间没有工作人员值守，读者刷证即可进门。",
+]
+# Windows-1252 has no Ł, so scrapy-playwright passes this page on in UTF-8, against its meta tag.
+FRENCH = [
+    "Le café du port a rouvert mardi, après deux années de travaux payés par la municipalité.",
+    "Sa gérante, née à Łódź, promet d'y servir le petit déjeuner dès l'arrivée des pêcheurs.",
+]
+# Playwright itself turns off the rest of Chromium's background traffic.
+LAUNCH = {"args": ["--disable-gpu", "--disable-quic"]}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "title", "paragraphs"),
+    [("utf-8", "新闻", CHINESE), ("gbk", "新闻", CHINESE), ("windows-1252", "Actualités", FRENCH)],
+    ids=["utf-8", "gbk", "text-outside-the-declared-encoding"],
+)
+def test_the_documented_spider_reads_an_article_written_by_script(
+    encoding, title, paragraphs, start, tmp_path
+):
+    manual = (ROOT / "docs/deployments/playwright.md").read_text("utf-8")
+    (source,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    (tmp_path / "rendered.py").write_text(source)
+    launch = json.dumps({**LAUNCH, "executable_path": shutil.which("chromium")})
+
+    with Site() as site:
+        shell = SHELL.format(encoding=encoding, title=title).encode(encoding)
+        site.pages["/"] = Page(shell, f"text/html; charset={encoding}")
+        site.pages["/story.json"] = Page(json.dumps(paragraphs).encode(), "application/json")
+        arguments = "runspider", "rendered.py", "-a", f"url={site.url}/", "-O", "articles.jsonl"
+        command = scrapy(*arguments, PLAYWRIGHT_LAUNCH_OPTIONS=launch, LOG_LEVEL="INFO")
+        start(*command, cwd=tmp_path).finish()
+
+    (item,) = read_feed(tmp_path / "articles.jsonl")
+    assert item["body"] == "\n\n".join(paragraphs)
