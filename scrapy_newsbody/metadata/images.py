@@ -1,12 +1,22 @@
 """The article's own images, with their captions."""
 
+import re
+from collections.abc import Iterator
 from typing import TypedDict
 
-from scrapy_newsbody.extraction import tags
 from scrapy_newsbody.extraction.record import Extraction
+from scrapy_newsbody.extraction.source import Element
 from scrapy_newsbody.extraction.whitespace import clean_line
-from scrapy_newsbody.render.image_urls import image_url
+from scrapy_newsbody.render.images import furniture
+from scrapy_newsbody.render.images.captions import Captions
+from scrapy_newsbody.render.images.sources import image_url
+from scrapy_newsbody.render.images.surroundings import Surroundings, near_article
 from scrapy_newsbody.render.urls import base_url
+
+# A file name as long as this is one picture's, in whatever folder, size and format it comes.
+DISTINCTIVE_NAME = 20
+
+_SIZE_AND_FORMAT = re.compile(r"(?:[-_][0-9]{2,4}x[0-9]{2,4})?(?:\.[a-z]{3,4}){1,2}$")
 
 
 class Image(TypedDict):
@@ -20,14 +30,76 @@ def find_images(extraction: Extraction) -> list[Image]:
 
 
 def place_images(extraction: Extraction) -> dict[int, Image]:
-    """Return the images by their nodes in the body's document, in order."""
-    document, base = extraction.body.blocks.document, base_url(extraction)
-    inside = document.inside(document.mask([extraction.body.node]))[document.opens]
+    """Return the images by their nodes in the body's document, in order, each picture once."""
     images: dict[int, Image] = {}
-    for node in ((document.tags == tags.IDS["img"]) & inside).nonzero()[0].tolist():
-        element = document.elements[node]
-        if url := image_url(element, base):
-            images[node] = Image(
-                url=url, alt=clean_line(element.get("alt", "")) or None, caption=None
-            )
+    seen: set[object] = set()
+    for node, image in _own_images(extraction):
+        keys = image["url"], (_identity(image["url"]), image["alt"])
+        if seen.isdisjoint(keys):
+            images[node] = image
+        seen.update(keys)
     return images
+
+
+def _own_images(extraction: Extraction) -> Iterator[tuple[int, Image]]:
+    content = extraction.body
+    headline = extraction.headline.block if content is extraction.page else None
+    if not len(content.kept) or not len(nodes := near_article(content, headline)):
+        return
+    base = base_url(extraction)
+    around = Surroundings(content, headline, nodes, base)
+    found = {
+        index: picture
+        for index in (~around.foreign).nonzero()[0].tolist()
+        if (picture := _picture(content.blocks.document.elements[nodes[index]], base))
+    }
+    captions = Captions(content, nodes[list(found)])
+    social = _identity(_social_image(extraction))
+    for index, (element, url) in found.items():
+        alt, caption = clean_line(element.get("alt", "")) or None, captions.of(nodes[index])
+        if _identity(url) == social:
+            is_own = True
+        elif around.leads_away[index]:
+            is_own = bool(caption) or (around.in_figure[index] and around.amid_text[index])
+        elif furniture.is_graphic(url) and not furniture.declared_sides(element, url):
+            # Buttons and ornaments often give no size, but they do not stand in the text.
+            is_own = around.amid_text[index] or _is_illustration(
+                url, caption, around.in_figure[index]
+            )
+        else:
+            is_own = True
+        if is_own and not furniture.is_portrait(alt, caption):
+            yield int(nodes[index]), Image(url=url, alt=alt, caption=caption)
+
+
+def _is_illustration(url: str, caption: str | None, in_figure: bool) -> bool:
+    name = furniture.file_name(url).lower()
+    is_upload = name.endswith(".png") and (len(name) > DISTINCTIVE_NAME or "upload" in url)
+    return is_upload or (bool(caption or in_figure) and not name.endswith(".svg"))
+
+
+def _picture(element: Element, base: str) -> tuple[Element, str] | None:
+    """Return the ``img`` of an ``img`` or ``noscript`` and its URL, if it is a picture."""
+    image = next(element.iter("img"), None)
+    if image is None or not (url := image_url(image, base)) or furniture.is_furniture(image, url):
+        return None
+    if image is not element:
+        twins = element.getprevious(), element.getnext()
+        if any(twin is not None and twin.tag == "img" and image_url(twin, base) for twin in twins):
+            return None
+        if not image.get("alt") and not _SIZE_AND_FORMAT.search(furniture.file_name(url).lower()):
+            return None  # a tracker
+    return image, url
+
+
+def _social_image(extraction: Extraction) -> str:
+    """The page's ``og:image``. It is often a logo, so it only vouches for an image that shows."""
+    metas = extraction.page.blocks.document.roots[0].iter("meta")
+    return next(
+        (meta.get("content", "") for meta in metas if meta.get("property") == "og:image"), ""
+    )
+
+
+def _identity(url: str) -> str:
+    name = _SIZE_AND_FORMAT.sub("", furniture.file_name(url))
+    return name if len(name) >= DISTINCTIVE_NAME and any(map(str.isdigit, name)) else url

@@ -56,7 +56,8 @@ def _block(node: Node) -> str:
             return _blocks(node)
         case heading:
             text = write_inline(node.children, " ")
-            return f"{'#' * int(heading[1])} {text[:-1]}{text[-1:].replace('#', chr(92) + '#')}"
+            text = text[:-1] + "\\#" if text.endswith("#") else text
+            return f"{'#' * int(heading[1])} {text}"
 
 
 def _escape_start(line: str) -> str:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from scrapy_newsbody.extraction import tags
+from scrapy_newsbody.extraction.arrays import Mask
 from scrapy_newsbody.extraction.record import Content, Extraction
 from scrapy_newsbody.extraction.source import Element
 from scrapy_newsbody.metadata.images import Image, place_images
@@ -14,6 +15,7 @@ from scrapy_newsbody.render.text import _separators
 from scrapy_newsbody.render.tree import Attributes, Node, Path, TreeBuilder
 from scrapy_newsbody.render.urls import base_url
 
+_IN_CELL = "td"
 _BREAK = Node("br", {}, [])
 _LANGUAGE = re.compile(
     r"(?:^|\s)(?:lang(?:uage)?-|brush: ?|highlight-(?:source-)?)([a-z][a-z0-9+#-]{0,19})(?![^\s;])"
@@ -37,45 +39,45 @@ class _Outliner:
         self._tree = TreeBuilder()
 
     def build(self) -> Node:
-        content, frames, tree = self._content, self._frames, self._tree
-        blocks, kept = content.blocks, content.kept
-        holders = frames.nearest[blocks.owners[kept]]
-        # Images and empty cells, last first, each with the number of kept blocks before it.
-        nodes = np.union1d(frames.empty_cells, np.array(list(self._images), np.intp))[::-1]
-        places = blocks.starts[kept].searchsorted(blocks.document.opens[nodes])
-        textless = list(zip(places.tolist(), nodes.tolist(), strict=True))
-
-        columns = kept, holders, frames.cells[holders], self._marks.marked[kept]
-        rows = zip(
-            *(c.tolist() for c in columns), _kinds(content), _separators(content), strict=True
-        )
+        content, tree = self._content, self._tree
+        kept = content.kept
+        holders = self._frames.nearest[content.blocks.owners[kept]]
+        kinds = _kinds(content, self._frames.cells[holders])
+        columns = kept.tolist(), holders.tolist(), self._marks.marked[kept].tolist()
+        textless = self._textless()
         path: Path = ()
-        last_holder, last_kind = -1, ""
-        for index, (block, holder, in_cell, marked, kind, separator) in enumerate(rows):
+        previous = None
+        for index, (block, holder, marked, kind, separator) in enumerate(
+            zip(*columns, kinds, _separators(content), strict=True)
+        ):
             while textless and textless[-1][0] == index:
                 self._add_textless(textless.pop()[1])
-                last_holder = last_holder if in_cell else -1
-            if holder == last_holder and kind == last_kind != "pre" and separator in "\n ":
+                previous = previous if kind == _IN_CELL else None
+            if (holder, kind) == previous and kind != "pre" and separator != "\n\n":
                 tree.at(path).append(_BREAK)
-            elif kind == "pre":
-                path = (
-                    *frames.paths[holder],
-                    (block, kind, {}),
-                    (0, "code", self._language(block)),
-                )
             else:
-                path = (
-                    frames.paths[holder] if in_cell else (*frames.paths[holder], (block, kind, {}))
-                )
+                path = self._frames.paths[holder] + self._paragraph(block, kind)
             if marked:
                 for marks, text in self._marks.spans(block):
                     tree.at(path + marks).append(text)
             else:
-                tree.at(path).append(blocks.text(block))
-            last_holder, last_kind = holder, kind
+                tree.at(path).append(content.blocks.text(block))
+            previous = holder, kind
         for _, node in reversed(textless):
             self._add_textless(node)
         return tree.root
+
+    def _paragraph(self, block: int, kind: str) -> Path:
+        if kind == "pre":
+            return (block, kind, {}), (0, "code", self._language(block))
+        return () if kind == _IN_CELL else ((block, kind, {}),)
+
+    def _textless(self) -> list[tuple[int, int]]:
+        """Return images and empty cells, last first, each after its count of kept blocks."""
+        blocks, kept = self._content.blocks, self._content.kept
+        nodes = sorted([*self._frames.empty_cells.tolist(), *self._images], reverse=True)
+        places = blocks.starts[kept].searchsorted(blocks.document.opens[nodes])
+        return list(zip(places.tolist(), nodes, strict=True))
 
     def _add_textless(self, node: int) -> None:
         holder = self._frames.nearest[node]
@@ -103,8 +105,8 @@ def _declared_language(element: Element) -> str:
     return f"lang-{element.get('data-lang', '')} {element.get('class', '')[:200]}".lower()
 
 
-def _kinds(content: Content) -> list[str]:
-    """Return the tag of each kept block: a heading's, ``pre`` or ``p``."""
+def _kinds(content: Content, in_cell: Mask) -> list[str]:
+    """Return the tag of each kept block: a heading's, ``pre``, ``p``, or that of bare text."""
     blocks = content.blocks
     document = blocks.document
     owners = blocks.owners[content.kept]
@@ -112,6 +114,7 @@ def _kinds(content: Content) -> list[str]:
     # A heading that was left unclosed has the paragraphs that follow it inside it.
     is_heading = (headings == owners) | (document.totals(blocks.starts)[headings] == 1)
     kinds = np.where(is_heading & (headings > 0), document.tags[headings], tags.IDS["p"])
+    kinds[in_cell] = tags.IDS[_IN_CELL]
     kinds[blocks.code[content.kept]] = tags.IDS["pre"]
     return list(map(tags.NAMES.__getitem__, kinds.tolist()))
 

@@ -1,0 +1,1 @@
+"""Which of a page's images belong with the body, where they are, and what is said of them."""
