@@ -1,0 +1,1 @@
+"""The ``scrapy newsbody`` command and its report."""

@@ -1,0 +1,104 @@
+"""Downloading as the project's crawls do, without touching what those crawls keep."""
+
+import signal
+from collections.abc import AsyncIterator, Callable
+from typing import Any
+
+from scrapy import Request, Spider
+from scrapy.crawler import CrawlerProcessBase
+from scrapy.http import HtmlResponse, Response
+from scrapy.settings import BaseSettings, default_settings
+from scrapy.utils.response import response_status_message
+from twisted.internet.defer import Deferred
+
+from scrapy_newsbody.commands.inputs import reason
+from scrapy_newsbody.crawl.settings import META_KEY
+
+# These would write to a crawl's outputs or queue, or open ports and processes for nothing.
+_RESET = """ITEM_PIPELINES FEEDS JOBDIR SCHEDULER DUPEFILTER_CLASS STATS_CLASS SPIDER_MIDDLEWARES
+    CLOSESPIDER_PAGECOUNT CLOSESPIDER_PAGECOUNT_NO_ITEM CLOSESPIDER_TIMEOUT_NO_ITEM"""
+_OVERRIDES = {
+    **{name: getattr(default_settings, name) for name in _RESET.split()},
+    "FEED_URI": None,
+    "NEWSBODY_HEALTH_REPORT": None,
+    "NEWSBODY_WORKERS": 0,
+    "REMOTE_CONTROL_ENABLED": False,
+    "TELNETCONSOLE_ENABLED": False,
+}
+
+
+class _DownloadOnly:
+    """An add-on, so that it comes after the project's own add-ons."""
+
+    PRIORITY = 1_000_000
+
+    def update_settings(self, settings: BaseSettings) -> None:
+        settings.setdict(_OVERRIDES, "cmdline")
+
+
+class _Fetcher(Spider):
+    name = "newsbody"
+    urls: list[str]
+    answer: Callable[[str, Response | str], None]
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        settings["ADDONS"][_DownloadOnly] = _DownloadOnly.PRIORITY
+
+    async def start(self) -> AsyncIterator[Request]:
+        meta = {META_KEY: False, "allow_offsite": True}
+        for url in self.urls:
+            try:
+                request = Request(url, self._received, meta=meta, errback=self._failed)
+            except ValueError as error:
+                self.answer(url, f"not a valid URL: {error}")
+            else:
+                yield request.replace(cb_kwargs={"url": url}, dont_filter=True)
+
+    def _received(self, response: Response, url: str) -> None:
+        if not 200 <= response.status < 300:
+            self.answer(url, f"the server answered {response_status_message(response.status)}")
+        elif not isinstance(response, HtmlResponse):
+            kind = (response.headers.get("Content-Type") or b"unknown").decode("latin-1")
+            self.answer(url, f"not an HTML page: its type is {kind}")
+        else:
+            self.answer(url, response)
+
+    def _failed(self, failure: Any) -> None:
+        url = failure.request.cb_kwargs["url"]
+        if (response := getattr(failure.value, "response", None)) is not None:
+            self._received(response, url)
+        else:
+            self.answer(url, reason(failure.value))
+
+
+def fetch(
+    process: CrawlerProcessBase, urls: list[str], on_answer: Callable[[], object]
+) -> dict[str, Response | str]:
+    """Return the page at each URL, or why there is none."""
+    answers: dict[str, Response | str] = {}
+    errors: list[BaseException | None] = []
+
+    def answer(url: str, result: Response | str) -> None:
+        answers[url] = result
+        on_answer()
+
+    crawler = process.create_crawler(_Fetcher)
+    crawl: Any = process.crawl(crawler, urls=urls, answer=answer)
+    if isinstance(crawl, Deferred):
+        crawl.addErrback(lambda failure: errors.append(failure.value))
+    else:
+        crawl.add_done_callback(
+            lambda task: errors.append(None if task.cancelled() else task.exception())
+        )
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    process.start()
+    for number, handler in handlers.items():
+        signal.signal(number, handler)
+
+    if error := next(filter(None, errors), None):
+        return dict.fromkeys(urls, f"the crawl failed: {error!r}") | answers
+    ending = crawler.stats.get_value("finish_reason", "shutdown")
+    if ending == "shutdown":
+        raise KeyboardInterrupt
+    return dict.fromkeys(urls, f"the crawl ended ({ending}) without it; try -L INFO") | answers

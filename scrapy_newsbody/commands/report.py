@@ -1,0 +1,123 @@
+"""The ``--explain`` report: one page, with no scripts and nothing to load."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from html import escape
+from importlib.resources import files
+from itertools import groupby
+from string import Template
+
+from scrapy_newsbody.article import Article, Origin
+from scrapy_newsbody.commands.lines import Line, list_lines
+from scrapy_newsbody.extraction.clusters import Cluster
+from scrapy_newsbody.extraction.record import Extraction
+from scrapy_newsbody.extraction.verdicts import Verdict
+
+MOST_CLUSTERS = 8
+# A longer run of removed lines is folded after this many.
+LONGEST_OPEN_RUN = 4
+
+
+def render_report(article: Article, origin: Origin, name: str) -> str:
+    extraction, threshold = origin.extraction, origin.options.min_cluster_size
+    clusters = extraction.clusters.ranked(MOST_CLUSTERS)
+    scale = max(1, threshold, article.cluster_size, *(cluster.size for cluster in clusters))
+    lines = list_lines(extraction.page)
+    if extraction.body is not extraction.page:
+        lines = list_lines(extraction.body) + lines
+        ranks: Mapping[int, int] = {}
+    else:
+        ranks = _ranks(clusters)
+    texts = {
+        "title": article.title or name,
+        "source": extraction.url or name,
+        "language": article.language or "",
+        "outcome": "article" if article.is_article else "no-article",
+        "decision": "Article" if article.is_article else "No article",
+        "comparison": "reaches" if article.is_article else "is below",
+        "size": f"{article.cluster_size:,}",
+        "threshold": f"{threshold:,}",
+        "threshold_at": f"{threshold / scale:.1%}",
+        "size_at": f"{article.cluster_size / scale:.1%}",
+        "xpath": article.xpath,
+        "method": _method(origin),
+    }
+    template = Template(files(__package__).joinpath("report.html").read_text("utf-8"))
+    return template.substitute(
+        {key: escape(text) for key, text in texts.items()},
+        stages="\n".join(_stages(lines)),
+        clusters="\n".join(_clusters(extraction, clusters, scale)) or "<li>None</li>",
+        text="\n".join(_runs(lines, ranks)) or "<p>The page has no text.</p>",
+    )
+
+
+def _method(origin: Origin) -> str:
+    extraction, options = origin.extraction, origin.options
+    if extraction.body is not extraction.page:
+        return "the page's JSON-LD, since the page shows no article"
+    if options.content_selector and not extraction.selector_missed:
+        return f"content_selector “{options.content_selector}”"
+    missed = f"; content_selector “{options.content_selector}” matched no text"
+    return f"the four stages and refiner “{options.refiner}”{missed * extraction.selector_missed}"
+
+
+def _ranks(clusters: list[Cluster]) -> dict[int, int]:
+    numbered = enumerate(clusters, 1)
+    return {block: rank for rank, cluster in numbered for block in cluster.members.tolist()}
+
+
+def _class(stage: str) -> str:
+    return stage.split()[0]
+
+
+def _stages(lines: list[Line]) -> Iterator[str]:
+    counts = Counter(line.verdict.stage for line in lines)
+    for stage in dict.fromkeys(verdict.stage for verdict in Verdict):
+        if counts[stage]:
+            yield (
+                f'<label class="{_class(stage)}"><input type="checkbox" checked> '
+                f"{stage.capitalize()} <small>{counts[stage]:,}</small></label>"
+            )
+
+
+def _clusters(extraction: Extraction, clusters: list[Cluster], scale: int) -> Iterator[str]:
+    for rank, cluster in enumerate(clusters, 1):
+        kept = int((extraction.page.verdicts[cluster.members] == Verdict.KEPT).sum())
+        yield (
+            f'<li class="{"body" if kept else "cluster"}">'
+            f'<p><a class="rank" href="#cluster-{rank}">{rank}</a> <b>{cluster.size:,}</b> '
+            f"<small>{kept:,} of {len(cluster.members):,} lines kept</small> "
+            f'<code title="MD5 of the path: {cluster.name}">{cluster.name[:8]}</code></p>'
+            f'<div class="bar"><i style="width: {cluster.size / scale:.1%}"></i></div>'
+            f"<code>{escape(cluster.path)}</code></li>"
+        )
+
+
+def _runs(lines: list[Line], ranks: Mapping[int, int]) -> Iterator[str]:
+    """Yield a section for each run of lines that met the same end."""
+    anchors: set[str] = set()
+
+    def anchor(name: str) -> str:
+        is_first = name not in anchors
+        anchors.add(name)
+        return f' id="{name}"' * is_first
+
+    def row(line: Line) -> str:
+        rank = None if line.block is None else ranks.get(line.block)
+        badge = f'<span class="rank"{anchor(f"cluster-{rank}")}>{rank}</span>' if rank else ""
+        kind = ' class="code"' * (line.tag in ("pre", "script", "style"))
+        return (
+            f'<div class="line"><code>{escape(line.tag)}</code>'
+            f'<p dir="auto"{kind}>{escape(line.text)}</p>{badge}</div>'
+        )
+
+    for verdict, run in groupby(lines, lambda line: line.verdict):
+        rows = list(map(row, run))
+        if verdict != Verdict.KEPT and len(rows) > LONGEST_OPEN_RUN + 1:
+            summary = f"<details><summary>{len(rows) - LONGEST_OPEN_RUN:,} more lines</summary>"
+            rows = [*rows[:LONGEST_OPEN_RUN], summary, *rows[LONGEST_OPEN_RUN:], "</details>"]
+        stage = _class(verdict.stage)
+        yield (
+            f'<section class="{stage}"{anchor(stage)}><h3 lang="en">{verdict.stage.capitalize()} '
+            f"<small>{escape(verdict.reason)}</small></h3><div>{''.join(rows)}</div></section>"
+        )
