@@ -1,51 +1,61 @@
 """Who wrote the article."""
 
-import re
 from collections.abc import Iterable, Iterator
 
+from scrapy_newsbody.metadata import bylines, cjknames
 from scrapy_newsbody.metadata.declared import Declared
 from scrapy_newsbody.metadata.lines import Lines
-from scrapy_newsbody.metadata.names import BYLINE, cjk_names, split_names
+from scrapy_newsbody.metadata.names import split_names
 from scrapy_newsbody.metadata.site import Site
 from scrapy_newsbody.metadata.values import letters
 
-_META_NAMES = """citation_author article:author author og:article:author parsely-author
-    sailthru.author dc.creator dcterms.creator byl cxenseparse:author og:author""".split()
-_AUTHOR_NAME = re.compile(r"author|byline|autor|auteur|writer")
+_META_NAMES = (
+    *("article:author", "author", "og:article:author", "og:author", "byl", "parsely-author"),
+    *("sailthru.author", "cxenseparse:author", "dc.creator", "dcterms.creator"),
+)
 
 
 def find_authors(declared: Declared, lines: Lines, site: Site) -> list[str]:
-    for names in _sources(declared, lines):
-        if not all(map(site.is_named, names)):
-            return list({letters(name): name for name in names}.values())
-    # An unsigned article may name its publisher as its author.
-    return _names(next(declared.linked_lists("author"), []))
+    names = next(filter(None, _candidates(declared, lines, site)), [])
+    distinct: dict[str, str] = {}
+    for name in names:
+        distinct.setdefault(letters(name), name)
+    return list(distinct.values())
 
 
-def _sources(declared: Declared, lines: Lines) -> Iterator[list[str]]:
-    yield from map(_names, declared.linked_lists("author"))
+def _candidates(declared: Declared, lines: Lines, site: Site) -> Iterator[list[str]]:
+    """Yield each source's names, the most trusted first."""
+    linked = list(map(_split, declared.linked_lists("author")))
+    yield from (names for names in linked if not all(map(site.is_named, names)))
+    yield _split(map(_given_name_first, declared.meta(["citation_author"])))
+
+    # Meta tags often name the site, an editor or an account, so a byline overrules them.
+    shown = bylines.labelled_names(lines)
+    for names in _tagged(declared):
+        names = [name for name in names if not _is_other_than_author(name, lines, site)]
+        if set(map(letters, shown)) <= set(map(letters, names)):
+            yield names
+    yield shown
+    yield bylines.marked_names(lines)
+    yield from linked  # an unsigned article may name its publisher as its author
+
+
+def _tagged(declared: Declared) -> Iterator[list[str]]:
     for name in _META_NAMES:
-        yield _names(declared.meta([name]))
-    yield _names(declared.microdata("author"))
-    for block in lines.opening:
-        yield from _shown(lines, block)
+        yield _split(declared.meta([name]))
+    yield _split(declared.microdata("author"))
 
 
-def _shown(lines: Lines, block: int) -> Iterator[list[str]]:
-    text = lines.text(block)
-    yield cjk_names(text)
-    if lines.is_prose(block):
-        return
-    if byline := BYLINE.search(text):
-        credit = re.sub(r"\t?(,|\band\b|&|\bund\b)\t?", r" \1 ", byline["names"]).partition("\t")[0]
-        yield [name for name in split_names(credit) if name[0].isupper()]
-    nodes = [
-        n
-        for n in lines.nodes(block)
-        if _AUTHOR_NAME.search(lines.name(n) + lines.element(n).get("rel", ""))
-    ]
-    yield _names(lines.node_text(n).partition("\t")[0] for n in nodes[-1:])
+def _is_other_than_author(name: str, lines: Lines, site: Site) -> bool:
+    if site.is_named(name) or site.could_be_named(name):
+        return True
+    texts = (line.text for line in (*lines.opening, *lines.closing))
+    return cjknames.is_cjk(name) and any(cjknames.is_editor(name, text) for text in texts)
 
 
-def _names(credits: Iterable[str]) -> list[str]:
-    return [name for credit in credits for name in split_names(credit)]
+def _given_name_first(name: str) -> str:
+    return " ".join(reversed(name.split(",", 1)))
+
+
+def _split(values: Iterable[str]) -> list[str]:
+    return [name for value in values for name in split_names(value)]

@@ -13,13 +13,13 @@ from lxml import etree
 from scrapy_newsbody.extraction.jsonld import linked_data
 from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.extraction.source import Element
-from scrapy_newsbody.metadata.values import MOST_VALUES, plain
+from scrapy_newsbody.metadata.values import MOST_VALUES, plain, text_of
 
 Thing = dict[str, Any]
 
 _ARTICLE_TYPE = re.compile(r"article|(?<!job)posting|blogpost|report\b|recipe|review\b|howto\b")
 _PAGE_TYPE = re.compile(r"page\b|\bblog\b|creativework")
-_PROPERTIES = frozenset({"author", "creator", "datepublished", "datecreated", "datemodified"})
+_PROPERTIES = frozenset({"author", "datepublished", "datecreated", "datemodified"})
 _WITH_PROPERTY = etree.XPath("/descendant::*/@itemprop")
 
 
@@ -45,10 +45,19 @@ class Declared:
         return (self._strings(subject.get(key)) for subject in self._subjects)
 
     def microdata(self, name: str) -> Iterator[str]:
-        """Yield the values of a lower-case ``itemprop`` that are about this article."""
-        for element in self._properties.get(name, ())[:MOST_VALUES]:
+        """Yield the values of an ``itemprop`` that are about this article."""
+        for element in self._properties.get(name.lower(), ())[:MOST_VALUES]:
             if self._describes_article(element) and (value := _property_value(element)):
                 yield value
+
+    def scripted(self, key: str) -> Iterator[str]:
+        """Yield the value of *key* in malformed JSON-LD or a script's data, if they agree on it."""
+        pattern = re.compile(rf'{key}\\?"\s?:\s?\\?"([^"\\]{{1,50}})')
+        parsed = {script for script, _ in self._linked_data}
+        scripts = (s.text or "" for s in self._skipped if s.tag == "script" and s not in parsed)
+        values = {value for text in scripts for value in pattern.findall(text)}
+        if len(values) == 1:
+            yield plain(values.pop())
 
     @cached_property
     def url(self) -> SplitResult:
@@ -57,16 +66,28 @@ class Declared:
         except ValueError:
             return urlsplit("")
 
+    @property
+    def window_title(self) -> str:
+        return plain(self._extraction.headline.title)
+
+    @property
+    def is_news(self) -> bool:
+        return any("news" in _type_of(subject) for subject in self._subjects)
+
     @cached_property
     def site_names(self) -> list[str]:
-        sites = [thing for thing in self._things if thing.get("@type") == "WebSite"]
+        sites = [thing for _, thing in self._linked_data if thing.get("@type") == "WebSite"]
         metas = self.meta(["og:site_name", "application-name", "sitename"])
         return [*metas, *self.linked("publisher"), *self._strings(sites)]
 
     @cached_property
+    def _skipped(self) -> list[Element]:
+        return [self._document.elements[node] for node in self._document.skipped]
+
+    @cached_property
     def _metas(self) -> dict[str, list[Element]]:
         metas = defaultdict(list)
-        for element in map(self._document.elements.__getitem__, self._document.skipped):
+        for element in self._skipped:
             if element.tag == "meta":
                 for key, name in element.items():
                     if key in {"name", "property", "http-equiv"}:
@@ -74,14 +95,15 @@ class Declared:
         return metas
 
     @cached_property
-    def _things(self) -> list[Thing]:
-        return [thing for _, thing in linked_data(self._document)]
+    def _linked_data(self) -> list[tuple[Element, Thing]]:
+        return list(linked_data(self._document))
 
     @cached_property
     def _subjects(self) -> list[Thing]:
         """The objects that describe this page, and not a teaser, comment or picture on it."""
-        articles, pages, listed = [], [], set()
-        for thing in self._things:
+        articles, pages = [], []
+        listed: set[int] = set()
+        for _, thing in self._linked_data:
             for key in "itemListElement", "item", "hasPart", "liveBlogUpdate", "citation", "review":
                 if key in thing:
                     listed.update(map(id, _as_list(thing[key])))
@@ -96,7 +118,7 @@ class Declared:
 
     @cached_property
     def _by_id(self) -> dict[str, Thing]:
-        named = (thing for thing in self._things if "name" in thing)
+        named = (thing for _, thing in self._linked_data if "name" in thing)
         return {thing["@id"]: thing for thing in named if isinstance(thing.get("@id"), str)}
 
     def _strings(self, values: object) -> list[str]:
@@ -124,8 +146,8 @@ class Declared:
         if scope is None or scope in self._around_article:
             return True
         # Some pages keep their article's microdata in an element of its own, which shows nothing.
-        is_article = _ARTICLE_TYPE.search(scope.get("itemtype", "").lower())
-        return bool(is_article) and not _text_of(scope)
+        is_article = _ARTICLE_TYPE.search(plain(scope.get("itemtype")).lower())
+        return bool(is_article) and not text_of(scope)
 
     @cached_property
     def _around_article(self) -> set[Element]:
@@ -148,8 +170,4 @@ def _type_of(thing: Thing) -> str:
 def _property_value(element: Element) -> str:
     inside = islice(element.iterdescendants(), MOST_VALUES)
     element = next((child for child in inside if child.get("itemprop") == "name"), element)
-    return plain(element.get("content") or element.get("datetime")) or _text_of(element)
-
-
-def _text_of(element: Element) -> str:
-    return plain("".join(islice(element.itertext(), MOST_VALUES)))
+    return plain(element.get("content") or element.get("datetime")) or text_of(element)

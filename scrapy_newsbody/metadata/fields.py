@@ -4,7 +4,7 @@ from functools import cached_property
 
 from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.metadata.authors import find_authors
-from scrapy_newsbody.metadata.dates import Dates, Event
+from scrapy_newsbody.metadata.dates import Dates
 from scrapy_newsbody.metadata.declared import Declared
 from scrapy_newsbody.metadata.language import Language, find_language
 from scrapy_newsbody.metadata.lines import Lines
@@ -23,11 +23,11 @@ class Metadata:
 
     @property
     def published(self) -> str | None:
-        return self._dates.find(Event.PUBLISHED)
+        return self._dates.published
 
     @property
     def modified(self) -> str | None:
-        return self._dates.find(Event.MODIFIED)
+        return self._dates.modified
 
     @property
     def authors(self) -> list[str]:
@@ -51,8 +51,8 @@ class Metadata:
 
     @cached_property
     def _lines(self) -> Lines:
-        return Lines(self._extraction, self._title.block)
+        return Lines(self._extraction.page, self._title.block)
 
     @cached_property
     def _dates(self) -> Dates:
-        return Dates(self._declared, self._lines, self._language)
+        return Dates(self._declared, self._lines, self._language, self.title or "")

@@ -1,90 +1,154 @@
-"""The short lines around the headline and at the article's end, where bylines and dates stand."""
+"""The lines around the headline and at the story's end, where bylines and dates stand."""
 
+import re
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 
-from scrapy_newsbody.extraction.arrays import Ints
-from scrapy_newsbody.extraction.record import Extraction
+from scrapy_newsbody.extraction.blocks import Blocks
+from scrapy_newsbody.extraction.record import Content
 from scrapy_newsbody.extraction.source import Element
+from scrapy_newsbody.extraction.tags import IDS, tag_set
 from scrapy_newsbody.extraction.whitespace import clean_line
-from scrapy_newsbody.metadata.values import LONGEST_VALUE, MOST_VALUES
+from scrapy_newsbody.metadata.values import LONGEST_VALUE, MOST_VALUES, text_of
 
-PROSE_SIZE = 160
-"""A kept block with this much text outside links is a paragraph of the story."""
+PARAGRAPH_SIZE = 160
+"""A block with this much text outside links is prose, however it ends."""
+SENTENCE_SIZE = 50
 LINES_BELOW = 25
 LINES_ABOVE = 5
-LINES_AT_END = 6
+LAST_LINES = 3
+LINES_AFTER = 5
+ABOVE_DISTANCE = 3
+"""A line above the headline counts as this many times further from it than one below."""
+LEVELS_CHECKED = 8
+
+_SENTENCE_END = re.compile(r"(?<![.\s]\w)[.!?]\W?$|[！？]")  # "p.m." ends none
+_ASIDE_NAME = re.compile(
+    r"related|trending|popular|recommend|teaser|caption|photo-?credit|(?<![a-z-])comments?(?![a-z])"
+)
+_STORY_TITLE = re.compile(r"(?: \S+){3}|[\u3040-\u9fff]{8}")  # more than a name
+_ITEM = tag_set("li article")
+_CAPTION = tag_set("figcaption")
 
 
-class Lines:
-    def __init__(self, extraction: Extraction, headline: int | None) -> None:
-        self.blocks = extraction.page.blocks
-        self._kept = extraction.page.kept
+class Line:
+    """One block. It may be asked about whether or not it was kept in the body."""
+
+    def __init__(self, blocks: Blocks, block: int, headline: int | None = None) -> None:
+        self._blocks = blocks
+        self._document = blocks.document
+        self.block = block
         self._headline = headline
-        self._texts: dict[int, str] = {}
 
     @cached_property
-    def opening(self) -> list[int]:
-        """The blocks from the headline down to the story, and then those just above it."""
-        if self._headline is None:
-            if not len(self._kept):
-                return []
-            first = int(self._kept[0])
-            return [
-                first,
-                *range(first - 1, max(first - LINES_ABOVE, 0) - 1, -1),
-                *self._kept[1:3].tolist(),
-            ]
-        top = self._headline
-        prose = self._prose[self._prose > top]
-        # The first paragraph may be a standfirst, with the byline below it.
-        story = int(prose[:2][-1]) if len(prose) else len(self.blocks) - 1
-        below = range(top + 1, min(story, top + LINES_BELOW) + 1)
-        above = range(top - 1, max(top - LINES_ABOVE, 0) - 1, -1)
-        return sorted([*below, *above], key=lambda block: max(block - top, 3 * (top - block)))
+    def text(self) -> str:
+        """The text, with a tab where a tag parts it: style sheets set such pieces apart."""
+        return self._text(self._blocks.starts[self.block], self._blocks.stops[self.block])
+
+    @property
+    def size(self) -> float:
+        return float(self._blocks.sizes[self.block])
+
+    @property
+    def is_headline(self) -> bool:
+        return self.block == self._headline
+
+    @property
+    def is_link(self) -> bool:
+        return not self._blocks.plain_sizes[self.block]
+
+    @property
+    def own_names(self) -> str:
+        """The names of the line's element, and of the innermost one around its first text."""
+        holder = self._document.holders[self._blocks.starts[self.block]]
+        return f"{self.name(self._blocks.owners[self.block])} {self.name(holder)}"
 
     @cached_property
-    def closing(self) -> list[int]:
-        """The last blocks of the story, and those just after it."""
-        if not len(self._kept):
-            return []
-        last = int(self._kept[-1])
-        blocks = range(max(last - 2, 0), min(last + LINES_AT_END + 1, len(self.blocks)))
-        return [block for block in blocks if block not in self.opening and block != self._headline]
+    def is_prose(self) -> bool:
+        size = self._blocks.plain_sizes[self.block]
+        if size >= PARAGRAPH_SIZE or "。" in self.text:
+            return True
+        return bool(size >= SENTENCE_SIZE and _SENTENCE_END.search(self.text))
 
-    def text(self, block: int) -> str:
-        """Return a block's text, with a tab where a tag parts it: pages style such pieces apart."""
-        if block not in self._texts:
-            blocks = self.blocks
-            slots = blocks.texts[blocks.starts[block] : blocks.stops[block]]
-            is_short = blocks.sizes[block] <= LONGEST_VALUE
-            self._texts[block] = "\t".join(filter(None, map(clean_line, slots))) if is_short else ""
-        return self._texts[block]
+    @property
+    def is_aside(self) -> bool:
+        """Whether the line is about something else: another story, a comment or a picture."""
+        document, headline = self._document, self._blocks.starts[self._headline or 0]
+        node = self._blocks.owners[self.block]
+        for _ in range(LEVELS_CHECKED):
+            if document.opens[node] <= headline < document.closes[node]:
+                break
+            tag = document.tags[node]
+            if _CAPTION[tag] or _ASIDE_NAME.search(self.name(node)):
+                return True
+            if _ITEM[tag] and self._links_to_story(node):
+                return True
+            node = document.parents[node]
+        return False
 
-    def is_prose(self, block: int) -> bool:
-        return bool(self.blocks.plain_sizes[block] >= PROSE_SIZE)
-
-    def nodes(self, block: int) -> range:
-        """Return the nodes that start after the previous block's text, up to this one's end."""
-        start = self.blocks.stops[block - 1] if block else 0
-        first, stop = self.blocks.document.opens.searchsorted([start, self.blocks.stops[block]])
-        return range(max(first, stop - MOST_VALUES), stop)
-
-    def element(self, node: int) -> Element:
-        return self.blocks.document.elements[node]
+    def elements(self) -> Iterator[tuple[int, Element]]:
+        """Yield the nodes that start after the previous line's text and before this one's end."""
+        stops = self._blocks.stops
+        slots = stops[self.block - 1] if self.block else 0, stops[self.block]
+        first, stop = self._document.opens.searchsorted(slots).tolist()
+        first = max(first, stop - MOST_VALUES)
+        return enumerate(self._document.elements[first:stop], first)
 
     def name(self, node: int) -> str:
         """Return a node's class, id, itemprop and role."""
-        markup = self.blocks.markup
-        return markup.names[markup.named[node]][:LONGEST_VALUE].lower()
+        markup = self._blocks.markup
+        return markup.names[int(markup.named[node])][:LONGEST_VALUE].lower()
 
-    def node_text(self, node: int) -> str:
-        document = self.blocks.document
-        start, stop = document.opens[node], document.closes[node]
-        slots = self.blocks.texts[start : min(stop, start + MOST_VALUES)]
-        if sum(map(len, map(str.strip, slots))) > LONGEST_VALUE:
-            return ""
-        return "\t".join(filter(None, map(clean_line, slots)))
+    def text_in(self, node: int) -> str:
+        return self._text(self._document.opens[node], self._document.closes[node])
+
+    def _text(self, start: int, stop: int) -> str:
+        slots = self._blocks.texts[start : min(stop, start + MOST_VALUES)]
+        pieces = [clean_line(piece[:LONGEST_VALUE]) for piece in map(str.strip, slots) if piece]
+        return "\t".join(filter(None, pieces))[:LONGEST_VALUE]
+
+    def _links_to_story(self, node: int) -> bool:
+        links = islice(self._document.elements[node].iter("a"), LEVELS_CHECKED)
+        return any(_STORY_TITLE.search(text_of(link)) for link in links)
+
+
+class Lines:
+    def __init__(self, page: Content, headline: int | None) -> None:
+        self._blocks, self._kept = page.blocks, page.kept
+        # Where no headline shows, the lines around the start of the story stand in.
+        self._top = int(self._kept[0]) if headline is None and len(self._kept) else headline
 
     @cached_property
-    def _prose(self) -> Ints:
-        return self._kept[self.blocks.plain_sizes[self._kept] >= PROSE_SIZE]
+    def opening(self) -> list[Line]:
+        """The lines from the headline down to the story, and just above it, the nearest first."""
+        if (top := self._top) is None:
+            return []
+        below = self._kept[self._kept > top]
+        paragraphs = below[self._blocks.plain_sizes[below] >= PARAGRAPH_SIZE]
+        # The first paragraph may be a standfirst, with the byline below it.
+        story = int(paragraphs[:2][-1]) if len(paragraphs) else len(self._blocks)
+        blocks = range(top - LINES_ABOVE, min(story, top + LINES_BELOW) + 1)
+        return self._lines(
+            sorted(blocks, key=lambda block: max(block - top, ABOVE_DISTANCE * (top - block)))
+        )
+
+    @cached_property
+    def closing(self) -> list[Line]:
+        """The last lines of the story, and those just after it."""
+        last = int(self._kept[-1]) if len(self._kept) else -LINES_AFTER - 1
+        return self._lines(range(last - LAST_LINES + 1, last + LINES_AFTER + 1))
+
+    @cached_property
+    def timed(self) -> list[Line]:
+        """The lines below the headline that have a ``time`` element."""
+        document = self._blocks.document
+        slots = document.opens[document.tags == IDS["time"]][:MOST_VALUES]
+        blocks = self._blocks.stops.searchsorted(slots, "right").tolist()
+        return self._lines(block for block in blocks if block > (self._top or 0))
+
+    def _lines(self, blocks: Iterable[int]) -> list[Line]:
+        top = self._top or 0
+        return [
+            Line(self._blocks, block, top) for block in blocks if 0 <= block < len(self._blocks)
+        ]

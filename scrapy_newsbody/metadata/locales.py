@@ -2,12 +2,15 @@
 
 import unicodedata
 from functools import lru_cache
-
-from babel import Locale, UnknownLocaleError
+from typing import TYPE_CHECKING
 
 from scrapy_newsbody.metadata.language import Language
 
+if TYPE_CHECKING:
+    from babel import Locale
+
 _CACHED_LOCALES = 256
+_SHORT_LENGTHS = 3, 4
 
 
 def month_number(word: str, language: Language) -> int | None:
@@ -22,7 +25,7 @@ def month_number(word: str, language: Language) -> int | None:
 @lru_cache(_CACHED_LOCALES)
 def month_comes_first(code: str | None, region: str | None) -> bool:
     """Tell whether 06/09/2024 is in June."""
-    locale = _locale(code or "en", region) or _locale(code or "en")
+    locale = _locale(f"{code or 'en'}_{region}") or _locale(code or "en")
     return bool(locale and locale.date_formats["short"].pattern.startswith("M"))
 
 
@@ -38,14 +41,16 @@ def _months(code: str) -> dict[str, int]:
         for number, name in locale.months[context][width].items()
     }
     # Pages also abbreviate in their own ways, such as "Sept" and "Okt".
-    short = {(name[:length], number) for name, number in names.items() for length in (3, 4)}
+    short = {(name[:length], month) for name, month in names.items() for length in _SHORT_LENGTHS}
     starts = [start for start, _ in short]
     return {start: number for start, number in short if starts.count(start) == 1} | names
 
 
-def _locale(code: str, region: str | None = None) -> Locale | None:
+def _locale(identifier: str) -> "Locale | None":
+    from babel import Locale, UnknownLocaleError  # most pages write dates that need no locale
+
     try:
-        return Locale(code, region and region.upper())
+        return Locale(*identifier.split("_"))
     except (UnknownLocaleError, ValueError):
         return None
 

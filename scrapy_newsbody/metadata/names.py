@@ -2,69 +2,80 @@
 
 import re
 
-_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_BY = r"""by|von|par|por|di|door|av|af|przez|written\ by|words|text|authors?|autor(?:in|en|a|es)?
-    |auteur|autore|автор[ыи]?|текст|yazar|oleh|penulis|โดย"""
-_CJK_BY = "作者|撰文|撰稿人?|采写|(?:本报|本報|实习|實習|见习|特约|首席)?(?:记者|記者)|通讯员|通訊員|实习生|筆者|著者|文(?=\\s?[/／:：|｜丨∕╱])"
-_LABEL = re.compile(rf"^(?:(?:\w+\s)?by|{_BY})(?:\s?:\s?|\s)", re.IGNORECASE | re.VERBOSE)
-BYLINE = re.compile(
-    rf"""(?:^|(?<=[\t|·•,\d])\s?|(?:posted|published|written|story|reported|geschrieben|verfasst
-    |veröffentlicht|écrit|publié|escrito|publicado)\s)(?:{_BY})(?:\s?:\s?|\s)(?P<names>.+)""",
-    re.IGNORECASE | re.VERBOSE,
-)
-CJK_BYLINE = re.compile(rf"(?<!摄影)(?<!攝影)(?<!工)(?:{_CJK_BY})(?P<mark>[\s/／:：|｜丨∕╱]*)")
-_CJK_END = re.compile(
-    r"(?:责任|責任|值班|本文)?(?:编辑|編輯)|责编|責編|[来來稿]源|出[处處]|(?:发布|發布|发表|更新)?(?:时间|時間|日期)"
-    r"|[点點][击擊]|[阅閱][读讀]|浏览|瀏覽|字[号號体體]|[审審][核校]|校[对對]|[摄攝]影|分享|[评評][论論]"
-    r"|[报報][道導]|[图圖]\s?[/／:：]|[^\s:：]{1,4}[:：]|[/／∕╱)）】〕\]|｜，。；(（【\[\d]"
-)
-_CJK_NAME = re.compile(rf"[{_CJK}]{{2,4}}(?:[·•][{_CJK}]{{1,6}})*|[A-Za-z]\w+(?: [A-Z]\w+)*")
-_HAS_CJK = re.compile(f"[{_CJK}]")
-
-_SEPARATOR = re.compile(
-    r"[,;、，；](?!\s?[JS]r\b)|\s(?:and|AND|und|et|og|och|en|y|e|i|и|і|ve|dan|with|[&+/])\s|\s?\|\s?"
-)
-_ASIDE = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]|\S+@\S+|(?<!\S)@\S+|https?:\S+")
-_END = re.compile(
-    r"\s(?:[-–—·•»]|on|in|am|at|for|für|le|el|(?i:updated|published|posted|last|(?:edited|reviewed|photos?) by))(?:\s|:|$)"
-)
-_ROLE = re.compile(
-    r"""\b(?:writers?|editors?|reporters?|correspondents?|contributors?|columnists?|journalist\w*
-    |redakteur\w*|korrespondent\w*|producer|analyst|photographer|director|manager|founder|ceo
-    |ph\.?d|m\.?d)\b""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_NOBODY = re.compile(
-    r"admin\w*|unknown|anonymous|none|null|undefined|user|guest|authors?|staff|by|佚名|未知|不详|匿名|本站|管理员|原创",
-    re.IGNORECASE,
-)
+from scrapy_newsbody.metadata import cjknames
 
 MOST_WORDS = 5
 LONGEST_NAME = 60
 
+_BY = r"by|von|par|por|di|door|av|af|przez|oleh|โดย"
+_AUTHOR = r"authors?|aut[oe]u?r(?:in|en|a|e|es)?|автор[ыи]?|yazar|penulis|words|text|текст"
+_WRITTEN = r"""posted|published|written|story|words|reported|reporting|analysis|(?:a\ )?post|article
+    |opinion|review|guide|text|kolumne|kommentar|geschrieben|verfasst
+    |veröffentlicht|erstellt|écrit|publié|escrito|publicado|scritto"""
+_LABEL = rf"(?:(?:(?:{_WRITTEN})\s)?(?:{_BY})(?:\s?:\s?|\s)|(?:{_AUTHOR})(?:\s?:\s?|\t))"
+_LEADING_LABEL = re.compile(f"^{_LABEL}", re.IGNORECASE | re.VERBOSE)
+_BYLINE = re.compile(
+    rf"(?:^|[\t|·•\d–—-]\s?|[\d.]\s?[ap]m\s|\d,\s){_LABEL}(.+)", re.IGNORECASE | re.VERBOSE
+)
 
-def split_names(text: str) -> list[str]:
+_AND = r"(?:and|AND|und|et|og|och|и|і|ve|dan|[&+])"
+_JOINT = re.compile(rf"\s(,|{_AND})\s|(,|\s{_AND})\t|\t(,)")
+_SEPARATOR = re.compile(rf"[,;、，；|](?!\s?[JS]r\b)|\s(?:{_AND}|/)\s")
+# In Spanish and Italian these join two people, but also one person's two surnames.
+_WEAK_SEPARATOR = re.compile(r"(?<=\w) (?:y|e|i|en) (?=\w+ \w)")
+_ASIDE = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]|(?<!\S)\S*@\S+|https?:\S+|www\.\S+")
+_DEGREE = re.compile(r",\s?[A-Z]{2,5}(?=\s?(?:,|$))")
+_END = re.compile(
+    r"""\t|\s(?:[-–—·•»]|on|in|am|at|for|für|le(?=\s\d)|el(?=\s\d)
+    |(?i:updated|published|posted|last\ updated
+    |(?:edit(?:ed|ing)|reviewed|photos?)\ by))(?:[\s:]|$)""",
+    re.VERBOSE,
+)
+_ROLE = re.compile(
+    r"""\b(?:writers?|editors?|reporters?|correspondents?|contributors?|columnists?|journalist\w*
+    |redakteur\w*|korrespondent\w*|producer|analyst|photographer|director|manager|founder|ceo|coo|cto
+    |officer|expert|specialist|president|professor|consultant
+    |ph\.?d|m\.?d)\W?$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NOBODY = re.compile(
+    r"admin\w*|unknown|anonymous|none|null|undefined|user|guest|staff|about(?: the)? author"
+    rf"|{_AUTHOR}|{_BY}|佚名|未知|不详|匿名|本站|管理员|原创",
+    re.IGNORECASE,
+)
+_FULL_STOP = re.compile(r"(?<=\w{3})\.$")  # but not that of "Jr."
+_NOT_IN_A_NAME = re.compile(r"\d{3}|\b\d|[:：<>{}=?!/]")
+
+
+def split_names(credit: str) -> list[str]:
     """Return the names in text that is known to name authors."""
-    if _HAS_CJK.search(text) and (names := cjk_names(text)):
-        return names
-    text = _LABEL.sub("", _ASIDE.sub(" ", text).strip())
-    parts = _SEPARATOR.split(_END.split(text, maxsplit=1)[0])
-    names = (" ".join(part.split()).strip(" :-–—·•*") for part in parts)
-    return [name for name in names if _is_name(name)]
-
-
-def cjk_names(text: str) -> list[str]:
-    """Return the names that follow labels such as 作者 and 记者."""
+    if cjknames.is_cjk(credit) and (names := cjknames.names_in_line(credit)):
+        return keep_names(names)
+    credit = _LEADING_LABEL.sub("", _ASIDE.sub("", credit).strip())
+    credit = _JOINT.sub(lambda joint: joint[0].replace("\t", " "), credit)
+    credit = _DEGREE.sub("", _END.split(credit, maxsplit=1)[0])
     names = []
-    labels = list(CJK_BYLINE.finditer(text))
-    for label, stop in zip(labels, [*map(re.Match.start, labels[1:]), len(text)], strict=False):
-        credit = _CJK_END.split(text[label.end() : stop], maxsplit=1)[0].strip()
-        credit = re.sub(rf"(?<![{_CJK}])([{_CJK}])\s([{_CJK}])(?![{_CJK}])", r"\1\2", credit)
-        for part in re.split(rf"[、,\t]|(?<=[{_CJK}])\s", credit):
-            if not _CJK_NAME.fullmatch(part.strip()):
-                break
-            names.append(part.strip())
-    return [name for name in names if _is_name(name)]
+    for part in _SEPARATOR.split(credit):
+        pair = _WEAK_SEPARATOR.split(part)
+        names += pair if " " in pair[0].strip() else [part]
+    return keep_names(names)
+
+
+def names_in_byline(line: str) -> list[str]:
+    """Return the names that follow a label such as "By" in a line."""
+    byline = _BYLINE.search(line)
+    return list(filter(is_capitalised, split_names(byline[1]))) if byline else []
+
+
+def keep_names(candidates: list[str]) -> list[str]:
+    names = (_FULL_STOP.sub("", " ".join(name.split()).strip(" :-–—·•*")) for name in candidates)
+    return list(filter(_is_name, names))
+
+
+def is_capitalised(name: str) -> bool:
+    """Tell "Jan de Wit" from "Email the authors"."""
+    words = name.split()
+    return not words[0][0].islower() and not words[-1].islower()
 
 
 def _is_name(text: str) -> bool:
@@ -72,7 +83,7 @@ def _is_name(text: str) -> bool:
         1 < len(text) <= LONGEST_NAME
         and text.count(" ") < MOST_WORDS
         and text[0].isalpha()
-        and not re.search(r"\d{3}|\b\d|[:：<>{}=?!]", text)
+        and not _NOT_IN_A_NAME.search(text)
         and not _ROLE.search(text)
         and not _NOBODY.fullmatch(text)
     )

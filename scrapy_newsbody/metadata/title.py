@@ -1,73 +1,60 @@
 """The title: the headline that readers see, checked against the titles that the page declares."""
 
-import re
-from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
-
-from scrapy_newsbody.extraction import tags
-from scrapy_newsbody.extraction.blocks import Blocks
+from scrapy_newsbody.extraction.headline import Headline
 from scrapy_newsbody.extraction.record import Extraction
+from scrapy_newsbody.metadata.claims import Claims
 from scrapy_newsbody.metadata.declared import Declared
-from scrapy_newsbody.metadata.site import Site
-from scrapy_newsbody.metadata.values import LONGEST_VALUE, letters, plain
+from scrapy_newsbody.metadata.headings import NEAR_BLOCKS, Heading, find_headings
+from scrapy_newsbody.metadata.site import Site, title_parts
+from scrapy_newsbody.metadata.values import letters
 
-_META_NAMES = ("og:title", "twitter:title", "articletitle", "dc.title", "title")
-_HAN = "\u3040-\u30ff\u3400-\u9fff"
-# A bare hyphen or underscore parts a title only beside ideographs: not in "78-76" or "co_name".
-_SEPARATOR = re.compile(
-    rf"(\s(?:[-–—·•»«›>/~]+|::)\s|\s?[|｜]+\s?|(?<!\w-)--+|(?<=[{_HAN}）)”？！])\s?[-_－]\s?|\s?[-_－](?=[{_HAN}]))"
-)
+# What makes a heading the headline, beside its likeness to a declared title, from 0 to 1.
+H1_BONUS = 0.5
+HEADING_BONUS = 0.35
+NEARNESS_BONUS = 0.3
+GUESS_BONUS = 0.1
+SUFFIX_PENALTY = 0.5
+FOOTER_PENALTY = 0.8
+LEAST_SCORE = 0.6
 
-MOST_CANDIDATES = 6
+BELOW_DISTANCE = 3
+"""A heading below the story's start counts as this many times further from it than one above."""
 
 
 class Title(NamedTuple):
     text: str | None
     block: int | None
-    """Where the page shows it."""
+    """Where the page shows its headline."""
 
 
 def find_title(extraction: Extraction, declared: Declared, site: Site) -> Title:
-    blocks = extraction.page.blocks
-    titles = [*islice(declared.linked("headline"), 1), *declared.meta(_META_NAMES)]
-    titles = list(dict.fromkeys(filter(None, [*titles, plain(extraction.headline.title)])))
-    stripped = [text for title in titles if (text := _without_site(title, site))]
-    keys = [letters(title) for title in stripped]
-    best, best_score = Title(None, None), 0.0
-    for block in _candidates(extraction):
-        text = _heading_text(blocks, block)
-        if not text or site.is_named(text):
-            continue
-        key = letters(text)
-        share = max((len(key) / len(k) for k in keys if key and key in k), default=0)
-        h1 = blocks.document.inside(blocks.document.tags == tags.IDS["h1"])[blocks.starts[block]]
-        score = (
-            share
-            + 0.6 * h1
-            + 0.2 * tags.HEADING[blocks.tags[block]]
-            + 0.3 * (block == extraction.headline.block)
-        )
-        if score > best_score:
-            best, best_score = Title(text, block), score
-    if best_score > 0.7:
-        return best
-    return Title(stripped[0] if stripped else best.text, extraction.headline.block)
+    claims = Claims(declared, site)
+    scored = [
+        (_score(heading, extraction.headline, claims), heading)
+        for heading in find_headings(extraction)
+        if letters(heading.text) and not site.is_named(heading.text)
+    ]
+    score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
+    if best is None or score < LEAST_SCORE:
+        return Title(claims.best, None)
+    text = claims.core_of(best.pieces) or best.text
+    if any(map(site.is_named, title_parts(text))):
+        text = site.remove_from(text)
+    return Title(claims.correction_of(text) or text or None, best.block)
 
 
-def _candidates(extraction: Extraction) -> Iterator[int]:
-    blocks, headline = extraction.page.blocks, extraction.headline
-    if headline.block is not None:
-        yield headline.block
-    yield from (blocks.tags == tags.IDS["h1"]).nonzero()[0][:MOST_CANDIDATES].tolist()
-
-
-def _heading_text(blocks: Blocks, block: int) -> str:
-    return blocks.text(block) if blocks.sizes[block] < LONGEST_VALUE else ""
-
-
-def _without_site(title: str, site: Site) -> str:
-    parts = _SEPARATOR.split(title)
-    return max((p for p in parts[::2] if not site.is_named(p)), key=len, default="").strip()
+def _score(heading: Heading, headline: Headline, claims: Claims) -> float:
+    key = letters(heading.text)
+    likeness = max(claims.likeness(key), float(headline.like_title[heading.block]))
+    distance = max(heading.blocks_to_story, -BELOW_DISTANCE * heading.blocks_to_story)
+    in_footer = heading.blocks_to_story < -NEAR_BLOCKS and not heading.is_marked
+    return (
+        (-SUFFIX_PENALTY if claims.is_suffix(key) else likeness)
+        + H1_BONUS * heading.is_h1
+        + HEADING_BONUS * heading.is_marked
+        + NEARNESS_BONUS * NEAR_BLOCKS / (NEAR_BLOCKS + distance)
+        + GUESS_BONUS * (heading.block == headline.block)
+        - FOOTER_PENALTY * in_footer
+    )

@@ -2,7 +2,9 @@
 
 import re
 from html import unescape
+from itertools import islice
 
+from scrapy_newsbody.extraction.source import Element
 from scrapy_newsbody.extraction.whitespace import clean_line
 
 LONGEST_VALUE = 500
@@ -26,6 +28,12 @@ def plain(value: object) -> str:
     if "</" in value:
         value = _INLINE_TAG.sub("", value)
     return clean_line(value if value.isascii() else _SURROGATE.sub("", value))
+
+
+def text_of(element: Element) -> str:
+    """Return the text of a small element."""
+    pieces = (piece[:LONGEST_VALUE] for piece in islice(element.itertext(), MOST_VALUES))
+    return plain(" ".join("".join(pieces).split()))
 
 
 def letters(text: str) -> str:

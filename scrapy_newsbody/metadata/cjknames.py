@@ -1,0 +1,85 @@
+"""Read the credits of Chinese, Japanese and Korean pages, which have few spaces to go by."""
+
+import re
+from collections.abc import Iterator
+
+_LETTERS = "\u3005\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
+_SLASHES = "/／∕╱|｜丨"
+_COLONS = ":：=＝"
+
+_HAS_CJK = re.compile(f"[{_LETTERS}]")
+
+_LABEL = re.compile(
+    rf"""(?<![摄攝]影)(?<![联聯][系繫])(?<!工)
+    (?:作\s?者|撰文|撰稿人?|[采採][写寫]|执笔|執筆|著者|[记記]者|通[讯訊][员員]|[实實][习習]生|特派[员員]
+    |(?<![{_LETTERS}])[图圖]?文(?=\s?[{_SLASHES}{_COLONS}]))
+    (?P<mark>[\s{_SLASHES}{_COLONS}]*+)""",
+    re.VERBOSE,
+)
+_EDITOR = re.compile(r"(?:[责責]任|值班|本文)?[编編][辑輯]|[责責][编編]")
+_REPORTS = rf"[{_SLASHES}]|(?:[综綜]合|[摄攝]影)?[报報][道導]"
+_PICTURE = r"[摄攝]|[编編]制|[制製绘繪][图圖]"
+_END = re.compile(
+    rf"""{_EDITOR.pattern}|{_REPORTS}|(?:文章|信息|稿件)?[来來稿]源|出[处處]|(?:[发發][布佈表]|更新)?(?:[时時][间間]|日期|于)
+    (?=\s?[{_COLONS}\d])|[点點][击擊]|[阅閱][读讀]|[浏瀏][览覽]|字[号號体體]|[审審][核校]|校[对對]|{_PICTURE}|分享|[评評][论論]
+    |本[报報]|[实實见見][习習]|[发發]自|(?<=\S\S\s)[^\s{_COLONS}]{{1,4}}[{_COLONS}]|(?<=\s)[文图圖]\b(?!\s\w\b)
+    |[()（）【】〔〕\[\]，。；]|(?<![A-Za-z])\d""",
+    re.VERBOSE,
+)
+_SPACED_NAME = re.compile(rf"(?<![{_LETTERS}])([{_LETTERS}]) ([{_LETTERS}])(?![{_LETTERS}])")
+_NEXT_PIECE = re.compile(r"(?<![、,])\t(?![、,])")
+_BETWEEN_NAMES = re.compile(rf"\s?[、,]\s?|(?<=[{_LETTERS}]) ")
+_NAME = re.compile(rf"[{_LETTERS}]{{2,4}}|[{_LETTERS}]{{1,8}}(?:[·•・][{_LETTERS}]{{1,8}})+")
+_PEN_NAME = re.compile(r"\w{2,12}|[A-Za-z][\w.'-]*(?: [A-Z][\w.'-]*){1,3}")
+_OUTLET = re.compile(r"..[报報社网網台刊]$")
+_BRACKETED = re.compile(r"[(（【〔\[]([^()（）【】〔〕\[\]]{3,80})[)）】〕\]]")
+_KOREAN = re.compile(r"(?<!\w)([\uac00-\ud7af]{3})\s(?:기자|특파원)(?!\w)")
+_DATELINE = re.compile(r"[^，。]{0,20}?[记記]者[^，。]{2,20}?[报報][道導]|作者\s?[:：][^，。]+")
+
+
+def is_cjk(text: str) -> bool:
+    return not text.isascii() and bool(_HAS_CJK.search(text))
+
+
+def names_in_line(text: str) -> list[str]:
+    """Return the names that a line credits, as in 作者：张三 or 记者李四／台北报道."""
+    return [*_credited(text, bare=False), *_KOREAN.findall(text)]
+
+
+def names_in_prose(text: str) -> list[str]:
+    """Return the names that a paragraph credits, as in 本报讯（记者 张三）."""
+    names = [name for credit in _BRACKETED.findall(text) for name in _credited(credit, bare=True)]
+    dateline = _DATELINE.match(text)
+    return names or (names_in_line(dateline[0]) if dateline else [])
+
+
+def is_editor(name: str, text: str) -> bool:
+    """Tell whether a line credits *name* as an editor."""
+    return any(
+        part.lstrip(f" \t{_COLONS}{_SLASHES}").startswith(name) for part in _EDITOR.split(text)[1:]
+    )
+
+
+def _credited(text: str, *, bare: bool) -> Iterator[str]:
+    """Yield the names after each label. Unless a *bare* label will do, 记者 may start a phrase."""
+    _, *pieces = _LABEL.split(text)
+    for mark, rest in zip(pieces[::2], pieces[1::2], strict=True):
+        end = _END.search(rest)
+        ending = end[0] if end else ""
+        if mark or bare or re.match(_REPORTS, ending):
+            names = list(
+                _names(rest[: end.start()] if end else rest, is_labelled=bool(mark.strip()))
+            )
+            # The last is a photographer in 张三 李四摄, and a place in 張三 台北報導.
+            is_other = re.fullmatch(_PICTURE, ending) or (ending == "報導" and len(names) > 1)
+            yield from names[:-1] if is_other else names
+
+
+def _names(credit: str, *, is_labelled: bool) -> Iterator[str]:
+    """Yield names up to the first thing that is none. Only a clear label vouches for a pen name."""
+    credit = _NEXT_PIECE.split(credit.strip(), maxsplit=1)[0]
+    for index, name in enumerate(_BETWEEN_NAMES.split(_SPACED_NAME.sub(r"\1\2", credit))):
+        if not (_NAME.fullmatch(name) or (is_labelled and not index and _PEN_NAME.fullmatch(name))):
+            return
+        if not _OUTLET.search(name):
+            yield name

@@ -1,0 +1,117 @@
+import pytest
+
+from tests.metadata.pages import article, chinese, meta, news, script
+
+MOMENT = "2024-06-09T10:30:00+02:00"
+TEASER = '<li><a href="/2">Ferry fares to rise again</a><p>3 May 2021</p></li>'
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"head": news(datePublished=MOMENT)},
+        {"head": news(datePublished="soon") + meta("article:published_time", MOMENT)},
+        {"head": meta("DC.Date.Issued", MOMENT)},
+        {"head": f'<script type="application/ld+json">{{"datePublished": "{MOMENT}",,</script>'},
+        {"below": f'<span itemprop="datePublished" content="{MOMENT}"></span>'},
+        {"line": f'<time datetime="{MOMENT}">3 hours ago</time>'},
+        {"line": "<b>Posted</b><i>9 June 2024</i><i>10:30 CEST</i>"},
+        {"line": "Sunday, 9 June 2024, 10:30 +0200", "head": meta("date", "2024-06-09")},
+        {"below": f'{"<p><a href=/t>Tag</a></p>" * 30}<time datetime="{MOMENT}">Sunday</time>'},
+    ],
+)
+def test_sources(parts):
+    found = article(**parts)
+    assert (found.published, found.modified) == (MOMENT, None)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"head": news(datePublished="2024-06-09", dateModified="2024-07-01")},
+        {"head": meta("date", "2024-06-09") + meta("og:updated_time", "2024-07-01")},
+        {"line": "Updated July 1, 2024 | Published June 9, 2024"},
+        {"line": "发布日期：2024年6月9日 更新时间：2024年7月1日"},
+        {
+            "line": '<time class="published updated" datetime="2024-06-09">June 9</time>'
+            '<time class="updated" datetime="2024-07-01">July 1</time>'
+        },
+    ],
+)
+def test_published_and_modified(parts):
+    found = article(**parts)
+    assert (found.published, found.modified) == ("2024-06-09", "2024-07-01")
+
+
+def test_a_change_is_not_a_publication():
+    found = article("Last updated: July 1, 2024")
+    assert (found.published, found.modified) == (None, "2024-07-01")
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {},
+        {"line": "3 hours ago"},
+        {"line": "<p>The wall fell on 3 May 2021, and the town has waited ever since.</p>"},
+        {"line": "<figure><figcaption>The wall, 3 May 2021</figcaption></figure>"},
+        {"title": "What happened on 3 May 2021"},
+        {"above": f"<ul>{TEASER}</ul>"},
+        {"below": f"<ul>{TEASER}</ul>"},
+        {"below": "<p>© 2024 The Coast Times</p>"},
+        {
+            "below": '<div itemscope><i itemprop="dateCreated" content="2021-05-03">Hi</i></div>',
+        },
+        {"head": script({"@type": "ImageObject", "dateCreated": "2021-05-03"})},
+        {
+            "head": script(
+                {"itemListElement": [{"@type": "NewsArticle", "datePublished": "2021-05-03"}]}
+            )
+        },
+    ],
+)
+def test_other_dates_are_not_taken(parts):
+    assert article(**parts).published is None
+
+
+def test_date_in_a_chinese_sentence_is_not_taken():
+    assert chinese("<p>2021年5月3日，海堤倒塌。</p>").published is None
+
+
+def test_dateline():
+    line = "<p>Bremen, 9.6.2024 - Der Senat hat am Sonntag über den neuen Deich beraten.</p>"
+    assert article(line, lang="de").published == "2024-06-09"
+
+
+@pytest.mark.parametrize(
+    ("path", "day"),
+    [
+        ("2024/06/09/inquiry", "2024-06-09"),
+        ("202406/t20240609_71.htm", "2024-06-09"),
+        ("2024/06/inquiry", None),
+        ("story/9920240609", None),
+    ],
+)
+def test_url(path, day):
+    assert article(url=f"https://coast.example/{path}").published == day
+
+
+@pytest.mark.parametrize(
+    ("line", "published"),
+    [
+        ("24 April 2000", "2000-04-24"),
+        ("5 September 2024", "2024-09-06"),
+        ("06/09/2024", "2024-09-06"),
+        ("1 December 2024", "2024-09-06"),
+    ],
+)
+def test_only_a_clearly_earlier_shown_date_overrules_the_declared_one(line, published):
+    assert article(line, head=news(datePublished="2024-09-06")).published == published
+
+
+def test_domain_tells_the_order_of_day_and_month():
+    assert article("06/09/2024", lang="en", url="https://example.co.uk/a").published == "2024-09-06"
+
+
+def test_month_in_an_undeclared_language():
+    assert article("9 czerwca 2024").published == "2024-06-09"

@@ -1,0 +1,73 @@
+import pytest
+
+from tests.metadata.pages import HEADLINE, article, chinese, meta, news
+
+SITE = meta("og:site_name", "The Coast Times")
+
+
+@pytest.mark.parametrize(
+    ("declared", "title"),
+    [
+        (f"{HEADLINE} | Local | Some Paper", HEADLINE),
+        (f"{HEADLINE} - Some Paper", HEADLINE),
+        (f"Coast Times - {HEADLINE}", HEADLINE),
+        ("Gales - The Coast Times", "Gales"),
+        ("Sea wall - what we know so far - coast.example", "Sea wall - what we know so far"),
+        ("Rovers win 78-76 in a well-earned final", "Rovers win 78-76 in a well-earned final"),
+        ("港口调查听证会开幕_本地_海岸网", "港口调查听证会开幕"),
+        ("飞鱼78-76险胜松鼠--体育--海岸网", "飞鱼78-76险胜松鼠"),
+        ("大桥封闭_海岸市人民政府门户网站", "大桥封闭"),
+        ("The Coast Times", None),
+        ("", None),
+    ],
+)
+def test_declared_title_loses_the_site_name(declared, title):
+    found = article(title=declared, heading="", head=SITE, url="https://www.coast.example/a")
+    assert found.title == title
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        f"<h1>{HEADLINE}</h1>",
+        f"<h1><span>Sea wall</span><span>{HEADLINE}</span></h1>",
+        f"<h1><div>Sponsored</div>{HEADLINE}</h1>",
+        "<h1>Harbour inquiry opens<br>with new evidence</h1>",
+        f"<h1>{HEADLINE} | The Coast Times</h1>",
+        f"<h1>Local news</h1><h2>{HEADLINE}</h2>",
+    ],
+)
+def test_shown_headline(heading):
+    assert article(heading=heading, title=f"{HEADLINE} | Local news", head=SITE).title == HEADLINE
+
+
+@pytest.mark.parametrize(
+    "logo", ['<h1><a href="/">Tide Tables</a></h1>', '<h1 class="site-title">Tide Tables</h1>']
+)
+@pytest.mark.parametrize("heading", ["<h3>{}</h3>", '<div class="post-title">{}</div>'])
+def test_logo_is_not_the_headline(logo, heading):
+    assert (
+        article(title="Tide Tables", above=logo, heading=heading.format(HEADLINE)).title == HEADLINE
+    )
+
+
+def test_headline_wins_over_a_title_for_search_engines():
+    found = article(title="Sea wall inquiry: latest updates", heading=f"<h1>{HEADLINE}</h1>")
+    assert found.title == HEADLINE
+
+
+def test_news_article_corrects_a_heading_that_nothing_bears_out():
+    found = article(title="", heading="<h1>Local news</h1>", head=news(headline=HEADLINE))
+    assert found.title == HEADLINE
+
+
+def test_dash_in_a_shown_headline_stays():
+    assert (
+        chinese(title="海堤维修_海岸网", heading="<h1>海堤维修-第二期</h1>").title
+        == "海堤维修-第二期"
+    )
+
+
+def test_entities_and_tags_in_json_ld():
+    head = news(headline="Fish &amp;amp; <em>chips</em> &#8211; cut&copy, 1 < 2")
+    assert article(title="", heading="", head=head).title == "Fish & chips – cut&copy, 1 < 2"
