@@ -5,16 +5,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+from tests.crawl.harness import ROOT
+
 EXAMPLE = ROOT / "example_project"
-# Only a hang takes this long, however loaded the machine.
-PATIENCE = 300
+# Long enough for pip to fill a new environment on a loaded machine.
+TIMEOUT = 600
 NO_DELAY = {"DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": False}
 
 
 def run(*command, cwd=None):
     """Run a command that must succeed, and give all that it printed."""
-    done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", timeout=PATIENCE)
+    done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", timeout=TIMEOUT)
     output = done.stdout + done.stderr
     assert done.returncode == 0, output
     return output

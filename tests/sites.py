@@ -1,14 +1,9 @@
-"""A loopback site whose answers a test can hold back, to catch a crawl with pages in flight."""
+"""A loopback site that lists its visits, and can hold answers back to keep pages in flight."""
 
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
 from typing import NamedTuple
 
-
-class Page(NamedTuple):
-    body: bytes
-    content_type: str = "text/html; charset=utf-8"
-    held: bool = False
+from tests.crawl.harness import Handler, Server
 
 
 class Visit(NamedTuple):
@@ -16,39 +11,32 @@ class Visit(NamedTuple):
     agent: str
 
 
-class Site(ThreadingHTTPServer):
-    """Serves ``pages`` by path. Held pages wait until ``release`` is set."""
+class Site(Server):
+    """The paths in ``held`` wait until ``release`` is set."""
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
-        self.pages = {}
+        super().__init__()
+        self.RequestHandlerClass = _Handler
         self.visits = []
+        self.held = set()
         self.release = Event()
-        Thread(target=self.serve_forever, daemon=True).start()
+        Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def __exit__(self, *exception):
         self.release.set()
         self.shutdown()
         self.server_close()
 
+    def serve(self, path, content, content_type):
+        self.add(path, content, headers={"Content-Type": content_type})
+
     def visited(self):
         return {visit.path for visit in list(self.visits)}
 
 
-class _Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
+class _Handler(Handler):
+    def do_GET(self):  # noqa: N802
         self.server.visits.append(Visit(self.path, self.headers["User-Agent"]))
-        page = self.server.pages.get(self.path)
-        if page is None:
-            self.send_error(404)
-            return
-        if page.held:
+        if self.path in self.server.held:
             self.server.release.wait()
-        self.send_response(200)
-        self.send_header("Content-Type", page.content_type)
-        self.end_headers()
-        self.wfile.write(page.body)
-
-    def log_message(self, *args):
-        pass
+        super().do_GET()

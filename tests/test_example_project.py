@@ -6,8 +6,10 @@ import pytest
 from parsel import Selector
 
 from example_project.newscrawler.demo import SITE, DemoSite
-from tests.projects import EXAMPLE, PATIENCE, read_feed, run, scrapy
-from tests.sites import Page, Site
+from tests.crawl.harness import PATIENCE
+from tests.crawl.pages import FLASH
+from tests.projects import EXAMPLE, read_feed, run, scrapy
+from tests.sites import Site
 
 # Where each article's paragraphs are, as a rule written for that page would say.
 STORY_BODY = "//div[@class='story-body']/*[self::p or self::h2]"
@@ -23,10 +25,7 @@ ARTICLES = {
     "/ru/tram.html": TEXT,
     "/ar/market.html": TEXT,
 }
-STORY = Page(
-    b"<article><p>The harbour was closed on Monday, when a storm sank two boats at their moorings. "
-    b"Nobody was hurt, and the port expects to open again by Wednesday.</p></article>"
-)
+STORY = f"<article><p>{FLASH}</p></article>"
 
 
 def body_of(path):
@@ -65,7 +64,7 @@ def site():
 
 
 def links(*urls):
-    return Page("".join(f'<a href="{url}">More</a>' for url in urls).encode())
+    return "".join(f'<a href="{url}">More</a>' for url in urls)
 
 
 def test_with_no_argument_it_crawls_the_bundled_site(crawl):
@@ -102,34 +101,32 @@ def test_lists_are_read_as_sites_serve_them(site, crawl):
         <?xml version="1.0" encoding="gbk"?>
         <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"
             xmlns="http://purl.org/rss/1.0/"><item><title>新闻</title><link>/b</link></item></rdf:RDF>"""
-    site.pages = {
-        "/": Page(index.encode(), "text/plain"),
-        "/one.xml.gz": Page(gzip.compress(sitemap.encode()), "application/gzip"),
-        "/two": Page(rdf.encode("gbk"), "text/html"),
-        "/report": Page(b"%PDF-1.7", "application/pdf"),
-        "/a": STORY,
-        "/b": STORY,
-    }
+    site.serve("/", index, "text/plain")
+    site.serve("/one.xml.gz", gzip.compress(sitemap.encode()), "application/gzip")
+    site.serve("/two", rdf.encode("gbk"), "text/html")
+    site.serve("/report", b"%PDF-1.7", "application/pdf")
+    site.add("/a", STORY)
+    site.add("/b", STORY)
     bodies, _ = crawl(url=f"{site.url}/")
     assert bodies.keys() == {"/a", "/b"}
 
 
 def test_it_follows_only_links_that_may_lead_to_news_on_the_site(site, crawl):
     elsewhere = f"http://localhost:{site.server_port}/elsewhere"
-    unwanted = links(elsewhere, "/Login?next=/", "/search?q=storm", "/photo.jpg").body
-    wanted = links("/search-ends-at-sea", "/search-ends-at-sea?utm_source=front#top", "/1").body
-    site.pages = {
-        "/": Page(unwanted + b'<a href="/sponsor" rel="nofollow">Offer</a>' + wanted),
-        "/search-ends-at-sea": STORY,
-        **{f"/{depth}": links(f"/{depth + 1}") for depth in range(1, 6)},
-    }
+    unwanted = links(elsewhere, "/Login?next=/", "/search?q=storm", "/photo.jpg")
+    wanted = links("/search-ends-at-sea", "/search-ends-at-sea?utm_source=front#top", "/1")
+    site.add("/", unwanted + '<a href="/sponsor" rel="nofollow">Offer</a>' + wanted)
+    site.add("/search-ends-at-sea", STORY)
+    for depth in range(1, 6):
+        site.add(f"/{depth}", links(f"/{depth + 1}"))
     crawl(url=f"{site.url}/")
     assert site.visited() == {"/robots.txt", "/", "/search-ends-at-sea", "/1", "/2", "/3"}
 
 
 def test_a_feed_on_another_domain_than_its_stories_needs_domains(site, crawl):
     feed = f"<rss><channel><item><link>{site.url}/story</link></item></channel></rss>"
-    site.pages = {"/feed": Page(feed.encode(), "application/rss+xml"), "/story": STORY}
+    site.serve("/feed", feed, "application/rss+xml")
+    site.add("/story", STORY)
     url = f"http://localhost:{site.server_port}/feed"
 
     bodies, log = crawl(url=url)

@@ -1,21 +1,14 @@
 import os
 import signal
 import subprocess
-import time
 from contextlib import suppress
 
-from tests.projects import PATIENCE
-from tests.sites import Page, Site
+from tests.crawl import pages
+from tests.crawl.harness import PATIENCE, wait_until
+from tests.sites import Site
 
 # Few pages in flight, so that most of the crawl is still queued when a test stops it.
 SLOW_CRAWL = {"CONCURRENT_REQUESTS": 2, "DOWNLOAD_TIMEOUT": PATIENCE}
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.05)
 
 
 class Process(subprocess.Popen):
@@ -62,29 +55,23 @@ class Newsroom(Site):
         self.bodies = {}
         links = ""
         for number in range(self.STORIES):
-            self._publish(f"/story/{number}", f'<a href="/sequel/{number}">Next</a>')
-            self._publish(f"/sequel/{number}", '<a href="/">Home</a>')
+            self._publish(f"/story/{number}", f"/sequel/{number}")
+            self._publish(f"/sequel/{number}", "/")
             links += f'<li><a href="/story/{number}">Story {number}</a>'
-        self.pages["/"] = Page(f"<title>Front page</title><ul>{links}</ul>".encode())
+        self.add("/", f"<ul>{links}</ul>")
 
     def _publish(self, path, link):
-        name = path.replace("/", " ").strip()
-        paragraphs = [
-            f"The council met on Monday to discuss {name}, and voted to go ahead in the spring.",
-            "Work will take two years, officials said, and the quay will stay open throughout.",
-            f"Residents who are affected by {name} can comment on the plan until the end of May.",
-        ]
-        article = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
-        html = f"<title>Council</title><nav>{link}</nav><article>{article}</article>"
-        self.pages[path] = Page(html.encode(), held=True)
-        self.bodies[self.url + path] = "\n\n".join(paragraphs)
+        number = len(self.bodies)
+        self.add(path, pages.story(number, after=f'<nav><a href="{link}">Next</a></nav>'))
+        self.held.add(path)
+        self.bodies[self.url + path] = pages.body(number)
 
     def readers(self):
         """The user agents that have asked for a story."""
         return {visit.agent for visit in list(self.visits) if visit.path.startswith("/story/")}
 
     def all_visited(self):
-        return self.visited() >= self.pages.keys()
+        return self.visited() >= self.held
 
     def assert_each_came_once(self, items):
         assert sorted((item["url"], item["body"]) for item in items) == sorted(self.bodies.items())

@@ -5,8 +5,9 @@ from importlib.util import find_spec
 
 import pytest
 
-from tests.projects import ROOT, read_feed, scrapy
-from tests.sites import Page, Site
+from tests.crawl.harness import ROOT
+from tests.projects import read_feed, scrapy
+from tests.sites import Site
 
 pytestmark = [
     pytest.mark.skipif(
@@ -51,8 +52,8 @@ def test_the_documented_spider_reads_an_article_written_by_script(
 
     with Site() as site:
         shell = SHELL.format(encoding=encoding, title=title).encode(encoding)
-        site.pages["/"] = Page(shell, f"text/html; charset={encoding}")
-        site.pages["/story.json"] = Page(json.dumps(paragraphs).encode(), "application/json")
+        site.serve("/", shell, f"text/html; charset={encoding}")
+        site.serve("/story.json", json.dumps(paragraphs), "application/json")
         arguments = "runspider", "rendered.py", "-a", f"url={site.url}/", "-O", "articles.jsonl"
         command = scrapy(*arguments, PLAYWRIGHT_LAUNCH_OPTIONS=launch, LOG_LEVEL="INFO")
         start(*command, cwd=tmp_path).finish()

@@ -8,7 +8,8 @@ from urllib.request import urlopen
 
 import pytest
 
-from tests.projects import EXAMPLE, NO_DELAY, PATIENCE, read_feed, run
+from tests.crawl.harness import PATIENCE
+from tests.projects import EXAMPLE, NO_DELAY, read_feed, run
 
 BIN = Path(sys.executable).parent
 CONFIG = """
