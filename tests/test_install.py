@@ -1,0 +1,83 @@
+"""Installed outside the checkout, the plugin runs in a new Scrapy project."""
+
+import shutil
+import sys
+from importlib.metadata import version
+from zipfile import ZipFile
+
+import pytest
+
+from example_project.newscrawler.demo import DemoSite
+from tests.crawl.harness import ROOT
+from tests.projects import read_feed, run, scrapy
+
+SPIDER = """
+import scrapy
+
+class PageSpider(scrapy.Spider):
+    name = "page"
+
+    async def start(self):
+        yield scrapy.Request(self.url)
+
+    def parse(self, response):
+        yield {"url": response.url}
+"""
+# Fails if any module needs a package that is not declared as a dependency.
+IMPORT_ALL = """
+import importlib, pkgutil, scrapy_newsbody
+for module in pkgutil.walk_packages(scrapy_newsbody.__path__, "scrapy_newsbody."):
+    importlib.import_module(module.name)
+print(scrapy_newsbody.__file__)
+"""
+ONE_LINE = 'ITEM_PIPELINES = {"scrapy_newsbody.NewsBodyPipeline": 300}\n'
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """Built by way of the sdist, as a release is."""
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "build", "--outdir", folder, ROOT)
+    (wheel,) = folder.glob("*.whl")
+    return wheel
+
+
+@pytest.fixture
+def git_url():
+    if not shutil.which("git") or not (ROOT / ".git").exists():
+        pytest.skip("needs git, and a git checkout")
+    return f"git+{ROOT.as_uri()}"
+
+
+def test_the_wheel_is_pure_typed_python_and_holds_only_the_package(wheel):
+    assert wheel.name.endswith("-py3-none-any.whl")
+    with ZipFile(wheel) as archive:
+        names = [name for name in archive.namelist() if ".dist-info/" not in name]
+    assert "scrapy_newsbody/py.typed" in names
+    assert {name.partition("/")[0] for name in names} == {"scrapy_newsbody"}
+    assert not [name for name in names if name.endswith((".so", ".pyd", ".pyc"))]
+
+
+@pytest.mark.parametrize("source", ["wheel", "git_url"])
+def test_a_new_project_crawls_with_it(source, request, tmp_path):
+    requirement = request.getfixturevalue(source)
+    python = tmp_path / "venv/bin/python"
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    run(python, "-m", "pip", "install", "--no-compile", requirement, f"scrapy=={version('scrapy')}")
+
+    assert str(tmp_path / "venv") in run(python, "-c", IMPORT_ALL, cwd=tmp_path)
+
+    run(python.with_name("scrapy"), "startproject", "fresh", cwd=tmp_path)
+    project = tmp_path / "fresh"
+    (project / "fresh/spiders/page.py").write_text(SPIDER)
+    with (project / "fresh/settings.py").open("a") as settings:
+        settings.write(ONE_LINE)
+    site = DemoSite()
+    request.addfinalizer(site.stop)
+    url = f"url={site.url}/zh/night-market.html"
+    run(*scrapy("crawl", "page", "-a", url, "-O", "items.jsonl", python=python), cwd=project)
+
+    (item,) = read_feed(project / "items.jsonl")
+    assert item["body"].startswith("老街夜市的八十個攤位")
+    assert item["body"].endswith("將在年底討論。")
+    assert item["body_xpath"].startswith("/html")
