@@ -7,7 +7,6 @@ from scrapy_newsbody.metadata.lines import Line, Lines
 from scrapy_newsbody.metadata.names import is_capitalised, keep_names, names_in_byline, split_names
 
 _AUTHOR_NAME = re.compile(r"author|autor|auteur|writer")
-_BYLINE_NAME = re.compile(r"byline")
 _DETAIL_NAME = re.compile(
     r"date|time|categor|tag|role|job|title|bio|desc|photo|image|social|follow"
 )
@@ -47,10 +46,14 @@ def _marked_names(line: Line) -> list[str]:
     authors, others = [], []
     for node, element in line.elements():
         name = line.name(node)
-        if _DETAIL_NAME.search(name):
+        is_author = element.get("rel") == "author" or _AUTHOR_NAME.search(name)
+        if not (is_author or "byline" in name) or _DETAIL_NAME.search(name):
             continue
-        if element.get("rel") == "author" or _AUTHOR_NAME.search(name):
-            authors += split_names(line.text_in(node))
-        elif _BYLINE_NAME.search(name):  # may as well start with a section or a weekday
-            others += [found for found in split_names(line.text_in(node)) if " " in found]
+        text = line.text_in(node)
+        if cjknames.is_cjk(text) and "\t" in text:  # no capitals tell which piece is a name
+            continue
+        if is_author:
+            authors += split_names(text)
+        else:  # a byline may as well start with a section or a weekday
+            others += [found for found in split_names(text) if " " in found]
     return list(filter(is_capitalised, authors or others))

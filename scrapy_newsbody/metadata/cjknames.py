@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterator
 
-_LETTERS = "\u3005\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
+LETTERS = "\u3005\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 _SLASHES = "/／∕╱|｜丨"
 _COLONS = ":：=＝"
 
-_HAS_CJK = re.compile(f"[{_LETTERS}]")
+USUAL_NAME = 3
+"""Few Chinese names have more characters."""
+
+_HAS_CJK = re.compile(f"[{LETTERS}]")
 
 _LABEL = re.compile(
     rf"""(?<![摄攝]影)(?<![联聯][系繫])(?<!工)
     (?:作\s?者|撰文|撰稿人?|[采採][写寫]|执笔|執筆|著者|[记記]者|通[讯訊][员員]|[实實][习習]生|特派[员員]
-    |(?<![{_LETTERS}])[图圖]?文(?=\s?[{_SLASHES}{_COLONS}]))
+    |(?<![{LETTERS}])[图圖]?文(?=\s?[{_SLASHES}{_COLONS}]))
     (?P<mark>[\s{_SLASHES}{_COLONS}]*+)""",
     re.VERBOSE,
 )
@@ -20,16 +23,20 @@ _EDITOR = re.compile(r"(?:[责責]任|值班|本文)?[编編][辑輯]|[责責][�
 _REPORTS = rf"[{_SLASHES}]|(?:[综綜]合|[摄攝]影)?[报報][道導]"
 _PICTURE = r"[摄攝]|[编編]制|[制製绘繪][图圖]"
 _END = re.compile(
-    rf"""{_EDITOR.pattern}|{_REPORTS}|(?:文章|信息|稿件)?[来來稿]源|出[处處]|(?:[发發][布佈表]|更新)?(?:[时時][间間]|日期|于)
-    (?=\s?[{_COLONS}\d])|[点點][击擊]|[阅閱][读讀]|[浏瀏][览覽]|字[号號体體]|[审審][核校]|校[对對]|{_PICTURE}|分享|[评評][论論]
-    |本[报報]|[实實见見][习習]|[发發]自|(?<=\S\S\s)[^\s{_COLONS}]{{1,4}}[{_COLONS}]|(?<=\s)[文图圖]\b(?!\s\w\b)
+    rf"""{_EDITOR.pattern}|{_REPORTS}|{_PICTURE}|[审審][核校]|校[对對]
+    |(?:文章|信息|稿件)?[来來稿]源|出[处處]|[发發]自
+    |(?:[发發][布佈表]|更新)?(?:[时時][间間]|日期|于)(?=\s?[{_COLONS}\d])
+    |[点點][击擊]|[阅閱][读讀]|[浏瀏][览覽]|字[号號体體]|分享|[评評][论論]  # counters and tools
+    |本[报報]|[实實见見][习習]  # the start of the next credit
+    |(?<=\S\S\s)[^\s{_COLONS}]{{1,4}}[{_COLONS}]  # any other label
+    |(?<=\s)[文图圖]\b(?!\s\w\b)
     |[()（）【】〔〕\[\]，。；]|(?<![A-Za-z])\d""",
     re.VERBOSE,
 )
-_SPACED_NAME = re.compile(rf"(?<![{_LETTERS}])([{_LETTERS}]) ([{_LETTERS}])(?![{_LETTERS}])")
+_SPACED_NAME = re.compile(rf"(?<![{LETTERS}])([{LETTERS}]) ([{LETTERS}])(?![{LETTERS}])")
 _NEXT_PIECE = re.compile(r"(?<![、,])\t(?![、,])")
-_BETWEEN_NAMES = re.compile(rf"\s?[、,]\s?|(?<=[{_LETTERS}]) ")
-_NAME = re.compile(rf"[{_LETTERS}]{{2,4}}|[{_LETTERS}]{{1,8}}(?:[·•・][{_LETTERS}]{{1,8}})+")
+_BETWEEN_NAMES = re.compile(rf"\s?[、,]\s?|(?<=[{LETTERS}]) ")
+_NAME = re.compile(rf"[{LETTERS}]{{2,4}}|[{LETTERS}]{{1,8}}(?:[·•・][{LETTERS}]{{1,8}})+")
 _PEN_NAME = re.compile(r"\w{2,12}|[A-Za-z][\w.'-]*(?: [A-Z][\w.'-]*){1,3}")
 _OUTLET = re.compile(r"..[报報社网網台刊]$")
 _BRACKETED = re.compile(r"[(（【〔\[]([^()（）【】〔〕\[\]]{3,80})[)）】〕\]]")
@@ -70,9 +77,16 @@ def _credited(text: str, *, bare: bool) -> Iterator[str]:
             names = list(
                 _names(rest[: end.start()] if end else rest, is_labelled=bool(mark.strip()))
             )
-            # The last is a photographer in 张三 李四摄, and a place in 張三 台北報導.
-            is_other = re.fullmatch(_PICTURE, ending) or (ending == "報導" and len(names) > 1)
-            yield from names[:-1] if is_other else names
+            yield from names[:-1] if _last_is_no_writer(names, ending) else names
+
+
+def _last_is_no_writer(names: list[str], ending: str) -> bool:
+    """It is a photographer in 张三 李四摄, and a place in 張三 台北報導 and 张三 山东济南报道."""
+    if re.fullmatch(_PICTURE, ending):
+        return True
+    return len(names) > 1 and (
+        ending == "報導" or (ending == "报道" and len(names[-1]) > USUAL_NAME)
+    )
 
 
 def _names(credit: str, *, is_labelled: bool) -> Iterator[str]:

@@ -8,19 +8,21 @@ from itertools import islice
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
-from lxml import etree
+import numpy as np
 
 from scrapy_newsbody.extraction.jsonld import linked_data
 from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.extraction.source import Element
+from scrapy_newsbody.extraction.tags import tag_set
 from scrapy_newsbody.metadata.values import MOST_VALUES, plain, text_of
 
 Thing = dict[str, Any]
 
+MOST_THINGS = 10_000
+
 _ARTICLE_TYPE = re.compile(r"article|(?<!job)posting|blogpost|report\b|recipe|review\b|howto\b")
 _PAGE_TYPE = re.compile(r"page\b|\bblog\b|creativework")
-_PROPERTIES = frozenset({"author", "datepublished", "datecreated", "datemodified"})
-_WITH_PROPERTY = etree.XPath("/descendant::*/@itemprop")
+_VALUE_HOLDER = tag_set("span time")
 
 
 class Declared:
@@ -96,7 +98,7 @@ class Declared:
 
     @cached_property
     def _linked_data(self) -> list[tuple[Element, Thing]]:
-        return list(linked_data(self._document))
+        return list(islice(linked_data(self._document), MOST_THINGS))
 
     @cached_property
     def _subjects(self) -> list[Thing]:
@@ -135,10 +137,16 @@ class Declared:
 
     @cached_property
     def _properties(self) -> dict[str, list[Element]]:
+        document, markup = self._document, self._extraction.page.blocks.markup
+        named = np.array(["#" in name for name in markup.names])[markup.named]
+        # Stage 2 names only the nodes that hold text. These hold their values in attributes.
+        unnamed = (markup.named == 0) & _VALUE_HOLDER[document.tags]
+        metas = document.mask([n for n in document.skipped if document.elements[n].tag == "meta"])
+        holders = named | unnamed | metas | document.mask(document.parents[metas])
         properties = defaultdict(list)
-        for attribute in _WITH_PROPERTY(self._document.roots[0]):
-            for name in _PROPERTIES.intersection(attribute.lower().split()):
-                properties[name].append(attribute.getparent())
+        for element in map(document.elements.__getitem__, holders.nonzero()[0].tolist()):
+            for name in element.get("itemprop", "").lower().split():
+                properties[name].append(element)
         return properties
 
     def _describes_article(self, element: Element) -> bool:

@@ -116,9 +116,9 @@ def _tags(extraction: Extraction, declared: Declared) -> Iterator[str]:
 
 
 def _sample(extraction: Extraction) -> str:
-    """Return the start of the body's longest paragraphs. Code is in no language."""
+    """Return the start of the body's longest paragraphs: code only if there is nothing else."""
     blocks, kept = extraction.body.blocks, extraction.body.kept
-    prose = kept[~blocks.code[kept]]
+    prose = kept if blocks.code[kept].all() else kept[~blocks.code[kept]]
     longest = prose[blocks.sizes[prose].argsort(kind="stable")[-SAMPLE_BLOCKS:]]
     return "".join(blocks.text(block)[:SAMPLE_LENGTH] for block in longest.tolist())
 

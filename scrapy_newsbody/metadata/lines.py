@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 from scrapy_newsbody.extraction.blocks import Blocks
 from scrapy_newsbody.extraction.record import Content
@@ -25,21 +26,31 @@ LEVELS_CHECKED = 8
 
 _SENTENCE_END = re.compile(r"(?<![.\s]\w)[.!?]\W?$|[！？]")  # "p.m." ends none
 _ASIDE_NAME = re.compile(
-    r"related|trending|popular|recommend|teaser|caption|photo-?credit|(?<![a-z-])comments?(?![a-z])"
+    r"related|trending|popular|recommend|caption|photo-?credit|(?<![a-z-])comments?(?![a-z])"
 )
 _STORY_TITLE = re.compile(r"(?: \S+){3}|[\u3040-\u9fff]{8}")  # more than a name
 _ITEM = tag_set("li article")
 _CAPTION = tag_set("figcaption")
 
 
+class Anchors(NamedTuple):
+    """Two blocks that are surely the article's own, as is any element around either."""
+
+    headline: int
+    story: int
+
+
+NO_ANCHORS = Anchors(0, 0)
+
+
 class Line:
     """One block. It may be asked about whether or not it was kept in the body."""
 
-    def __init__(self, blocks: Blocks, block: int, headline: int | None = None) -> None:
+    def __init__(self, blocks: Blocks, block: int, anchors: Anchors = NO_ANCHORS) -> None:
         self._blocks = blocks
         self._document = blocks.document
         self.block = block
-        self._headline = headline
+        self._anchors = anchors
 
     @cached_property
     def text(self) -> str:
@@ -52,7 +63,7 @@ class Line:
 
     @property
     def is_headline(self) -> bool:
-        return self.block == self._headline
+        return self.block == self._anchors.headline
 
     @property
     def is_link(self) -> bool:
@@ -74,24 +85,24 @@ class Line:
     @property
     def is_aside(self) -> bool:
         """Whether the line is about something else: another story, a comment or a picture."""
-        document, headline = self._document, self._blocks.starts[self._headline or 0]
+        document, anchors = self._document, self._blocks.starts[list(self._anchors)].tolist()
         node = self._blocks.owners[self.block]
         for _ in range(LEVELS_CHECKED):
-            if document.opens[node] <= headline < document.closes[node]:
+            if any(document.opens[node] <= slot < document.closes[node] for slot in anchors):
                 break
-            tag = document.tags[node]
-            if _CAPTION[tag] or _ASIDE_NAME.search(self.name(node)):
+            tag, name = document.tags[node], self.name(node)
+            if _CAPTION[tag] or _ASIDE_NAME.search(name):
                 return True
-            if _ITEM[tag] and self._links_to_story(node):
+            if (_ITEM[tag] or "teaser" in name) and self._links_to_story(node):
                 return True
             node = document.parents[node]
         return False
 
     def elements(self) -> Iterator[tuple[int, Element]]:
         """Yield the nodes that start after the previous line's text and before this one's end."""
-        stops = self._blocks.stops
-        slots = stops[self.block - 1] if self.block else 0, stops[self.block]
-        first, stop = self._document.opens.searchsorted(slots).tolist()
+        stops, node_at = self._blocks.stops, self._document.opens.searchsorted
+        first = int(node_at(stops[self.block - 1])) if self.block else 0
+        stop = int(node_at(stops[self.block]))
         first = max(first, stop - MOST_VALUES)
         return enumerate(self._document.elements[first:stop], first)
 
@@ -149,6 +160,7 @@ class Lines:
 
     def _lines(self, blocks: Iterable[int]) -> list[Line]:
         top = self._top or 0
+        anchors = Anchors(top, int(self._kept[len(self._kept) // 2]) if len(self._kept) else top)
         return [
-            Line(self._blocks, block, top) for block in blocks if 0 <= block < len(self._blocks)
+            Line(self._blocks, block, anchors) for block in blocks if 0 <= block < len(self._blocks)
         ]

@@ -2,17 +2,16 @@
 
 import re
 
+from scrapy_newsbody.metadata.cjknames import LETTERS, is_cjk
 from scrapy_newsbody.metadata.declared import Declared
 from scrapy_newsbody.metadata.values import letters
 
-_CJK = "\u3040-\u30ff\u3400-\u9fff"
 # A bare hyphen or underscore parts a title only beside ideographs: not in "78-76" or "user_id".
 _SEPARATOR = re.compile(
     rf"""(\ (?:[-–—·•»«›>/~]{{1,3}}|::)\ |\ ?[|｜]{{1,3}}\ ?
-    |(?<=[{_CJK}）)”》？！])\ ?[-_－]{{1,2}}\ ?|\ ?[-_－]{{1,2}}(?=[{_CJK}]))""",
+    |(?<=[{LETTERS}）)”》？！])\ ?[-_－]{{1,2}}\ ?|\ ?[-_－]{{1,2}}(?=[{LETTERS}]))""",
     re.VERBOSE,
 )
-_HAS_CJK = re.compile(f"[{_CJK}]")
 _SITE_LIKE = re.compile(
     r"\.(?:com|net|org|cn)\b|[网網][站络絡]?(?: |$)|[频頻]道|[日晚时時周][报報]$"
 )
@@ -57,7 +56,7 @@ class Site:
         for separator, part in zip(["", *pieces[1::2]], pieces[::2], strict=True):
             if self.is_named(part):
                 groups.append("")
-            elif separator.strip() not in {"-", "–", "—", "/"} or _HAS_CJK.search(part):
+            elif separator.strip() not in {"-", "–", "—", "/"} or is_cjk(part):
                 groups.append(part)
             else:
                 groups[-1] += separator + part if groups[-1] else part

@@ -19,6 +19,12 @@ SITE = meta("og:site_name", "Coast Times")
             "below": f'<p itemprop="author"><b itemprop="name">{ADA}</b> @aq</p>'
             f'<i itemprop="author">{BO}</i>'
         },
+        {
+            "below": "".join(
+                f'<div itemprop="author" itemscope><meta itemprop="name" content="{name}"></div>'
+                for name in (ADA, BO)
+            )
+        },
         {"line": f"By {ADA} and {BO} on June 9, 2024"},
         {"line": f"9.6.2024 | Von <a>{ADA}</a>, <a>{BO}</a> / <a>Keine Kommentare</a>"},
         {"line": f"Written by {ADA} & {BO}. Edited by Cy Marsh"},
@@ -78,6 +84,9 @@ def test_publisher_that_signs_its_article():
         ("2024.06.09 김하늘 기자", ["김하늘"]),
         ("作者： 编辑：冉知夏", []),
         ("作者：佚名", []),
+        ("海岸报记者 祁野 山东济南报道", ["祁野"]),
+        ('<span class="author">闻砚秋</span>', ["闻砚秋"]),
+        ('<span class="author">已有<b>2</b>人评论</span>', []),
         ("本报记者 祁野 摄", []),
         ("<a>作者简介</a> <a>记者博客</a>", []),
         ("记者了解到，调查今天开始。", []),

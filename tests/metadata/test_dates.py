@@ -1,6 +1,7 @@
 import pytest
 
-from tests.metadata.pages import article, chinese, meta, news, script
+from scrapy_newsbody import extract
+from tests.metadata.pages import ENGLISH, HEADLINE, article, chinese, meta, news, script
 
 MOMENT = "2024-06-09T10:30:00+02:00"
 TEASER = '<li><a href="/2">Ferry fares to rise again</a><p>3 May 2021</p></li>'
@@ -76,6 +77,12 @@ def test_other_dates_are_not_taken(parts):
 
 def test_date_in_a_chinese_sentence_is_not_taken():
     assert chinese("<p>2021年5月3日，海堤倒塌。</p>").published is None
+
+
+def test_headline_outside_the_article_element():
+    link = '<a href="/2">what the council said before</a>'
+    html = f"<h1>{HEADLINE}</h1><article><p>9 June 2024</p>{ENGLISH * 3}{link}</article>"
+    assert extract(html).published == "2024-06-09"
 
 
 def test_dateline():

@@ -20,6 +20,7 @@ RUSSIAN = "<p>Городской совет сообщил, что ремонт 
         ({"lang": "en", "text": CHINESE}, "zh"),
         ({"text": JAPANESE}, "ja"),
         ({"text": KOREAN}, "ko"),
+        ({"text": CHINESE.replace("p>", "pre>")}, "zh"),
         ({"text": THAI}, "th"),
         ({"lang": "en", "text": RUSSIAN}, None),
         ({"lang": "zh", "text": ENGLISH}, None),
