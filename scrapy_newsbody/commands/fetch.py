@@ -77,14 +77,14 @@ def fetch(
 ) -> dict[str, Response | str]:
     """Return the page at each URL, or why there is none."""
     answers: dict[str, Response | str] = {}
+    endings: list[str] = []
     errors: list[BaseException | None] = []
 
     def answer(url: str, result: Response | str) -> None:
         answers[url] = result
         on_answer()
 
-    crawler = process.create_crawler(_Fetcher)
-    crawl: Any = process.crawl(crawler, urls=urls, answer=answer)
+    crawl: Any = process.crawl(_Fetcher, urls=urls, answer=answer, closed=endings.append)
     if isinstance(crawl, Deferred):
         crawl.addErrback(lambda failure: errors.append(failure.value))
     else:
@@ -98,7 +98,6 @@ def fetch(
 
     if error := next(filter(None, errors), None):
         return dict.fromkeys(urls, f"the crawl failed: {error!r}") | answers
-    ending = crawler.stats.get_value("finish_reason", "shutdown")
-    if ending == "shutdown":
+    if endings in ([], ["shutdown"]):
         raise KeyboardInterrupt
-    return dict.fromkeys(urls, f"the crawl ended ({ending}) without it; try -L INFO") | answers
+    return dict.fromkeys(urls, f"the crawl ended ({endings[0]}) without it; try -L INFO") | answers

@@ -9,7 +9,7 @@ from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.extraction.whitespace import clean_line
 
 # Scripts and styles are no reading matter, so only their start is shown.
-LONGEST_SOURCE_CODE = 160
+LONGEST_SOURCE_CODE = 90
 
 _VERDICTS = {verdict.value: verdict for verdict in Verdict}
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from html import escape
 from importlib.resources import files
 from itertools import groupby
@@ -24,10 +25,7 @@ def render_report(article: Article, origin: Origin, name: str) -> str:
     scale = max(1, threshold, article.cluster_size, *(cluster.size for cluster in clusters))
     lines = list_lines(extraction.page)
     if extraction.body is not extraction.page:
-        lines = list_lines(extraction.body) + lines
-        ranks: Mapping[int, int] = {}
-    else:
-        ranks = _ranks(clusters)
+        lines[:0] = (replace(line, block=None) for line in list_lines(extraction.body))
     texts = {
         "title": article.title or name,
         "source": extraction.url or name,
@@ -47,7 +45,7 @@ def render_report(article: Article, origin: Origin, name: str) -> str:
         {key: escape(text) for key, text in texts.items()},
         stages="\n".join(_stages(lines)),
         clusters="\n".join(_clusters(extraction, clusters, scale)) or "<li>None</li>",
-        text="\n".join(_runs(lines, ranks)) or "<p>The page has no text.</p>",
+        text="\n".join(_runs(lines, _ranks(clusters))) or "<p>The page has no text.</p>",
     )
 
 

@@ -13,9 +13,6 @@ from scrapy_newsbody.render.images.sources import image_url
 from scrapy_newsbody.render.images.surroundings import Surroundings, near_article
 from scrapy_newsbody.render.urls import base_url
 
-# A file name as long as this is one picture's, in whatever folder, size and format it comes.
-DISTINCTIVE_NAME = 20
-
 _SIZE_AND_FORMAT = re.compile(r"(?:[-_][0-9]{2,4}x[0-9]{2,4})?(?:\.[a-z]{3,4}){1,2}$")
 
 
@@ -57,25 +54,15 @@ def _own_images(extraction: Extraction) -> Iterator[tuple[int, Image]]:
     social = _identity(_social_image(extraction))
     for index, (element, url) in found.items():
         alt, caption = clean_line(element.get("alt", "")) or None, captions.of(nodes[index])
-        if _identity(url) == social:
-            is_own = True
-        elif around.leads_away[index]:
-            is_own = bool(caption) or (around.in_figure[index] and around.amid_text[index])
-        elif furniture.is_graphic(url) and not furniture.declared_sides(element, url):
-            # Buttons and ornaments often give no size, but they do not stand in the text.
-            is_own = around.amid_text[index] or _is_illustration(
-                url, caption, around.in_figure[index]
-            )
+        in_figure, amid_text = around.in_figure[index], around.amid_text[index]
+        if around.leads_away[index]:
+            is_own = caption or (in_figure and amid_text)
         else:
-            is_own = True
-        if is_own and not furniture.is_portrait(alt, caption):
+            is_own = amid_text or not furniture.is_ornament(
+                element, url, bool(caption or in_figure)
+            )
+        if (is_own or _identity(url) == social) and not furniture.is_portrait(alt, caption):
             yield int(nodes[index]), Image(url=url, alt=alt, caption=caption)
-
-
-def _is_illustration(url: str, caption: str | None, in_figure: bool) -> bool:
-    name = furniture.file_name(url).lower()
-    is_upload = name.endswith(".png") and (len(name) > DISTINCTIVE_NAME or "upload" in url)
-    return is_upload or (bool(caption or in_figure) and not name.endswith(".svg"))
 
 
 def _picture(element: Element, base: str) -> tuple[Element, str] | None:
@@ -101,5 +88,6 @@ def _social_image(extraction: Extraction) -> str:
 
 
 def _identity(url: str) -> str:
+    """Return what a picture's URLs share, in whatever folder, size and format it comes."""
     name = _SIZE_AND_FORMAT.sub("", furniture.file_name(url))
-    return name if len(name) >= DISTINCTIVE_NAME and any(map(str.isdigit, name)) else url
+    return name if len(name) >= furniture.DISTINCTIVE_NAME and any(map(str.isdigit, name)) else url

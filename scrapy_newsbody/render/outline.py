@@ -7,9 +7,9 @@ import numpy as np
 from scrapy_newsbody.extraction import tags
 from scrapy_newsbody.extraction.arrays import Mask
 from scrapy_newsbody.extraction.record import Content, Extraction
-from scrapy_newsbody.extraction.source import Element
 from scrapy_newsbody.metadata.images import Image, place_images
 from scrapy_newsbody.render.frames import Frames
+from scrapy_newsbody.render.images.captions import LONGEST_NAME
 from scrapy_newsbody.render.marks import Marks
 from scrapy_newsbody.render.text import _separators
 from scrapy_newsbody.render.tree import Attributes, Node, Path, TreeBuilder
@@ -90,19 +90,16 @@ class _Outliner:
         self._tree.at(path).append(_image(self._images[node]))
 
     def _language(self, block: int) -> Attributes:
-        """Read the language of code from the classes that highlighters put on it or around it."""
+        """Read the language of code from what highlighters put in, on or around its ``pre``."""
         blocks = self._content.blocks
-        document = blocks.document
+        document, markup = blocks.document, blocks.markup
         pre = blocks.owners[block]
-        wrapper = document.parents[pre]
-        for node in min(pre + 1, len(document.tags) - 1), pre, wrapper, document.parents[wrapper]:
-            if match := _LANGUAGE.search(_declared_language(document.elements[node])):
-                return {"class": f"language-{match[1]}"}
-        return {}
-
-
-def _declared_language(element: Element) -> str:
-    return f"lang-{element.get('data-lang', '')} {element.get('class', '')[:200]}".lower()
+        own = [pre + 1, pre] if len(document.elements[pre]) else [pre]
+        wrappers = [document.parents[pre], document.parents[document.parents[pre]]]
+        hints = [f"lang-{document.elements[node].get('data-lang', '')}" for node in own]
+        hints += [markup.names[markup.named[node]][:LONGEST_NAME] for node in own + wrappers]
+        match = _LANGUAGE.search(" ".join(hints).lower())
+        return {"class": f"language-{match[1]}"} if match else {}
 
 
 def _kinds(content: Content, in_cell: Mask) -> list[str]:

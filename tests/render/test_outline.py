@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from scrapy_newsbody import extract
 from scrapy_newsbody.render.outline import outline
-from tests.projects import ROOT
+from tests.crawl.harness import ROOT
 from tests.render.pages import BLOCKS, PARSER, URL, article, parse, words_shown
 
 MARKS = {"a", "img", "strong", "em", "code", "sub", "sup", "del", "thead", "tbody", "tr"}

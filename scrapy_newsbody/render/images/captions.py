@@ -1,16 +1,19 @@
 """The caption of an image."""
 
 import re
+from functools import cache
 
 import numpy as np
 
 from scrapy_newsbody.extraction import tags
 from scrapy_newsbody.extraction.arrays import Ints
 from scrapy_newsbody.extraction.record import Content
+from scrapy_newsbody.extraction.verdicts import Verdict
 
 LARGEST_CAPTION = 800
 MOST_CAPTION_LINES = 5
 DEEPEST_CAPTION_MARKUP = 6
+LONGEST_NAME = 200
 # A line that only its wording or its centring shows to be a caption is no larger than this.
 LARGEST_UNMARKED_CAPTION = 250
 
@@ -28,7 +31,8 @@ class Captions:
     def __init__(self, content: Content, images: Ints) -> None:
         self._blocks = blocks = content.blocks
         self._document = document = blocks.document
-        self._kept = content.verdicts == 0
+        self._text = cache(blocks.text)  # a gallery has one caption for many images
+        self._kept = content.verdicts == Verdict.KEPT
         self._image_slots = np.append(document.opens[images], len(document.texts))
         self._boxes = document.nearest(blocks.totals(blocks.sizes) > 0)
         self._figures = document.nearest(document.tags == tags.IDS["figure"])
@@ -40,7 +44,7 @@ class Captions:
             or self._in_box(box, is_figure=False)
             or self._below(image)
         )
-        return " ".join(dict.fromkeys(map(self._blocks.text, lines))) or None
+        return " ".join(dict.fromkeys(map(self._text, lines))) or None
 
     def _in_box(self, box: int, is_figure: bool) -> list[int]:
         """Return the lines that share a small node with the image, if they are its caption."""
@@ -67,7 +71,7 @@ class Captions:
             return [line]
         if blocks.sizes[line] > LARGEST_UNMARKED_CAPTION or not blocks.plain_sizes[line]:
             return []
-        is_caption = self._is_centred(line) or _CAPTION_WORDING.search(blocks.text(line))
+        is_caption = self._is_centred(line) or _CAPTION_WORDING.search(self._text(line))
         return [line] if is_caption else []
 
     def _is_marked(self, line: int, box: int) -> bool:
@@ -75,7 +79,7 @@ class Captions:
         document, markup = self._document, self._blocks.markup
         node = document.holders[self._blocks.starts[line]]
         for _ in range(DEEPEST_CAPTION_MARKUP):
-            name = markup.names[markup.named[node]][:200].lower()
+            name = markup.names[markup.named[node]][:LONGEST_NAME].lower()
             if document.tags[node] == tags.IDS["figcaption"] or _CAPTION_NAME.search(name):
                 return True
             if node <= box:
@@ -85,5 +89,5 @@ class Captions:
 
     def _is_centred(self, line: int) -> bool:
         owner = self._document.elements[self._blocks.owners[line]]
-        alignment = f"{owner.tag} {owner.get('align')} {owner.get('style', '')[:200]}"
+        alignment = f"{owner.tag} {owner.get('align')} {owner.get('style')}"
         return "center" in alignment.lower()

@@ -10,6 +10,8 @@ from scrapy_newsbody.extraction.tags import name_set
 LEAST_SIDE = 50
 LEAST_LONG_SIDE = 120
 FLATTEST = 6
+# A file name as long as this was given to one picture, not to a part of the site's design.
+DISTINCTIVE_NAME = 20
 _BANNER_SIZES = {(300, 250), (336, 280), (300, 600), (160, 600), (120, 600), (970, 250)}
 
 # A photograph may well be called "arrow" or "logo", so these count only in other formats.
@@ -41,11 +43,11 @@ def file_name(url: str) -> str:
     return unquote(url.partition("?")[0].rpartition("/")[2])
 
 
-def is_graphic(url: str) -> bool:
+def _is_graphic(url: str) -> bool:
     return file_name(url).lower().endswith((".gif", ".png", ".svg"))
 
 
-def declared_sides(image: Element, url: str) -> list[int]:
+def _declared_sides(image: Element, url: str) -> list[int]:
     """Return the image's width and height in pixels, or those of them that it declares."""
     sides = dict(_STYLED_SIDE.findall(image.get("style", "").lower()))
     for name in "width", "height":
@@ -61,13 +63,22 @@ def is_furniture(image: Element, url: str) -> bool:
     names = words(file_name(url))
     is_hidden = "hidden" in image.attrib or _HIDDEN.search(image.get("style", "").lower())
     return bool(
-        _has_wrong_size(declared_sides(image, url))
+        _has_wrong_size(_declared_sides(image, url))
         or not _NAMES.isdisjoint(names)
-        or (is_graphic(url) and not _GRAPHIC_NAMES.isdisjoint(names))
+        or (_is_graphic(url) and not _GRAPHIC_NAMES.isdisjoint(names))
         or _FOLDER.search(url.partition("?")[0].lower())
         or _ALT.search(image.get("alt", "").strip().lower())
         or (is_hidden and not _is_lazy(image, url))
     )
+
+
+def is_ornament(image: Element, url: str, is_figure: bool) -> bool:
+    """Tell whether an image outside the text is a graphic with nothing to speak for it."""
+    if not _is_graphic(url) or _declared_sides(image, url):
+        return False
+    name = file_name(url).lower()
+    is_upload = name.endswith(".png") and (len(name) > DISTINCTIVE_NAME or "upload" in url)
+    return not is_upload and (not is_figure or name.endswith(".svg"))
 
 
 def is_portrait(alt: str | None, caption: str | None) -> bool:

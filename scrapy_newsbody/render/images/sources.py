@@ -24,17 +24,16 @@ def image_url(image: Element, base: str) -> str | None:
 
 def _candidates(image: Element) -> Iterator[str | None]:
     """Yield the addresses that may be the picture's, best first."""
-    names = image.keys()
     yield from _largest(image)
-    for name in names:
+    for name in image.attrib:
         if name != "src" and _LAZY.fullmatch(name) and _is_address(value := image.get(name, "")):
             yield value
     if (source := image.get("src")) and not source.startswith("#"):
         yield source
     # The parser takes `source` for a container, so the image may be in it or after it.
-    for other in image.getparent(), image.getprevious():
-        if other is not None and other.tag == "source":
-            yield from _largest(other)
+    before = next(image.itersiblings(preceding=True), image.getparent())
+    if before is not None and before.tag == "source":
+        yield from _largest(before)
 
 
 def _is_address(value: str) -> bool:

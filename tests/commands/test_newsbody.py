@@ -1,0 +1,247 @@
+import gzip
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+
+from tests.commands.conftest import COMMAND
+from tests.crawl.harness import PATIENCE, wait_until
+
+FIRST = "港口调查听证会周一开幕，市议会表示，海堤的维修工作将比原计划耗时更长。"
+SECOND = "已经等待了两个冬天的老城区居民将及时得到通知，有关部门也会继续听取各方意见。"
+BODY = f"{FIRST}\n\n{SECOND}\n"
+HTML = f"""<title>港口调查开幕</title><body><article><h1>港口调查开幕</h1>
+<p class="first">{FIRST}</p>
+<p>{SECOND.replace("通知", '<a href="/notice">通知</a>')}</p></article>"""
+PAGE = HTML.encode()
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs terminals and signals")
+
+
+def records(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def test_a_file(newsbody, tmp_path):
+    (tmp_path / "新闻.html").write_bytes(PAGE)
+    assert newsbody("新闻.html") == (0, BODY, "")
+
+
+def test_standard_input_as_markdown(newsbody):
+    status, output, _ = newsbody("-f", "markdown", "--url", "https://a.example/b", stdin=PAGE)
+    assert (status, output) == (0, BODY.replace("通知", "[通知](https://a.example/notice)"))
+
+
+def test_an_encoding_overrules_a_stale_declaration(newsbody):
+    assert newsbody("--encoding", "utf-8", stdin=b'<meta charset="gbk">' + PAGE)[1] == BODY
+
+
+def test_a_batch_goes_on_past_bad_files(newsbody, tmp_path):
+    (tmp_path / "pages/old").mkdir(parents=True)
+    (tmp_path / "nothing").mkdir()
+    for name, content in {
+        "a.HTM": PAGE,
+        "b.html": b"",
+        "c.html.gz": b"broken",
+        "d.html": b"<div>" * 3000,
+        "notes.txt": PAGE,
+        "old/e.html.gz": gzip.compress(PAGE),
+    }.items():
+        (tmp_path / "pages" / name).write_bytes(content)
+    status, output, errors = newsbody("lost\x1b.html", "www.a.example", "nothing", "pages")
+    assert status == 1
+    assert output == f"==> pages/a.HTM <==\n{BODY}\n==> pages/old/e.html.gz <==\n{BODY}"
+    causes = [
+        "lost\\u001b.html: No such file",
+        "www.a.example: No such file or directory (a URL must start with https://",
+        "nothing: no .html files",
+        "b.html: it is empty",
+        "c.html.gz: Not a gzipped file",
+        "d.html: the page is nested deeper",
+    ]
+    for line, cause in zip(errors.splitlines(), causes, strict=True):
+        assert cause in line
+
+
+def test_json_lines(newsbody):
+    [record] = records(newsbody("-f", "jsonl", stdin=PAGE)[1])
+    assert (record["source"], record["url"], record["is_article"]) == ("standard input", None, True)
+    assert (record["title"], record["body"]) == ("港口调查开幕", BODY.strip())
+    assert record["body_xpath"] == "/html/body/article"
+
+
+def test_a_page_with_no_article(newsbody):
+    status, output, errors = newsbody(stdin=b"<p>Not found</p>")
+    assert (status, output) == (3, "")
+    assert "below NEWSBODY_MIN_CLUSTER_SIZE" in errors
+    status, output, _ = newsbody("-f", "jsonl", stdin=b"<p>Not found</p>")
+    assert (status, records(output)[0]["is_article"]) == (0, False)
+
+
+def test_a_page_over_the_limit(newsbody):
+    status, _, errors = newsbody("-s", "NEWSBODY_MAX_PAGE_SIZE=100", stdin=PAGE)
+    assert status == 1
+    assert "larger than NEWSBODY_MAX_PAGE_SIZE (100 bytes)" in errors
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["--colour"], "unrecognized option: --colour"),
+        (["--encoding", "klingon"], "not a known encoding"),
+        (["-s", "NEWSBODY_REFINER=best"], "NEWSBODY_REFINER"),
+        (["--explain", "r.html", "a.html", "a.html"], "takes one page"),
+        (["--explain", "a.html", "a.html"], "would overwrite"),
+        (["--explain", "https://a.example/"], "name the file to write first"),
+    ],
+)
+def test_usage_errors(newsbody, tmp_path, args, cause):
+    (tmp_path / "a.html").write_bytes(PAGE)
+    status, output, errors = newsbody(*args)
+    assert (status, output) == (2, "")
+    assert cause in errors
+
+
+@pytest.mark.parametrize("setting", ["FORCE_CRAWLER_PROCESS=0", "FORCE_CRAWLER_PROCESS=1"])
+def test_urls_in_order_with_the_cause_of_each_failure(newsbody, site, setting):
+    site.serve("/a", HTML.encode("gbk"), "text/html; charset=gbk")
+    site.add("/b", PAGE)
+    site.serve("/c.pdf", b"%PDF", "application/pdf")
+    urls = [site.url + path for path in ("/b", "/gone", "/c.pdf", "/a")]
+    status, output, errors = newsbody("-f", "jsonl", "-s", setting, "http://[broken", *urls)
+    assert status == 1
+    assert [(record["url"], record["body"]) for record in records(output)] == [
+        (url, BODY.strip()) for url in (urls[0], urls[3])
+    ]
+    causes = ["not a valid URL", "answered 404 Not Found", "its type is application/pdf"]
+    for line, cause in zip(errors.splitlines(), causes, strict=True):
+        assert cause in line
+
+
+PROJECT = """
+from pathlib import Path
+
+class Store:
+    def __init__(self):
+        Path("touched").touch()
+
+class StoreAddon:
+    def update_settings(self, settings):
+        settings["ITEM_PIPELINES"][Store] = 900
+
+ADDONS = {"scrapy_newsbody.Addon": 500, StoreAddon: 600}
+FEEDS = {"feed.jsonl": {"format": "jsonlines"}}
+JOBDIR = "job"
+LOG_FILE = "crawl.log"
+NEWSBODY_HEALTH_REPORT = "health.json"
+USER_AGENT = "harbour-bot"
+ROBOTSTXT_OBEY = True
+NEWSBODY_FIELDS = {"body": "text"}
+NEWSBODY_SITES = {"127.0.0.1": {"exclude_selectors": [".first"]}}
+"""
+
+
+def test_a_project_lends_its_settings_and_keeps_its_files(newsbody, project, site, tmp_path):
+    project(PROJECT)
+    site.serve("/robots.txt", "User-agent: *\nDisallow: /private", "text/plain")
+    site.add("/a", PAGE)
+    site.add("/private", PAGE)
+    url = f"{site.url}/a"
+    status, output, errors = newsbody("-f", "jsonl", url, f"{site.url}/private")
+    assert records(output) == [{"source": url, "url": url, "is_article": True, "text": SECOND}]
+    assert (status, errors) == (1, f"newsbody: {site.url}/private: Forbidden by robots.txt\n")
+    assert set(site.visits) == {("/robots.txt", "harbour-bot"), ("/a", "harbour-bot")}
+    assert {path.name for path in tmp_path.iterdir()} <= {"scrapy.cfg", "project.py", "__pycache__"}
+
+
+@pytest.mark.parametrize("setting", ["FORCE_CRAWLER_PROCESS=0", "FORCE_CRAWLER_PROCESS=1"])
+def test_a_crawl_that_cannot_start_says_why(newsbody, project, site, setting):
+    project('DOWNLOADER_MIDDLEWARES = {"lost_module.Proxy": 1}')
+    status, _, errors = newsbody("-s", setting, site.url)
+    assert status == 1
+    assert "No module named 'lost_module'" in errors
+
+
+EXTRACTOR = """
+from scrapy_newsbody import Article
+
+class Shouting:
+    def extract(self, page, url, options):
+        return Article("a\\x1b[2J\\x9bb", "/html", 99, True)
+
+NEWSBODY_EXTRACTOR = Shouting
+"""
+
+
+def test_the_projects_extractor_is_used_and_cannot_drive_the_terminal(newsbody, project):
+    project(EXTRACTOR)
+    assert newsbody(stdin=PAGE) == (0, "a\\u001b[2J\\u009bb\n", "")
+    output = newsbody("-f", "jsonl", stdin=PAGE)[1]
+    assert output.strip().isprintable()
+    assert records(output)[0]["body"] == "a\x1b[2J\x9bb"
+
+
+def test_a_pipe_gets_utf8_in_any_locale(newsbody):
+    assert newsbody(stdin=PAGE, env={"PYTHONIOENCODING": "ascii"}) == (0, BODY, "")
+
+
+def on_terminal(newsbody, stream, *args, **kwargs):
+    import termios
+
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    status, *_ = newsbody(*args, **{stream: terminal}, **kwargs)
+    os.close(terminal)
+    shown = b""
+    with suppress(OSError):
+        while chunk := os.read(screen, 4096):
+            shown += chunk
+    os.close(screen)
+    assert status == 0
+    return shown
+
+
+@posix
+def test_a_terminal_gets_what_it_can_show(newsbody):
+    shown = on_terminal(newsbody, "stdout", stdin=PAGE, env={"PYTHONIOENCODING": "gbk"})
+    assert shown.decode("gbk").split() == BODY.split()
+    latin = {"PYTHONIOENCODING": "latin-1"}
+    shown = on_terminal(newsbody, "stdout", "-f", "jsonl", stdin=PAGE, env=latin)
+    assert json.loads(shown)["body"] == BODY.strip()
+
+
+@posix
+def test_a_batch_shows_its_progress_on_a_terminal(newsbody, tmp_path):
+    (tmp_path / "a.html").write_bytes(PAGE)
+    assert b"Extracting:   0%" in on_terminal(newsbody, "stderr", "a.html", "a.html")
+
+
+@posix
+def test_a_closed_pipe_ends_it_quietly(newsbody):
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert newsbody(stdin=PAGE, stdout=writer) == (141, "", "")
+    os.close(writer)
+
+
+@posix
+def test_ctrl_c_while_fetching(site, tmp_path):
+    site.held.add("/a")
+    command = [*COMMAND, "-L", "INFO", f"{site.url}/a"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+        wait_until(lambda: site.visits)
+        process.send_signal(signal.SIGINT)
+        next(line for line in process.stderr if "Closing spider (shutdown)" in line)
+        site.release.set()
+        assert "Traceback" not in process.communicate(timeout=PATIENCE)[1]
+    assert process.returncode == 130
+
+
+def test_listing_the_command_imports_no_extractor():
+    code = "import sys, scrapy_newsbody.commands.newsbody; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"numpy", "tqdm", "nh3", "scrapy_newsbody.extraction"}.isdisjoint(modules)
