@@ -17,8 +17,8 @@ _CHANGED = re.compile(
 _PUBLISHED = re.compile(
     r"publi|posted|veröffentl|erstellt|опубл|发布|發布|發佈|发表|發表|公開|配信|입력"
 )
-# What follows the date in "Berlin, 27.1.2022 - The minister said".
-_DATELINE_END = re.compile(r"[\s.)]{0,3}[-–—|:]\s")
+# What follows the date in "Berlin, 27.1.2022 - The minister" and "<b>27.1.2022</b> The minister".
+_DATELINE_END = re.compile(r"[\s.)]{0,3}[-–—|:]\s|\.?\t[A-Z]")
 
 LABEL_LENGTH = 30
 """How far before a date its label can start."""
@@ -49,6 +49,11 @@ class DateLines:
 
     def publications(self, lines: Iterable[Line]) -> Iterator[str]:
         return (date.iso for line in lines for date in self._dates(line) if not date.is_change)
+
+    def sure_publications(self, lines: Iterable[Line]) -> Iterator[str]:
+        """Yield only the dates that open their line, or are labelled as the publication."""
+        dates = (date for line in lines for date in self._dates(line))
+        return (date.iso for date in dates if not date.label or _PUBLISHED.search(date.label))
 
     def changes(self, lines: Iterable[Line]) -> Iterator[str]:
         return (date.iso for line in lines for date in self._dates(line) if date.is_change)

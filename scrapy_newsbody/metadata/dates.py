@@ -54,7 +54,7 @@ class Dates:
     def published(self) -> str | None:
         found = _first(self._publications())
         # Sites stamp their metadata anew when they are rebuilt, and go on showing the true date.
-        shown = next(self._shown.publications(self._lines.opening[:NEAREST_LINES]), None)
+        shown = next(self._shown.sure_publications(self._lines.opening[:NEAREST_LINES]), None)
         return shown if found and shown and _is_surely_before(shown, found) else found
 
     @cached_property

@@ -37,11 +37,11 @@ _FORMS = (
     rf"(?:(?P<era>{'|'.join(ERAS)})\s?)?(?P<year>\d{{1,4}})\s?[年년]\s?{_MONTH}\s?[月월]\s?"
     r"(?P<day>\d\d?)\s?[日일号號]",
     # 9.6.2024, 06/09/2024
-    rf"(?P<day>\d\d?)(?P<mark>[-/.])\s?{_MONTH}(?P=mark)\s?{_YEAR}{_NO_MORE_DIGITS}",
+    rf"(?P<day>\d\d?)\s?(?P<mark>[-/.|])\s?{_MONTH}\s?(?P=mark)\s?{_YEAR}{_NO_MORE_DIGITS}",
     # 09.06.24
     r"(?<![./])(?P<day>\d\d)(?P<mark>[/.])(?P<month>\d\d)(?P=mark)(?P<year>\d\d)(?![./]?\d)",
     # 9th June 2024, 9 de junio de 2024
-    rf"(?<!:){_DAY}[\s/-]?(?:(?:de|of)\s)?(?P<month>{_WORD})[\s,/-]{{0,3}}"
+    rf"(?<!:){_DAY}[\s/-]{{0,3}}(?:(?:de|of)\s)?(?P<month>{_WORD})[\s,/-]{{0,3}}"
     rf"(?:(?:del?|พ\.ศ\.)\s?)?{_YEAR}(?!\d)",
     # June 9, 2024
     rf"\b(?P<month>[^\W\d_]{{3,12}})\.?[\s/-]{_DAY}[\s,/-]{{1,3}}{_YEAR}(?!\d)",
@@ -90,10 +90,7 @@ def find_dates(text: str, language: Language) -> Iterator[Found]:
 def _day(match: re.Match[str], language: Language) -> date | None:
     name, day = match["month"], int(match["day"])
     month = int(name) if name.isdecimal() else locales.month_number(name, language) or 0
-    if _may_be_american(match) and (
-        month > MONTHS
-        or (day <= MONTHS and locales.month_comes_first(language.code, language.region))
-    ):
+    if _is_month_first(match, day, month, language):
         day, month = month, day
     try:
         found = date(_year(match, language), month, day)
@@ -102,8 +99,13 @@ def _day(match: re.Match[str], language: Language) -> date | None:
     return found if _is_plausible(found) else None
 
 
-def _may_be_american(match: re.Match[str]) -> bool:
-    return match.groupdict().get("mark") in {"/", "-"} and match.start("day") < match.start("year")
+def _is_month_first(match: re.Match[str], first: int, second: int, language: Language) -> bool:
+    mark = match.groupdict().get("mark")
+    if not mark or match.start("year") < match.start("day"):
+        return False
+    if max(first, second) > MONTHS:
+        return second > MONTHS
+    return mark != "." and locales.month_comes_first(language.code, language.region)
 
 
 def _year(match: re.Match[str], language: Language) -> int:

@@ -11,7 +11,7 @@ from scrapy_newsbody.extraction.record import Content
 from scrapy_newsbody.extraction.source import Element
 from scrapy_newsbody.extraction.tags import IDS, tag_set
 from scrapy_newsbody.extraction.whitespace import clean_line
-from scrapy_newsbody.metadata.values import LONGEST_VALUE, MOST_VALUES, text_of
+from scrapy_newsbody.metadata.values import LONGEST_VALUE, MOST_VALUES, letters, text_of
 
 PARAGRAPH_SIZE = 160
 """A block with this much text outside links is prose, however it ends."""
@@ -19,9 +19,10 @@ SENTENCE_SIZE = 50
 LINES_BELOW = 25
 LINES_ABOVE = 5
 LAST_LINES = 3
-LINES_AFTER = 5
+LINES_AFTER = 10
 ABOVE_DISTANCE = 3
 """A line above the headline counts as this many times further from it than one below."""
+ADJACENT_LINES = 3
 LEVELS_CHECKED = 8
 
 _SENTENCE_END = re.compile(r"(?<![.\s]\w)[.!?]\W?$|[！？]")  # "p.m." ends none
@@ -67,7 +68,9 @@ class Line:
 
     @property
     def is_link(self) -> bool:
-        return not self._blocks.plain_sizes[self.block]
+        return bool(
+            self._blocks.links[self.block] == 1 and not self._blocks.plain_sizes[self.block]
+        )
 
     @property
     def own_names(self) -> str:
@@ -87,11 +90,14 @@ class Line:
         """Whether the line is about something else: another story, a comment or a picture."""
         document, anchors = self._document, self._blocks.starts[list(self._anchors)].tolist()
         node = self._blocks.owners[self.block]
+        # Bylines too are styled as "caption", or count "comments".
+        below = self.block - self._anchors.headline
+        may_be_byline = 0 < below <= ADJACENT_LINES and self.size < SENTENCE_SIZE
         for _ in range(LEVELS_CHECKED):
             if any(document.opens[node] <= slot < document.closes[node] for slot in anchors):
                 break
             tag, name = document.tags[node], self.name(node)
-            if _CAPTION[tag] or _ASIDE_NAME.search(name):
+            if _CAPTION[tag] or (not may_be_byline and _ASIDE_NAME.search(name)):
                 return True
             if (_ITEM[tag] or "teaser" in name) and self._links_to_story(node):
                 return True
@@ -121,7 +127,8 @@ class Line:
 
     def _links_to_story(self, node: int) -> bool:
         links = islice(self._document.elements[node].iter("a"), LEVELS_CHECKED)
-        return any(_STORY_TITLE.search(text_of(link)) for link in links)
+        others = (text for text in map(text_of, links) if letters(text) != letters(self.text))
+        return any(map(_STORY_TITLE.search, others))
 
 
 class Lines:

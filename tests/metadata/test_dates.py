@@ -56,6 +56,10 @@ def test_a_change_is_not_a_publication():
         {"line": "3 hours ago"},
         {"line": "<p>The wall fell on 3 May 2021, and the town has waited ever since.</p>"},
         {"line": "<figure><figcaption>The wall, 3 May 2021</figcaption></figure>"},
+        {
+            "line": '<p class="caption">The sea wall in the lower town on 3 May 2021'
+            " (Coast Photo/Bo de Wit)</p>"
+        },
         {"title": "What happened on 3 May 2021"},
         {"above": f"<ul>{TEASER}</ul>"},
         {"below": f"<ul>{TEASER}</ul>"},
@@ -85,6 +89,20 @@ def test_headline_outside_the_article_element():
     assert extract(html).published == "2024-06-09"
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        '<p class="text-caption">9 June 2024</p>',
+        '<ul><li><a href="/2024/06">Published on 9 June 2024</a></li></ul>',
+        '<a href="/1">9 June 2024</a><a href="/2">Adelaide Quillfeather</a>'
+        '<a href="/3">Leave a comment</a>',
+        ENGLISH.replace("<p>", "<p><b>9 June 2024</b>"),
+    ],
+)
+def test_own_date_that_looks_like_an_aside(line):
+    assert article(line).published == "2024-06-09"
+
+
 def test_dateline():
     line = "<p>Bremen, 9.6.2024 - Der Senat hat am Sonntag über den neuen Deich beraten.</p>"
     assert article(line, lang="de").published == "2024-06-09"
@@ -107,6 +125,8 @@ def test_url(path, day):
     ("line", "published"),
     [
         ("24 April 2000", "2000-04-24"),
+        ("Published 24 April 2000", "2000-04-24"),
+        ("The wall on 24 April 2000", "2024-09-06"),
         ("5 September 2024", "2024-09-06"),
         ("06/09/2024", "2024-09-06"),
         ("1 December 2024", "2024-09-06"),
