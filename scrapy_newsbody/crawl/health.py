@@ -44,7 +44,7 @@ class HostHealth:
             self._note("dropped_listings", url)
         else:
             self._note("dropped" if dropped else "kept", url)
-            if article.is_article:
+            if article.is_article and article.cluster_size:
                 self._remember(
                     KeptPage(url, article.cluster_size, article.xpath, hash(article.body))
                 )

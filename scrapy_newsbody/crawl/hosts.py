@@ -12,9 +12,9 @@ def host_of(url: str) -> str:
 
 
 def domains_of(host: str) -> list[str]:
-    """Return the domains that cover *host*, from the widest to the host itself."""
+    """Return the domains that cover *host*, from the host itself to the widest."""
     labels = host.split(".")
-    return [".".join(labels[start:]) for start in reversed(range(len(labels)))]
+    return [".".join(labels[start:]) for start in range(len(labels))]
 
 
 def parse_domain(text: object) -> str:

@@ -1,7 +1,6 @@
 """Writing to an item of any class without ever harming it."""
 
 from contextlib import suppress
-from copy import deepcopy
 from typing import Any
 
 from itemadapter import ItemAdapter
@@ -34,7 +33,7 @@ class ItemFields:
         if self._adapter is not None:
             # Frozen classes, properties and validators each refuse with errors of their own.
             with suppress(Exception):
-                self._adapter[name] = deepcopy(value)
+                self._adapter[name] = _exportable(value)
                 return True
         return False
 
@@ -43,3 +42,12 @@ class ItemFields:
         if self._adapter is None or name not in iter(self._adapter):
             return _MISSING
         return self._adapter[name]
+
+
+def _exportable(value: object) -> object:
+    """Copy a result, with "" for None: Scrapy's XML exporter would write the word "None"."""
+    if isinstance(value, list):
+        return [_exportable(entry) for entry in value]
+    if isinstance(value, dict):
+        return {key: _exportable(entry) for key, entry in value.items()}
+    return "" if value is None else value

@@ -26,7 +26,7 @@ def is_listing_url(url: str) -> bool:
         return True
     if _DATE_ARCHIVE.search(path):
         return True
-    has_number = any(map(str.isdigit, path + parts.query))
+    has_number = any(map(str.isdigit, path)) or any(ids[0].isdigit() for ids in query.values())
     slug = path.rpartition("/")[2]
     is_story_name = "." in slug or len(re.split("[-_]", slug)) >= MIN_SLUG_WORDS
     return not (has_number or is_story_name)

@@ -1,8 +1,9 @@
 """Site memory: the short lines that a host repeats in otherwise different articles."""
 
 import re
-from collections import OrderedDict, deque
-from collections.abc import Iterable
+from array import array
+from collections import Counter, OrderedDict, deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 from zlib import crc32
@@ -18,55 +19,57 @@ MAX_LINE_BYTES = 400
 """In UTF-8, where a Han character counts as three letters."""
 SAME_STORY_SHARE = 0.4
 """Two bodies are one story if either has this share of its phrases in the other."""
-EDGE_LINES = 8
+EDGE_LINES = 32
 """How many lines at each end of a body may be learned."""
 
 MAX_HOSTS = 1000
-MAX_STORIES = 50
+MAX_BODIES = 50
 MAX_LINES = 100
 MAX_PHRASES = 256
 
-_PHRASE = re.compile(r"\w[\w ]{3,}")
+# Thai ends a phrase with a space.
+_PHRASE_END = re.compile(r"[.,;:!?。，；：！？।،\n]|(?<=[\u0e00-\u0e7f]) ")
 
 
-@dataclass(frozen=True)
-class Story:
-    """The fingerprint of a body."""
+@dataclass
+class Fingerprint:
+    """What is remembered of a body."""
 
+    story: object
+    """Shared by the versions of one story, even where the first and the last are not alike."""
     url: int
-    lines: NDArray[np.uint32]
+    lines: Sequence[int]
     phrases: NDArray[np.uint32]
-    """The lowest hashes: a sample that two bodies agree on."""
+    """The lowest hashes of its phrases: a sample that any two bodies agree on."""
 
-    @classmethod
-    def of(cls, url: str, lines: Iterable[str], text: str) -> Self:
-        return cls(_hash(url), _hashes(lines), _hashes(_PHRASE.findall(text))[:MAX_PHRASES])
-
-    def is_version_of(self, other: Self) -> bool:
-        full = [story.phrases[-1] for story in (self, other) if len(story.phrases) == MAX_PHRASES]
-        ours, theirs = (
-            story.phrases[story.phrases <= min(full)] if full else story.phrases
-            for story in (self, other)
-        )
-        shared = len(np.intersect1d(ours, theirs, assume_unique=True))
-        return self.url == other.url or shared >= SAME_STORY_SHARE * min(len(ours), len(theirs))
+    def resembles(self, other: Self) -> bool:
+        samples = [self.phrases, other.phrases]
+        if ends := [sample[-1] for sample in samples if len(sample) == MAX_PHRASES]:
+            samples = [sample[sample <= min(ends)] for sample in samples]
+        shared = len(np.intersect1d(samples[0], samples[1], assume_unique=True))
+        return self.url == other.url or shared >= SAME_STORY_SHARE * min(map(len, samples))
 
 
 class HostMemory:
     def __init__(self) -> None:
         self.lines: deque[str] = deque(maxlen=MAX_LINES)
-        self._stories: deque[Story] = deque(maxlen=MAX_STORIES)
+        self._bodies: deque[Fingerprint] = deque(maxlen=MAX_BODIES)
 
     def learn(self, url: str, body: str) -> int:
-        lines = [line for line in body.split("\n") if line and line not in self.lines]
-        edges = dict.fromkeys(lines[:EDGE_LINES] + lines[-EDGE_LINES:])
-        short = [line for line in edges if len(line.encode(errors="replace")) <= MAX_LINE_BYTES]
-        story = Story.of(url, short, "\n".join(lines))
-        if any(map(story.is_version_of, self._stories)):
-            return 0
-        self._stories.append(story)
-        seen = np.concatenate([story.lines for story in self._stories])
-        learned = [line for line in short if (seen == _hash(line)).sum() >= MIN_STORIES]
+        known = {"", *self.lines}
+        lines = [line for line in body.split("\n") if line not in known]
+        edges = lines[:EDGE_LINES] + lines[-EDGE_LINES:]
+        short = {_hash(line): line for line in edges if len(_utf8(line)) <= MAX_LINE_BYTES}
+        new = Fingerprint(object(), _hash(url), array("I", short), _sample_phrases(lines))
+        related = [old for old in self._bodies if not short.keys().isdisjoint(old.lines)]
+        same = {old.story for old in related if new.resembles(old)}
+        self._bodies.append(new)
+        for old in self._bodies:
+            if old.story in same:
+                old.story = new.story
+        sightings = {(key, old.story) for old in (*related, new) for key in old.lines}
+        stories = Counter(key for key, _ in sightings)
+        learned = [line for key, line in short.items() if stories[key] >= MIN_STORIES]
         self.lines.extend(learned)
         return len(learned)
 
@@ -92,9 +95,15 @@ class SiteMemory:
         return memory.learn(url, body)
 
 
+def _sample_phrases(lines: list[str]) -> NDArray[np.uint32]:
+    phrases = filter(None, map(str.strip, _PHRASE_END.split("\n".join(lines))))
+    hashes = np.fromiter(map(_hash, phrases), np.uint32)
+    return np.unique(hashes)[:MAX_PHRASES].copy()
+
+
 def _hash(text: str) -> int:
-    return crc32(text.encode(errors="replace"))
+    return crc32(_utf8(text))
 
 
-def _hashes(texts: Iterable[str]) -> NDArray[np.uint32]:
-    return np.unique(np.fromiter(map(_hash, texts), np.uint32))
+def _utf8(text: str) -> bytes:
+    return text.encode(errors="replace")

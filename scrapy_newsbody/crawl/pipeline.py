@@ -67,7 +67,7 @@ class NewsBodyPipeline:
         self._count(fate)
         if fate is Stat.PASSED_NO_BODY_FIELD:
             self._warn_of_class(type(item))
-        # A CSV feed takes its columns from the first item. An XML feed would spell out None.
+        # A CSV feed takes its columns from the first item.
         for result, name in self._fields.items():
             if fields.is_missing(name):
                 fields.write(name, [] if result in LIST_RESULTS else "")

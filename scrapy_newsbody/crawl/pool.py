@@ -33,7 +33,7 @@ class Pool:
         eager = {field.name for field in fields(Article)}
         self._fields = tuple(name for name in config.fields if name not in eager)
         self._queue: SimpleQueue[tuple[Task, Future[Outcome]] | None] = SimpleQueue()
-        workers = [Worker(extractor, config.worker_timeout) for _ in range(config.workers)]
+        workers = _start_workers(extractor, config)
         self._threads = [Thread(target=self._feed, args=(one,), daemon=True) for one in workers]
         for thread in self._threads:
             thread.start()
@@ -65,6 +65,21 @@ class Pool:
                 outcome = Outcome(error=format_exc().rstrip())
             job.set_result(outcome)
         worker.stop()
+
+
+def _start_workers(extractor: Extractor, config: Config) -> list[Worker]:
+    workers = [Worker(extractor, config.worker_timeout) for _ in range(config.workers)]
+    try:
+        for worker in workers:
+            worker.wait_until_ready()
+    except WorkerLost as loss:
+        for worker in workers:
+            worker.stop()
+        raise RuntimeError(
+            f"a worker {loss} while starting. A new process must be able to import the extractor's"
+            ' class, and a script must start its crawl under `if __name__ == "__main__":`.'
+        ) from None
+    return workers
 
 
 def _run(worker: Worker, task: Task) -> Outcome:

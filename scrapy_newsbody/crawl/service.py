@@ -19,7 +19,7 @@ from scrapy_newsbody.crawl.settings import META_KEY, Config, blaming, override
 from scrapy_newsbody.crawl.stats import Stat
 from scrapy_newsbody.extractor import readers
 
-logger = logging.getLogger(__name__)
+logger = logging.getLogger("scrapy_newsbody")
 
 
 class Service:
@@ -115,4 +115,5 @@ class Service:
     def _close(self) -> None:
         if self._pool:
             self._pool.close()
+            self._pool = None  # Another handler of spider_closed may still download a page.
         self._health.close()

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
-from math import inf
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,6 +19,7 @@ from scrapy_newsbody.options import Options
 PREFIX = "NEWSBODY_"
 META_KEY = "newsbody"
 OPTIONS = tuple(option.name for option in fields(Options))
+MAX_TIMEOUT = 24 * 60 * 60
 DEFAULT_FIELDS = {"body": "body", "xpath": "body_xpath"}
 
 
@@ -28,7 +28,7 @@ class Config:
     """Each attribute but `options` is a setting: ``workers`` is ``NEWSBODY_WORKERS``."""
 
     options: Options
-    sites: Mapping[str, Mapping[str, Any]]
+    sites: Mapping[str, Options]
     extractor: type[Extractor]
     fields: Mapping[str, str]
     workers: int
@@ -51,15 +51,13 @@ class Config:
         for attribute, (parse, default) in _PARSERS.items():
             with blaming(name := _setting(attribute)):
                 values[attribute] = parse(settings.get(name, default))
-        return cls(options, **values)
+        with blaming(name := _setting("sites")):
+            sites = _sites(settings.get(name, {}), options)
+        return cls(options, sites, **values)
 
     def options_for(self, url: str | None) -> Options:
-        """Return the options with the rules of *url*'s domains applied, the narrowest last."""
-        overrides: dict[str, Any] = {}
-        if url and self.sites:
-            for domain in domains_of(host_of(url)):
-                overrides |= self.sites.get(domain, {})
-        return override(self.options, overrides)
+        """Return the options with the rules of *url*'s domains applied."""
+        return _narrowest(self.sites, host_of(url or ""), self.options)
 
 
 def override(options: Options, overrides: object) -> Options:
@@ -111,14 +109,20 @@ def _option_value(name: str, value: Any) -> Any:
     return decoded
 
 
-def _sites(value: Any) -> dict[str, Mapping[str, Any]]:
-    sites = _decoded(value)
-    if not isinstance(sites, Mapping):
+def _sites(value: Any, options: Options) -> dict[str, Options]:
+    rules = _decoded(value)
+    if not isinstance(rules, Mapping):
         raise ValueError(f"expected a dict of domains, or its JSON, not {value!r}")
-    for domain, overrides in sites.items():
+    by_domain = {parse_domain(domain): rule for domain, rule in rules.items()}
+    sites: dict[str, Options] = {}
+    for domain in sorted(by_domain, key=len):  # A subdomain's rule builds on its parent's.
         with blaming(domain):
-            override(Options(), overrides)
-    return {parse_domain(domain): overrides for domain, overrides in sites.items()}
+            sites[domain] = override(_narrowest(sites, domain, options), by_domain[domain])
+    return sites
+
+
+def _narrowest(sites: Mapping[str, Options], host: str, default: Options) -> Options:
+    return next((sites[domain] for domain in domains_of(host) if domain in sites), default)
 
 
 def _extractor(value: Any) -> type[Extractor]:
@@ -155,8 +159,8 @@ def _count(value: Any) -> int:
 
 def _seconds(value: Any) -> float:
     seconds = _decoded(value)
-    if type(seconds) not in (int, float) or not 0 < seconds < inf:
-        raise ValueError(f"expected a positive number of seconds, not {value!r}")
+    if type(seconds) not in (int, float) or not 0 < seconds <= MAX_TIMEOUT:
+        raise ValueError(f"expected a positive number of seconds, up to a day, not {value!r}")
     return float(seconds)
 
 
@@ -169,7 +173,6 @@ def _path(value: Any) -> Path | None:
 
 
 _PARSERS: dict[str, tuple[Callable[[Any], Any], object]] = {
-    "sites": (_sites, {}),
     "extractor": (_extractor, Extractor),
     "fields": (_fields, DEFAULT_FIELDS),
     "workers": (_count, 0),
@@ -177,4 +180,4 @@ _PARSERS: dict[str, tuple[Callable[[Any], Any], object]] = {
     "site_memory": (_flag, False),
     "health_report": (_path, None),
 }
-SETTINGS = tuple(map(_setting, (*OPTIONS, *_PARSERS)))
+SETTINGS = tuple(map(_setting, (*OPTIONS, "sites", *_PARSERS)))

@@ -30,7 +30,7 @@ class Task:
 
 
 class WorkerLost(Exception):  # noqa: N818 (named like Twisted's ConnectionLost)
-    """The worker is gone. The message completes "a worker that ..."."""
+    """The worker is gone. The message says how: "died ..." or "hung ..."."""
 
 
 class Worker:
@@ -39,15 +39,16 @@ class Worker:
     def __init__(self, extractor: Extractor, timeout: float) -> None:
         self._extractor = extractor
         self._timeout = timeout
-        self._ready = False
         self._start()
+
+    def wait_until_ready(self) -> None:
+        with self._deadline(START_TIMEOUT):
+            self._pipe.recv()
 
     def run(self, task: Task) -> Outcome:
         if self._pipe.closed:
             self._start()
-        if not self._ready:
-            with self._deadline(START_TIMEOUT):
-                self._ready = self._pipe.recv()
+            self.wait_until_ready()
         with self._deadline(self._timeout):
             self._pipe.send(task)
             outcome: Outcome = self._pipe.recv()
@@ -65,7 +66,7 @@ class Worker:
             arguments = (far_end, self._extractor, self._timeout)
             process = context.Process(target=_serve, args=arguments, daemon=True)
             process.start()
-        self._process, self._pipe, self._ready = process, pipe, False
+        self._process, self._pipe = process, pipe
 
     @contextmanager
     def _deadline(self, seconds: float) -> Iterator[None]:
@@ -94,7 +95,7 @@ def _serve(pipe: Connection, extractor: Extractor, timeout: float) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
-        pipe.send(True)
+        pipe.send("ready")
         while True:
             task = pipe.recv()
             # If the crawl is killed while C code hangs with the GIL, only this ends the worker.

@@ -1,0 +1,74 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.crawl import pages
+from tests.crawl.harness import ADDON, PIPELINE, TROUBLED, wait_until
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout
+    return state.strip()[:1] not in (b"", b"Z")
+
+
+def test_a_worker_that_dies_or_hangs_costs_no_item(server, start):
+    actions = ["die-once", "hang-once", "die", "fatal-title", *map(str, range(8))]
+    plan = {action: server.add(f"/{action}", pages.story(1)) for action in actions}
+    settings = {
+        "NEWSBODY_WORKERS": 2,
+        "NEWSBODY_WORKER_TIMEOUT": 5,
+        "NEWSBODY_FIELDS": "body,title",
+    }
+    crawl = start(plan, ADDON | TROUBLED | settings).finish()
+
+    whole = {"body": pages.body(1), "title": "Harbour news"}
+    changes = {"die": {"body": "", "title": ""}, "fatal-title": {"title": ""}}
+    assert crawl.named == {name: {"name": name} | whole | changes.get(name, {}) for name in actions}
+    assert crawl.ours["workers/replaced"] == 1 + 1 + 3 + 2
+    assert crawl.ours["items/passed/failed"] == crawl.ours["fields/failed"] == 1
+    warnings = crawl.logged("WARNING")
+    assert f"Replaced a worker that hung for 5 s, at {server.url}/hang-once" in warnings
+    assert f"Replaced a worker that died (exit code 3), at {server.url}/die-once" in warnings
+    assert crawl.process.pid not in {pid for pid, _ in crawl.calls}
+
+
+@posix
+@pytest.mark.parametrize("setup", [PIPELINE, ADDON], ids=["pipeline", "addon"])
+def test_the_queue_is_bounded_and_ctrl_c_keeps_it(server, start, setup):
+    plan = {n: server.add(f"/{n}/wait", pages.story(n)) for n in range(200)}
+    limits = {"CONCURRENT_REQUESTS": 8, "SCRAPER_SLOT_MAX_ACTIVE_SIZE": 8 * len(pages.story(1))}
+    settings = {"NEWSBODY_WORKERS": 2, "LOGSTATS_INTERVAL": 0.2}
+    crawl = start(plan, setup | TROUBLED | limits | settings)
+    # Both workers are busy, and downloads have come to a halt.
+    wait_until(lambda: len(crawl.calls) == 2)
+    so_far = len(crawl.log)
+    wait_until(lambda: crawl.log[so_far:].count("pages (at 0 pages/min)") >= 2)
+
+    os.killpg(crawl.process.pid, signal.SIGINT)
+    wait_until(lambda: "Closing spider (shutdown)" in crawl.log)
+    (crawl.folder / "go").touch()
+    crawl.finish()
+
+    assert 8 <= len(crawl.items) == crawl.stats["downloader/response_count"] <= 8 + 8 + 2
+    assert all(item["body"] == pages.body(int(item["name"])) for item in crawl.items)
+    assert "workers/replaced" not in crawl.ours
+    assert not any(is_running(pid) for pid, _ in crawl.calls)
+
+
+@posix
+def test_a_killed_crawl_leaves_no_orphan(server, start):
+    plan = {name: server.add(f"/{name}", pages.story(1)) for name in ("hang", "hang-with-gil")}
+    settings = {"NEWSBODY_WORKERS": 2, "NEWSBODY_WORKER_TIMEOUT": 3}
+    crawl = start(plan, PIPELINE | TROUBLED | settings)
+    wait_until(lambda: len(crawl.calls) >= 2)
+    workers = [pid for pid, _ in crawl.calls]
+    assert is_running(workers[-1])
+
+    crawl.process.kill()
+
+    wait_until(lambda: not any(map(is_running, workers)))
