@@ -3,7 +3,7 @@ import subprocess
 from urllib.parse import urlsplit
 
 import pytest
-from parsel import Selector
+from scrapy.http import HtmlResponse
 
 from example_project.newscrawler.demo import SITE, DemoSite
 from tests.crawl.harness import PATIENCE
@@ -29,7 +29,8 @@ STORY = f"<article><p>{FLASH}</p></article>"
 
 
 def body_of(path):
-    nodes = Selector((SITE / path[1:]).read_text("utf-8")).xpath(ARTICLES[path])
+    page = HtmlResponse(path, body=(SITE / path[1:]).read_bytes())
+    nodes = page.xpath(ARTICLES[path])
     lines = "\n".join(nodes.xpath("string()").getall()).splitlines()
     return "\n\n".join(filter(None, map(str.strip, lines)))
 

@@ -6,8 +6,6 @@ from mimetypes import guess_type
 from pathlib import Path
 from threading import Thread
 
-from w3lib.encoding import html_body_declared_encoding
-
 SITE = Path(__file__).parents[1] / "site"
 
 
@@ -36,12 +34,11 @@ class _Handler(BaseHTTPRequestHandler):
         if file is None:
             self.send_error(HTTPStatus.NOT_FOUND)
             return
-        # Files are kept in UTF-8 so that they can be read, and sent in the encoding they declare.
-        text = file.read_text("utf-8").replace("{site}", self.server.url)
         self.send_response(HTTPStatus.OK)
         self.send_header("Content-Type", guess_type(file)[0] or "text/plain")
         self.end_headers()
-        self.wfile.write(text.encode(html_body_declared_encoding(text) or "utf-8"))
+        # Sitemaps and feeds need absolute URLs, and the port is new each time.
+        self.wfile.write(file.read_bytes().replace(b"{site}", self.server.url.encode()))
 
     def log_message(self, *args: object) -> None:
         """Stay out of the crawl's log."""
