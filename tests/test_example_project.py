@@ -29,8 +29,8 @@ STORY = f"<article><p>{FLASH}</p></article>"
 
 
 def body_of(path):
-    page = HtmlResponse(path, body=(SITE / path[1:]).read_bytes())
-    nodes = page.xpath(ARTICLES[path])
+    file = SITE / path[1:]
+    nodes = HtmlResponse(file.as_uri(), body=file.read_bytes()).xpath(ARTICLES[path])
     lines = "\n".join(nodes.xpath("string()").getall()).splitlines()
     return "\n\n".join(filter(None, map(str.strip, lines)))
 
