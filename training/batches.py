@@ -12,6 +12,7 @@ from scrapy_newsbody.extraction.refiners.features import Features
 WORD_DROPOUT = 0.15
 NAMELESS_PAGES = 0.2
 WORDLESS_PAGES = 0.15
+MEASURE_NOISE = 0.1
 
 # What each field of indexes points into: a field, and how many places each entry of it has.
 _POINTS_INTO = {
@@ -26,12 +27,19 @@ _POINTS_INTO = {
 }
 
 
-def forget_words(page: Features, random: np.random.Generator) -> Features:
+def blur(page: Features, random: np.random.Generator) -> Features:
+    """Forget some of a page's words, and shift its measures."""
+
+    def shifted(table: np.ndarray) -> np.ndarray:
+        return table + MEASURE_NOISE * random.standard_normal(table.shape[1], np.float32)
+
     def thinned(rows: np.ndarray, chance_of_all: float) -> np.ndarray:
         return rows * (random.random(len(rows)) > WORD_DROPOUT) * (random.random() > chance_of_all)
 
     names, words = thinned(page.name_words, NAMELESS_PAGES), thinned(page.words, WORDLESS_PAGES)
-    return replace(page, name_words=names, words=words)
+    return replace(
+        page, name_words=names, words=words, blocks=shifted(page.blocks), nodes=shifted(page.nodes)
+    )
 
 
 def join_pages(pages: Sequence[Features]) -> Features:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from random import Random
 
 import numpy as np
 
@@ -12,16 +13,23 @@ from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.extraction.refiners.features import Features, describe
 from scrapy_newsbody.extraction.source import Source
 from scrapy_newsbody.extraction.stages import run_stages
-from training.labels import label_blocks
+from training.invented import BODY_MARK, FEWEST_SENTENCES, Inventor, sentences_of
+from training.labels import UNKNOWN, label_blocks
+from training.variants import vary
 
 # The least share of a labelled body that must be on the page, for the page to teach anything.
 LEAST_FOUND = 0.5
+VARIANTS = 2
+INVENTIONS = 2
+SECTION_FRONTS = 0.1
 
 
 @dataclass(frozen=True)
 class Example:
     group: str
     site: str
+    kind: str
+    """One of "real", "variant" or "invented". `site` is that of the page it was made of."""
     is_article: bool
     features: Features
     targets: Floats
@@ -33,25 +41,50 @@ def source_of(page: Page) -> Source:
     return Source(page.html(), page.label["url"], charset and f"text/html; charset={charset}")
 
 
-def examples_of(page: Page) -> Iterator[Example]:
-    extraction = run_stages(source_of(page), Options(refiner="none"))
+def examples_of(page: Page, seed: int) -> Iterator[Example]:
+    label, random = page.label, Random(f"{seed} {page.label['id']}")
+
+    def example(kind: str, extraction: Extraction, targets: Floats, is_article: bool) -> Example:
+        features, sizes = describe(extraction.clusters), extraction.page.blocks.sizes
+        return Example(page.group, label["site"], kind, is_article, features, targets, sizes)
+
+    extraction, texts = _read(source_of(page))
+    targets = label_blocks(texts, label)
+    if not texts or not _is_found(texts, targets, label):
+        return
+    headline = extraction.headline.block
+    if headline is not None and label["article"] and np.isnan(targets[headline]):
+        targets[headline] = 0
+    yield example("real", extraction, targets, label["article"])
+    if "body" not in label:
+        return
+
+    by_text: dict[str, float] = {}
+    for text, target in zip(texts, targets, strict=True):
+        by_text[text] = target if by_text.get(text, target) == target else UNKNOWN
+    for _ in range(VARIANTS):
+        variant, texts = _read(Source(vary(_read(source_of(page))[0], targets, random)))
+        known = np.array([by_text.get(text, UNKNOWN) for text in texts])
+        if (known > 0.5).any():
+            yield example("variant", variant, known, True)
+
+    sentences = sentences_of(label["body"])
+    for _ in range(INVENTIONS if len(sentences) >= FEWEST_SENTENCES else 0):
+        inventor, is_article = Inventor(sentences, random), random.random() > SECTION_FRONTS
+        invented, _ = _read(
+            Source(inventor.article_page() if is_article else inventor.section_front())
+        )
+        blocks = invented.page.blocks
+        marked = np.array([BODY_MARK in element.attrib for element in blocks.document.elements])
+        yield example("invented", invented, blocks.inside(marked).astype(float), is_article)
+
+
+def _read(source: Source) -> tuple[Extraction, list[str]]:
+    extraction = run_stages(source, Options(refiner="none"))
     blocks = extraction.page.blocks
-    if len(blocks):
-        texts = list(map(blocks.text, range(len(blocks))))
-        targets = label_blocks(texts, page.label)
-        if "body" not in page.label or _is_found(texts, targets, page.label):
-            yield example(page.group, page.label, extraction, targets)
+    return extraction, list(map(blocks.text, range(len(blocks))))
 
 
 def _is_found(texts: list[str], targets: Floats, label: Record) -> bool:
     found = np.nansum(targets * list(map(len, texts)))
-    return bool(found >= LEAST_FOUND * sum(map(len, label["body"])))
-
-
-def example(group: str, label: Record, extraction: Extraction, targets: Floats) -> Example:
-    headline = extraction.headline.block
-    if headline is not None and label["article"] and np.isnan(targets[headline]):
-        targets[headline] = 0
-    features = describe(extraction.clusters)
-    sizes = extraction.page.blocks.sizes
-    return Example(group, label["site"], label["article"], features, targets, sizes)
+    return bool(found >= LEAST_FOUND * sum(map(len, label.get("body", ()))))

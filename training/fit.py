@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from scrapy_newsbody.extraction.refiners.model import Model
-from training.batches import forget_words, join_pages
+from training.batches import blur, join_pages
 from training.examples import Example
 from training.network import TrainableNetwork
 from training.vocabulary import name_vocabulary, word_vocabulary
@@ -18,8 +18,11 @@ PAGES_A_STEP = 12
 LEARNING_RATE = 6e-3
 WEIGHT_DECAY = 0.05
 # How often a set's pages are drawn. Modern news is scarce in the corpus, and common in crawls.
-DRAWS = {"world-news": 3.0, "chinese-raw": 2.0, "snippets": 0.7, "older-news": 0.8}
+KIND_DRAWS = {"real": 1.0, "variant": 0.35, "invented": 0.15}
+GROUP_DRAWS = {"world-news": 3.0, "chinese-raw": 2.0, "snippets": 0.7, "older-news": 0.8}
 F1_WEIGHT = 1.0
+EARLY_WEIGHT = 0.3
+TRUSTED_LOSS = 1.0
 ARTICLE_WEIGHT = 0.1
 
 
@@ -28,7 +31,8 @@ def fit(examples: Sequence[Example], seed: int, steps: int = STEPS) -> dict[str,
     torch.set_num_threads(1)  # more would change the order of sums, and so the result
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
-    (names, name_cues), (words, word_cues) = name_vocabulary(examples), word_vocabulary(examples)
+    real = [example for example in examples if example.kind == "real"]
+    (names, name_cues), (words, word_cues) = name_vocabulary(real), word_vocabulary(real)
     hashes = {"name_hashes": names, "word_hashes": words}
     pages = list(map(Model(hashes).look_up, (example.features for example in examples)))
     network = TrainableNetwork({"names": name_cues, "words": word_cues, "openings": word_cues})
@@ -37,9 +41,9 @@ def fit(examples: Sequence[Example], seed: int, steps: int = STEPS) -> dict[str,
     weights = list(network.weights.values())
     optimizer = torch.optim.AdamW(weights, weight_decay=WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LEARNING_RATE, steps, pct_start=0.1)
-    draws = np.array([DRAWS.get(example.group, 1.0) for example in examples])
+    draws = np.array([GROUP_DRAWS.get(e.group, 1.0) * KIND_DRAWS[e.kind] for e in examples])
     for drawn in random.choice(len(examples), (steps, PAGES_A_STEP), p=draws / draws.sum()):
-        batch = join_pages([forget_words(pages[n], random) for n in drawn])
+        batch = join_pages([blur(pages[n], random) for n in drawn])
         optimizer.zero_grad()
         _loss([examples[n] for n in drawn], *network.score(batch)).backward()
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
@@ -61,16 +65,18 @@ def _loss(examples: Sequence[Example], scores: list[Tensor], article: Tensor) ->
     targets = joined([example.targets for example in examples])
     sizes = joined([example.sizes for example in examples]) * ~targets.isnan()
     targets = targets.nan_to_num()
+    sizes *= by_page(targets)[page] > 0  # which text is the body is only asked of articles
     # A block counts by its size, as in F1, but not so much that short lines count for nothing.
     roots = sizes.sqrt()
     weights = roots / (by_page(roots * targets) + 0.25 * by_page(roots) + 10)[page]
-    loss = torch.zeros(())
-    for number, score in enumerate(scores, 1):
-        errors = binary_cross_entropy_with_logits(score[:, 0], targets, weights, reduction="sum")
-        loss += errors * (1 if number == len(scores) else 0.3)
     kept = scores[-1][:, 0].sigmoid() * sizes
     f1 = (2 * by_page(kept * targets) + 1) / (by_page(kept + sizes * targets) + 1)
-    loss += F1_WEIGHT * (1 - f1).sum()
+    losses = F1_WEIGHT * (1 - f1)
+    for score in scores:
+        errors = binary_cross_entropy_with_logits(score[:, 0], targets, weights, reduction="none")
+        losses = losses + by_page(errors) * (1 if score is scores[-1] else EARLY_WEIGHT)
+    # Some pages are labelled quite wrongly, so a large loss counts for less than its size.
+    loss = (TRUSTED_LOSS * torch.log1p(losses / TRUSTED_LOSS)).sum()
 
     is_article = torch.tensor([float(example.is_article) for example in examples])[page]
     likely = scores[-1][:, 0].detach().sigmoid() * joined([e.sizes for e in examples]) + 1e-3

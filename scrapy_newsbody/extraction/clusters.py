@@ -6,7 +6,7 @@ from hashlib import md5
 import numpy as np
 
 from scrapy_newsbody.extraction import tags
-from scrapy_newsbody.extraction.arrays import Floats, Ints, Mask, numbered
+from scrapy_newsbody.extraction.arrays import Floats, Ints, Mask, changes, numbered
 from scrapy_newsbody.extraction.blocks import Blocks
 from scrapy_newsbody.extraction.clutter import find_clutter
 from scrapy_newsbody.extraction.headline import Headline
@@ -17,8 +17,13 @@ from scrapy_newsbody.extraction.verdicts import Verdict
 _STRUCTURAL = tags.tag_set("html body div section article main aside header footer form table td")
 # Short lines are as often labels as prose: a block weighs half its size at this size.
 LABEL_SIZE = 40
+CLUTTER_WEIGHT = 0.1
 # The content node is the deepest node that has this share of the winning cluster.
 CONTENT_SHARE = 0.85
+# A block weighs half when this many containers lie between it and the headline.
+NEAR_CONTAINERS = 12
+LEAST_NEARNESS = 0.08
+BEFORE_HEADLINE = 0.5
 
 
 @dataclass(frozen=True)
@@ -72,12 +77,11 @@ def prune_by_clusters(blocks: Blocks, headline: Headline, marked: Mask) -> Clust
     strict = number_paths(blocks, tags.BREAKS_TEXT[document.tags], document.tags)
     merged = number_paths(blocks, _STRUCTURAL[document.tags], document.tags)
     plain = blocks.plain_sizes
-    weights = plain * plain / (plain + LABEL_SIZE) * ~marked * np.where(clutter, 0.1, 1)
-    if headline.block is not None:
-        weights[headline.block] = 0
+    sizes = plain * plain / (plain + LABEL_SIZE) * ~marked * np.where(clutter, CLUTTER_WEIGHT, 1)
+    weights = sizes if headline.block is None else sizes * _nearness(blocks, headline.block)
     winners = merged == np.bincount(merged, weights, 1).argmax()
 
-    held = blocks.totals(weights * winners)
+    held = blocks.totals(sizes * winners)
     node = (held >= CONTENT_SHARE * held[0]).nonzero()[0][-1] if held[0] else 0
     if not tags.CONTAINER[document.tags[node]]:
         node = document.parents[node]
@@ -89,6 +93,15 @@ def prune_by_clusters(blocks: Blocks, headline: Headline, marked: Mask) -> Clust
     verdicts[~blocks.inside(document.mask([node]))] = Verdict.OUTSIDE
     verdicts[marked] = Verdict.LINKS
     return Clusters(blocks, headline, strict, merged, weights, marked, clutter, winners, verdicts)
+
+
+def _nearness(blocks: Blocks, headline: int) -> Floats:
+    """An article follows its headline closely, and comments and teasers come later."""
+    index = np.arange(len(blocks))
+    steps = changes(blocks.containers).cumsum()
+    nearness = NEAR_CONTAINERS**2 / (NEAR_CONTAINERS**2 + (steps - steps[headline]) ** 2)
+    nearness = np.maximum(nearness, LEAST_NEARNESS) * np.where(index < headline, BEFORE_HEADLINE, 1)
+    return nearness * (index != headline)
 
 
 def number_paths(blocks: Blocks, steps: Mask, labels: Ints) -> Ints:

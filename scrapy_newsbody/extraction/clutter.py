@@ -10,6 +10,7 @@ from scrapy_newsbody.extraction.arrays import Mask, group_total, range_totals
 from scrapy_newsbody.extraction.blocks import Blocks
 from scrapy_newsbody.extraction.characters import Characters
 from scrapy_newsbody.extraction.headline import Headline
+from scrapy_newsbody.extraction.rules import PROSE_SIZE
 
 _CLUTTER_TAGS = tags.tag_set("aside footer nav figcaption dialog label")
 _CLUTTER_NAMES = """comment comments commentlist kommentare komentarze respond reply disqus
@@ -19,6 +20,7 @@ _CLUTTER_NAMES = """comment comments commentlist kommentare komentarze respond r
 # A teaser opens with a link that is a line of its own, is short, and stands among its like.
 LARGEST_TEASER = 500
 FEWEST_TEASERS = 3
+FEWEST_BODY_PARAGRAPHS = 3
 
 
 def find_clutter(blocks: Blocks, headline: Headline) -> Mask:
@@ -33,6 +35,11 @@ def find_clutter(blocks: Blocks, headline: Headline) -> Mask:
     if headline.block is not None:
         start = blocks.starts[headline.block]
         nodes &= ~document.around(start, start)
+        # Names such as "has-comments" also mark bodies: those hold the first prose after it.
+        prose = (blocks.plain_sizes >= PROSE_SIZE) & (blocks.starts > start)
+        opening = blocks.starts[prose.argmax()]
+        large = blocks.totals(prose) >= FEWEST_BODY_PARAGRAPHS
+        nodes &= ~(document.around(opening, opening) & large)
     return blocks.inside(nodes)
 
 

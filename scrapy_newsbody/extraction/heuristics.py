@@ -32,9 +32,9 @@ _HIDING_STYLE = re.compile(
 _HIDING_CLASSES = name_set(
     """hidden hide d-none is-hidden u-hidden invisible sr-only visually-hidden visuallyhidden
     u-visually-hidden screen-reader-text screen-reader-only screenreader-only show-for-sr
-    element-invisible offscreen tooltiptext tooltip-text tooltip-content katex-mathml mw-
-    editsection headerlink gutter lineno linenos linenodiv line-numbers-rows line-numbers-
-    wrapper pre-numbering copy-btn copy-button copy-code-btn #tooltip"""
+    element-invisible offscreen #tooltip tooltiptext tooltip-text tooltip-content katex-mathml
+    mw-editsection headerlink lineno linenos linenodiv line-numbers-rows
+    line-numbers-wrapper pre-numbering copy-btn copy-button copy-code-btn"""
 )
 # Such as "md:block" and "d-lg-flex", which show on wide screens what "hidden" hides on narrow.
 _SHOWING_CLASS = re.compile(r"(?::|\bd-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table|contents)")
@@ -82,6 +82,8 @@ def prune_heuristically(document: Document, excluded: Mask, selected: Mask) -> M
     linked = document.inside(links)
 
     hides = document.mask(nodes[hidden]) | np.array(list(map(_hides_by_class, numbers)))[named]
+    if "gutter" in numbers:  # of line numbers; in other elements than cells it is a margin
+        hides |= (named == numbers["gutter"]) & (document.tags == IDS["td"])
     plain = document.totals(runs.slots, runs.sizes * ~linked[runs.slots])
     holds_selected = document.totals(document.opens[selected]) > 0
     revealed = hides & ((plain > REVEALED_SHARE * plain[0]) | holds_selected)

@@ -40,7 +40,7 @@ class Features:
     """Each block's number in each of several clusterings."""
     span_starts: Ints
     span_stops: Ints
-    """For each block, ranges of blocks: the page, what precedes and follows, its ancestors."""
+    """For each block, ranges of blocks: the page, the way to the headline, and its surroundings."""
     lineage: Ints
     """For each block, the node of its first text, its owner, and its first shared ancestor."""
     words: NDArray[Any]
@@ -93,8 +93,8 @@ def describe(clusters: Clusters) -> Features:
     start = headline.block if headline.block is not None else int(clusters.winners.argmax())
 
     index, count = np.arange(len(blocks)), len(blocks)
-    spans = [(0 * index, 0 * index + count), (0 * index, index)]
-    spans += [(np.minimum(index + 1, start), np.maximum(index, start))]
+    spans = [(0 * index, 0 * index + count)]
+    spans += [(np.minimum(index + 1, start), np.maximum(index, start)), (0 * index, index)]
     spans += [(index - width, index) for width in WINDOWS]
     spans += [(index + 1, index + 1 + width) for width in WINDOWS]
     spans += [(firsts[ancestor], stops[ancestor]) for ancestor in ancestors]

@@ -46,12 +46,16 @@ class Network:
         for number in range(ROUNDS):
             chances = self.sigmoid(scores[-1])
             mass = self.join(chances * page.shares[:, None], page.shares[:, None], chances)
+            # Signs such as a heading over comments tell against all that lies beyond them.
+            signs = self.sigmoid(self.linear(f"signs{number}", 2, blocks) - 3)
+            passed = self.totals(signs, page.span_starts[:, 1], page.span_stops[:, 1])
             verdicts = self.layer(f"container{number}", 12, nodes, self._by_node(page, mass))
             blocks = blocks + self.layer(
                 f"context{number}",
                 48,
                 blocks,
                 self._by_block(page, mass),
+                self.log(1 + passed),
                 self.rows(self.linear(f"message{number}", 12, blocks), page.neighbours),
                 self._inherit(page, verdicts),
             )
