@@ -18,7 +18,7 @@ from scrapy_newsbody.crawl.settings import META_KEY
 _RESET = """ITEM_PIPELINES FEEDS JOBDIR SCHEDULER DUPEFILTER_CLASS STATS_CLASS SPIDER_MIDDLEWARES
     CLOSESPIDER_PAGECOUNT CLOSESPIDER_PAGECOUNT_NO_ITEM CLOSESPIDER_TIMEOUT_NO_ITEM"""
 _OVERRIDES = {
-    **{name: getattr(default_settings, name) for name in _RESET.split()},
+    **{name: getattr(default_settings, name, None) for name in _RESET.split()},
     "FEED_URI": None,
     "NEWSBODY_HEALTH_REPORT": None,
     "NEWSBODY_WORKERS": 0,

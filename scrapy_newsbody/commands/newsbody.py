@@ -32,8 +32,8 @@ class Command(ScrapyCommand):
         add = parser.add_argument
         add("-f", "--format", choices=FORMATS, default="text", help="what to print (default: text)")
         add("--url", type=_url, help="the address of a saved page, for links and per-site rules")
-        add("--encoding", type=_encoding, help="that of saved pages, whatever they declare")
-        add("--explain", metavar="REPORT", type=_report, help="write why, as an HTML page")
+        add("--encoding", type=_encoding, help="the encoding of saved pages, if misdeclared")
+        add("--explain", metavar="REPORT", type=_report, help="write an HTML report on the page")
 
     def process_options(self, args: list[str], opts: Namespace) -> None:
         assert self.settings is not None
@@ -42,7 +42,7 @@ class Command(ScrapyCommand):
         for arg in args:
             if arg.startswith("-") and arg != STDIN:
                 raise UsageError(f"unrecognized option: {arg}")
-        if not args and sys.stdin.isatty():
+        if not args and (sys.stdin is None or sys.stdin.isatty()):
             raise UsageError("give a URL, a file or a folder, or pipe a page in")
         self.requires_crawler_process = any(map(is_url, args))
 

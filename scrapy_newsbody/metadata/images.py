@@ -58,9 +58,8 @@ def _own_images(extraction: Extraction) -> Iterator[tuple[int, Image]]:
         if around.leads_away[index]:
             is_own = caption or (in_figure and amid_text)
         else:
-            is_own = amid_text or not furniture.is_ornament(
-                element, url, bool(caption or in_figure)
-            )
+            is_figure = bool(caption or in_figure)
+            is_own = amid_text or not furniture.is_ornament(element, url, is_figure)
         if (is_own or _identity(url) == social) and not furniture.is_portrait(alt, caption):
             yield int(nodes[index]), Image(url=url, alt=alt, caption=caption)
 
@@ -82,9 +81,8 @@ def _picture(element: Element, base: str) -> tuple[Element, str] | None:
 def _social_image(extraction: Extraction) -> str:
     """The page's ``og:image``. It is often a logo, so it only vouches for an image that shows."""
     metas = extraction.page.blocks.document.roots[0].iter("meta")
-    return next(
-        (meta.get("content", "") for meta in metas if meta.get("property") == "og:image"), ""
-    )
+    urls = (meta.get("content", "") for meta in metas if meta.get("property") == "og:image")
+    return next(urls, "")
 
 
 def _identity(url: str) -> str:

@@ -25,19 +25,17 @@ class Frames:
         self._document = document = content.blocks.document
         held = document.totals(content.blocks.starts[content.kept])
         # An item, quote or cell with the whole body in it is the page's layout.
-        partial = (held > 0) & (held < len(content.kept))
+        partial = held < len(content.kept)
         tables = data_tables(content.blocks)
         rows = (document.tags == tags.IDS["tr"]) & (held > 0)
         rows &= document.inside(tables)[document.opens]
         row_of = document.nearest(rows)
-        cells = tags.CELL[document.tags] & (row_of > 0) & (held < len(content.kept))
+        cells = tags.CELL[document.tags] & (row_of > 0) & partial
         cells &= document.inherited(cells)[document.opens] == 1
 
         quotes = document.tags == tags.IDS["blockquote"]
-        nests = (partial & (quotes | _ITEM[document.tags])) | (
-            tags.LIST[document.tags] & (held > 0)
-        )
-        nests &= ~document.inside(cells)[document.opens]
+        nests = tags.LIST[document.tags] | (partial & (quotes | _ITEM[document.tags]))
+        nests &= (held > 0) & ~document.inside(cells)[document.opens]
 
         self.cells: Mask = cells
         self.empty_cells: Ints = (cells & (held == 0)).nonzero()[0]

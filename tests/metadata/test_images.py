@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from scrapy_newsbody import Options, extract
@@ -130,3 +132,12 @@ def test_a_caption_is_the_title_in_markdown_and_html():
     found = article(lead=f'<figure>{PHOTO}<figcaption>The "wall"</figcaption></figure>')
     assert found.markdown.startswith(f'![]({SITE}/photo.jpg "The \\"wall\\"")')
     assert 'title="The &quot;wall&quot;"' in found.html
+
+
+def test_a_body_from_json_ld_has_its_own_images_and_the_pages_base():
+    body = PARAGRAPH.format(1) + '<img src="photo.jpg">' + PARAGRAPH.format(2)
+    data = json.dumps({"@type": "NewsArticle", "articleBody": body})
+    page = f'<base href="/a/"><script type="application/ld+json">{data}</script><img src="b.jpg">'
+    found = extract(page, SITE)
+    assert [image["url"] for image in found.images] == [f"{SITE}/a/photo.jpg"]
+    assert f"change.\n\n![]({SITE}/a/photo.jpg)\n\nOn day 2" in found.markdown

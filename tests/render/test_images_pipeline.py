@@ -38,5 +38,5 @@ def test_the_documented_pipeline_stores_the_images(tmp_path):
         (tmp_path / "news.py").write_text(SPIDER.format(url=f"{site.url}/story"))
         run(*scrapy("runspider", "news.py", "-o", "feed.jsonl"), cwd=tmp_path)
     [item] = read_feed(tmp_path / "feed.jsonl")
-    assert item["photos"] == [{"url": offsite, "alt": None, "caption": "At dawn"}]
+    assert item["photos"] == [{"url": offsite, "alt": "", "caption": "At dawn"}]
     assert (tmp_path / "images" / item["images"][0]["path"]).read_bytes() == photo.getvalue()
