@@ -18,7 +18,7 @@ MIN_STORIES = 3
 MAX_LINE_BYTES = 400
 """In UTF-8, where a Han character counts as three letters."""
 SAME_STORY_SHARE = 0.4
-"""Two bodies are one story if either has this share of its phrases in the other."""
+"""A body is part of another if it has this share of its phrases in it."""
 EDGE_LINES = 32
 """How many lines at each end of a body may be learned."""
 
@@ -41,13 +41,15 @@ class Fingerprint:
     lines: Sequence[int]
     phrases: NDArray[np.uint32]
     """The lowest hashes of its phrases: a sample that any two bodies agree on."""
+    is_excerpt: bool = False
+    """Whether a much longer body has its text. It then counts as no story of its own."""
 
-    def resembles(self, other: Self) -> bool:
-        samples = [self.phrases, other.phrases]
-        if ends := [sample[-1] for sample in samples if len(sample) == MAX_PHRASES]:
-            samples = [sample[sample <= min(ends)] for sample in samples]
-        shared = len(np.intersect1d(samples[0], samples[1], assume_unique=True))
-        return self.url == other.url or shared >= SAME_STORY_SHARE * min(map(len, samples))
+    def is_part_of(self, other: Self) -> bool:
+        ours = self.phrases
+        if len(other.phrases) == MAX_PHRASES:
+            ours = ours[ours <= other.phrases[-1]]
+        shared = len(np.intersect1d(ours, other.phrases, assume_unique=True))
+        return self.url == other.url or shared >= SAME_STORY_SHARE * len(ours)
 
 
 class HostMemory:
@@ -62,16 +64,25 @@ class HostMemory:
         short = {_hash(line): line for line in edges if len(_utf8(line)) <= MAX_LINE_BYTES}
         new = Fingerprint(object(), _hash(url), array("I", short), _sample_phrases(lines))
         related = [old for old in self._bodies if not short.keys().isdisjoint(old.lines)]
-        same = {old.story for old in related if new.resembles(old)}
+        for old in related:
+            self._compare(old, new)
         self._bodies.append(new)
-        for old in self._bodies:
-            if old.story in same:
-                old.story = new.story
-        sightings = {(key, old.story) for old in (*related, new) for key in old.lines}
+        witnesses = (one for one in (*related, new) if not one.is_excerpt)
+        sightings = {(key, one.story) for one in witnesses for key in one.lines}
         stories = Counter(key for key, _ in sightings)
         learned = [line for key, line in short.items() if stories[key] >= MIN_STORIES]
         self.lines.extend(learned)
         return len(learned)
+
+    def _compare(self, old: Fingerprint, new: Fingerprint) -> None:
+        # An excerpt joins no story: a flash that is mostly disclaimer would link them all.
+        old_in_new, new_in_old = old.is_part_of(new), new.is_part_of(old)
+        if old_in_new and new_in_old:
+            for version in [one for one in self._bodies if one.story is old.story]:
+                version.story = new.story
+        else:
+            old.is_excerpt |= old_in_new
+            new.is_excerpt |= new_in_old
 
 
 class SiteMemory:

@@ -36,6 +36,12 @@ def test_other_scripts(sentence, sign_off):
     assert learned(bodies) == {sign_off}
 
 
+def test_a_flash_that_is_mostly_sign_off_does_not_make_the_others_one_story():
+    bodies = [["Bridge closed.", SIGN_OFF], *([*paragraphs(n), SIGN_OFF] for n in range(3))]
+    assert learned(bodies[:3]) == set()
+    assert learned(bodies) == {SIGN_OFF}
+
+
 def test_long_paragraphs_and_repeats_within_a_story_are_not_learned():
     background = " ".join(paragraphs(99, 3))
     assert learned([[*paragraphs(n, 12), background] for n in range(5)]) == set()
