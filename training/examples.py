@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 
+from benchmarks.corpus import response_of
 from benchmarks.score import Page, Record
 from scrapy_newsbody import Options
 from scrapy_newsbody.extraction.arrays import Floats
@@ -13,7 +14,7 @@ from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.extraction.refiners.features import Features, describe
 from scrapy_newsbody.extraction.source import Source
 from scrapy_newsbody.extraction.stages import run_stages
-from training.invented import BODY_MARK, FEWEST_SENTENCES, Inventor, sentences_of
+from training.invented import BODY_MARK, FEWEST_SENTENCES, LOOSE, Inventor, sentences_of
 from training.labels import UNKNOWN, label_blocks
 from training.variants import vary
 
@@ -36,19 +37,18 @@ class Example:
     sizes: Floats
 
 
-def source_of(page: Page) -> Source:
-    charset = page.label.get("encoding")
-    return Source(page.html(), page.label["url"], charset and f"text/html; charset={charset}")
+def examples_of(page: Page, seed: int) -> list[Example]:
+    return list(_examples_of(page, seed))
 
 
-def examples_of(page: Page, seed: int) -> Iterator[Example]:
+def _examples_of(page: Page, seed: int) -> Iterator[Example]:
     label, random = page.label, Random(f"{seed} {page.label['id']}")
 
     def example(kind: str, extraction: Extraction, targets: Floats, is_article: bool) -> Example:
         features, sizes = describe(extraction.clusters), extraction.page.blocks.sizes
         return Example(page.group, label["site"], kind, is_article, features, targets, sizes)
 
-    extraction, texts = _read(source_of(page))
+    extraction, texts = _read(Source.of(response_of(page)))
     targets = label_blocks(texts, label)
     if not texts or not _is_found(texts, targets, label):
         return
@@ -63,7 +63,9 @@ def examples_of(page: Page, seed: int) -> Iterator[Example]:
     for text, target in zip(texts, targets, strict=True):
         by_text[text] = target if by_text.get(text, target) == target else UNKNOWN
     for _ in range(VARIANTS):
-        variant, texts = _read(Source(vary(_read(source_of(page))[0], targets, random)))
+        variant, texts = _read(
+            Source(vary(_read(Source.of(response_of(page)))[0], targets, random))
+        )
         known = np.array([by_text.get(text, UNKNOWN) for text in texts])
         if (known > 0.5).any():
             yield example("variant", variant, known, True)
@@ -71,12 +73,14 @@ def examples_of(page: Page, seed: int) -> Iterator[Example]:
     sentences = sentences_of(label["body"])
     for _ in range(INVENTIONS if len(sentences) >= FEWEST_SENTENCES else 0):
         inventor, is_article = Inventor(sentences, random), random.random() > SECTION_FRONTS
-        invented, _ = _read(
-            Source(inventor.article_page() if is_article else inventor.section_front())
-        )
-        blocks = invented.page.blocks
+        html = inventor.article_page() if is_article else inventor.section_front()
+        blocks = _read(Source(html))[0].page.blocks
         marked = np.array([BODY_MARK in element.attrib for element in blocks.document.elements])
-        yield example("invented", invented, blocks.inside(marked).astype(float), is_article)
+        invented, _ = _read(
+            Source(html.replace(f"<{LOOSE} {BODY_MARK}>", "").replace(f"</{LOOSE}>", ""))
+        )
+        in_body = blocks.document.inside(marked)[blocks.starts]
+        yield example("invented", invented, in_body.astype(float), is_article)
 
 
 def _read(source: Source) -> tuple[Extraction, list[str]]:

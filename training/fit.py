@@ -18,12 +18,18 @@ PAGES_A_STEP = 12
 LEARNING_RATE = 6e-3
 WEIGHT_DECAY = 0.05
 # How often a set's pages are drawn. Modern news is scarce in the corpus, and common in crawls.
-KIND_DRAWS = {"real": 1.0, "variant": 0.35, "invented": 0.15}
-GROUP_DRAWS = {"world-news": 3.0, "chinese-raw": 2.0, "snippets": 0.7, "older-news": 0.8}
+KIND_DRAWS = {"real": 1.0, "variant": 0.35, "invented": 0.12}
+GROUP_DRAWS = {
+    "world-news": 3.0,
+    "chinese-raw": 2.0,
+    "not-articles": 2.0,
+    "snippets": 0.7,
+    "older-news": 0.8,
+}
 F1_WEIGHT = 1.0
 EARLY_WEIGHT = 0.3
 TRUSTED_LOSS = 1.0
-ARTICLE_WEIGHT = 0.1
+ARTICLE_WEIGHT = 0.15
 
 
 def fit(examples: Sequence[Example], seed: int, steps: int = STEPS) -> dict[str, np.ndarray]:
@@ -78,8 +84,6 @@ def _loss(examples: Sequence[Example], scores: list[Tensor], article: Tensor) ->
     # Some pages are labelled quite wrongly, so a large loss counts for less than its size.
     loss = (TRUSTED_LOSS * torch.log1p(losses / TRUSTED_LOSS)).sum()
 
-    is_article = torch.tensor([float(example.is_article) for example in examples])[page]
-    likely = scores[-1][:, 0].detach().sigmoid() * joined([e.sizes for e in examples]) + 1e-3
-    likely /= by_page(likely)[page]
-    errors = binary_cross_entropy_with_logits(article[:, 0], is_article, likely, reduction="sum")
+    is_article = torch.tensor([float(example.is_article) for example in examples])
+    errors = binary_cross_entropy_with_logits(article[:, 0], is_article, reduction="sum")
     return (loss + ARTICLE_WEIGHT * errors) / len(examples)

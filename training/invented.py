@@ -13,6 +13,7 @@ from random import Random
 from training import phrases
 
 BODY_MARK = "data-body"  # on each node that is all body; the extractor does not read it
+LOOSE = "x-text"  # carries the mark for text that has no node of its own, and is then taken out
 _SENTENCE = re.compile(r"[^.!?。！？]{12,}[.!?。！？]")
 FEWEST_SENTENCES = 8
 
@@ -29,20 +30,23 @@ class Inventor:
         self.telling_names = random.choice([0, 0.4, 0.9])
         self.unpunctuated = self.maybe(0.05)
         self.paragraph_tag = random.choice(["p"] * 7 + ["div", "section", "br"])
+        self.looseness = random.choice([0] * 7 + [0.4])
         self.names: dict[str, str] = {}
         self.title = self.words(5, 10)
 
     def article_page(self) -> str:
-        layout = self.random.choice([self.flat] * 5 + [self.split] * 2 + [self.live])
+        layout = self.random.choice(
+            [self.flat] * 8 + [self.split] * 3 + [self.live, self.sections, self.listicle]
+        )
         after = self.some(
-            (0.35, self.notice), (0.25, self.sign_off), (0.4, self.menu), (0.15, self.biography)
+            (0.45, self.notice), (0.25, self.sign_off), (0.4, self.menu), (0.15, self.biography)
         )
         top = self.top(self.title)
         story = layout() + after
         story = top + self.box("main", story) if self.maybe(0.25) else top + story
         if self.maybe(0.8):
             story = self.box("article", story, "article")
-        if self.maybe(0.15):
+        if self.maybe(0.2):
             story += self.next_stories()
         return self.page(story + self.some((0.4, self.comments), (0.3, self.teasers)))
 
@@ -67,7 +71,7 @@ class Inventor:
     # The body
 
     def flat(self) -> str:
-        count = self.random.choice([1, 1, 2, 2, 3, 4, 5, 6, 8, 12])
+        count = self.random.choice([1, 1, 2, 2, 3, 4, 5, 6, 8, 12, 25])
         return self.box("entry-content", self.passage(count), "div")
 
     def split(self) -> str:
@@ -79,6 +83,24 @@ class Inventor:
                 row = self.box(f"row{level}", row + rail * (level == depth - 1))
             rows.append(row + self.some((0.6, self.advert)))
         return "".join(rows)
+
+    def sections(self) -> str:
+        def section() -> str:
+            content = self.subheading() + self.passage(self.random.randint(1, 3))
+            return self.box("section", content, "section")
+
+        return self.box("entry-content", self.passage(1) + self.repeat(1, 6, section))
+
+    def listicle(self) -> str:
+        wrapped = self.maybe(0.5)
+
+        def entry() -> str:
+            content = f"<h2 {BODY_MARK}>{self.link(2, 5)}</h2>{self.some((0.5, lambda: '<img>'))}"
+            content += self.repeat(1, 3, self.paragraph)
+            return self.box("entry", content) if wrapped else content
+
+        opening = self.passage(self.random.randint(2, 3))
+        return self.box("entry-content", opening + self.repeat(4, 15, entry))
 
     def live(self) -> str:
         tag, heading = (
@@ -101,11 +123,17 @@ class Inventor:
         return "".join(parts) + self.some((0.03, self.table), (0.03, self.items))
 
     def paragraph(self) -> str:
-        text = self.text(1, 3)
+        text = (
+            self.words(2, 9) + self.random.choice(["", ":"])
+            if self.maybe(0.07)
+            else self.text(1, 3)
+        )
         if self.maybe(0.2):
             text = self.gap.join([self.words(2, 9), self.link(1, 4), text])
+        if self.maybe(self.looseness):
+            return f"<{LOOSE} {BODY_MARK}>{text}</{LOOSE}>"
         if self.paragraph_tag == "br":
-            return f"<span {BODY_MARK}>{text}</span><br><br>"
+            return f"<{LOOSE} {BODY_MARK}>{text}</{LOOSE}><br><br>"
         return f"<{self.paragraph_tag} {BODY_MARK}>{text}</{self.paragraph_tag}>"
 
     def subheading(self) -> str:
@@ -198,11 +226,10 @@ class Inventor:
     def teasers(self, fewest: int = 2, most: int = 6) -> str:
         forms = ["<h2>{}</h2><p>{}</p>", "<img><h3>{}</h3><div>{}</div>", "<b>{}</b><p>{}</p>"]
         form = self.random.choice(forms) + "<time>3 May 2024</time>" * self.maybe(0.5)
-        tag, longest = self.random.choice(["article", "div", "li", None]), self.random.randint(1, 3)
+        tag, longest = self.random.choice(["article", "div", "li"]), self.random.randint(1, 3)
 
         def teaser() -> str:
-            card = form.format(self.link(5, 11), self.text(1, longest))
-            return self.box("card", card, tag) if tag else card
+            return self.box("card", form.format(self.link(5, 11), self.text(1, longest)), tag)
 
         heading = f"<h3>{self.words(1, 3)}</h3>" * self.maybe(0.5)
         return self.box("related", heading + self.repeat(fewest, most, teaser))

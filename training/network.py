@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from scrapy_newsbody.extraction import tags
+from scrapy_newsbody.extraction.refiners.features import Features
 from scrapy_newsbody.extraction.refiners.network import Network
 
 EMBEDDING_WIDTHS = {"names": 12, "words": 8, "openings": 6, "tags": 12}
@@ -60,6 +61,13 @@ class TrainableNetwork(Network):
         totals = functional.pad(values.double().cumsum(0), (0, 0, 1, 0))
         sums = self.rows(totals, stops.reshape(-1)) - self.rows(totals, starts.reshape(-1))
         return sums.float().reshape(*starts.shape, -1)
+
+    def pool(self, page: Features, weights: Tensor, table: Tensor) -> Tensor:
+        pages = page.span_starts[:, 0].unique_consecutive(return_inverse=True)[1]
+        return torch.zeros(len(page.page), table.shape[1]).index_add(0, pages, weights * table)
+
+    def settled(self, values: Tensor) -> Tensor:
+        return values.detach()
 
     def group_totals(self, values: Tensor, groups: Tensor) -> Tensor:
         spread = values.repeat_interleave(groups.shape[1])

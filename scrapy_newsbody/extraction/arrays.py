@@ -12,9 +12,10 @@ Floats = NDArray[np.floating[Any]]
 
 def running_total(values: NDArray[Any]) -> NDArray[Any]:
     """Return ``totals``, such that ``totals[j] - totals[i]`` is the sum of ``values[i:j]``."""
-    totals = np.zeros((len(values) + 1, *values.shape[1:]), np.result_type(values, np.intp))
-    values.cumsum(axis=0, out=totals[1:])
-    return totals
+    wide = np.float64 if values.dtype.kind == "f" else np.int64
+    totals = np.zeros((len(values) + 1, *values.shape[1:]), wide)
+    totals[1:] = values
+    return np.add.accumulate(totals, out=totals)
 
 
 def range_totals(values: NDArray[Any], starts: Ints, stops: Ints) -> NDArray[Any]:
@@ -38,6 +39,11 @@ def numbered(keys: NDArray[Any]) -> Ints:
     numbers = np.empty(len(keys), np.intp)
     numbers[order] = changes(keys[order]).cumsum() - 1
     return numbers
+
+
+def group_sizes(groups: Ints) -> Ints:
+    """Give each entry the number of entries in its group."""
+    return np.bincount(groups)[groups]
 
 
 def group_total(groups: Ints, values: NDArray[Any]) -> Floats:

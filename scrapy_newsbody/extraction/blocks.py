@@ -13,11 +13,15 @@ from scrapy_newsbody.extraction.arrays import (
     changes,
     numbered,
     range_totals,
-    running_total,
 )
 from scrapy_newsbody.extraction.document import Document
 from scrapy_newsbody.extraction.heuristics import Markup
+from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.extraction.whitespace import clean_code, clean_line
+
+
+# A cell with more text than this is a column of a layout.
+LARGEST_DATA_CELL = 600
 
 
 @dataclass(frozen=True)
@@ -64,23 +68,32 @@ class Blocks:
     def tags(self) -> Ints:
         return self.document.tags[self.owners]
 
+    @cached_property
+    def data_tables(self) -> Mask:
+        """The ``table`` nodes that have text side by side, in small cells with no table inside."""
+        document = self.document
+        tables = document.tags == tags.IDS["table"]
+        if not tables.any():
+            return tables
+        sizes = self.totals(self.sizes)
+        cells = tags.CELL[document.tags] & (sizes > 0)
+        rows = (document.tags == tags.IDS["tr"]) & (sizes > 0)
+        layout = (tables & (sizes > 0)) | (cells & (sizes > LARGEST_DATA_CELL))
+        count = document.count
+        return tables & (count(layout) == 1) & (count(cells) > count(rows))
+
     def text(self, block: int) -> str:
         """Return a block's text as a reader sees it."""
-        start, stop, is_code = self._spans[block]
+        start, stop, is_code = self.starts[block], self.stops[block], self.code[block]
         if is_code:  # its first line's indentation may be in a slot of white space alone
             owner = self.owners[block]
             start, stop = self.document.opens[owner], self.document.closes[owner]
         return (clean_code if is_code else clean_line)("".join(self.texts[start:stop]))
 
     @cached_property
-    def _spans(self) -> list[tuple[int, int, bool]]:
-        return list(zip(self.starts.tolist(), self.stops.tolist(), self.code.tolist(), strict=True))
-
-    @cached_property
     def of_nodes(self) -> tuple[Ints, Ints]:
         """For each node, the first block that starts in it, and one past the last."""
-        before = running_total(np.bincount(self.starts, minlength=len(self.texts)))
-        return before[self.document.opens], before[self.document.closes]
+        return self.document.ranges(self.starts)
 
     @cached_property
     def word_ranges(self) -> tuple[Ints, Ints]:
@@ -105,13 +118,14 @@ class Blocks:
 
 def group_blocks(document: Document, markup: Markup, selected: Mask) -> Blocks:
     all_runs = document.runs
-    removed = document.inside(markup.verdicts > 0)
+    removed = markup.removed
     runs = (~removed[all_runs.slots] & (all_runs.sizes > 0)).nonzero()[0]
     slots, sizes = all_runs.slots[runs], all_runs.sizes[runs]
 
-    breaks = (tags.BREAKS_TEXT[document.tags] | selected) & ~removed[document.opens]
+    unseen = document.inside(markup.verdicts == Verdict.HIDDEN.value)[document.opens]
+    breaks = (tags.BREAKS_TEXT[document.tags] | selected) & ~unseen
     texts = document.texts.copy()
-    for slot in removed.nonzero()[0].tolist():
+    for slot in all_runs.slots[removed[all_runs.slots]].tolist():
         texts[slot] = ""
     breaks &= ~_break_code_lines(document, breaks, texts)
 
@@ -120,7 +134,7 @@ def group_blocks(document: Document, markup: Markup, selected: Mask) -> Blocks:
     lines = boundary.cumsum()
     first = changes(lines[slots])
     firsts, of_run = first.nonzero()[0], first.cumsum() - 1
-    lasts = np.append(firsts, len(runs))[1:] - 1
+    lasts = np.concatenate([firsts, [len(runs)]])[1:] - 1
     starts = slots[firsts]
     owners = document.nearest(breaks)[document.holders[starts]]
 

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from scrapy_newsbody.extraction.arrays import Floats, Ints, running_total
+from scrapy_newsbody.extraction.arrays import Floats, Ints, Mask, running_total
 
 
 class Kind(IntEnum):
@@ -37,6 +37,7 @@ _RANGES = {
     Kind.THAI: "\u0e00\u109f\u1780\u17ff",
     Kind.SPACE: "\0 \x7f\xa0\xad\xad\u2000\u200f\u2028\u202f\u205f\u206f\u3000\u3000\ufeff\ufeff",
 }
+LONGEST_COMMON_WORD = 5
 _STOPS = ".!?。！？｡؟۔।॥።։။។"
 _COMMAS = ",;，；、،؛፣"
 
@@ -47,6 +48,9 @@ class Words:
 
     hashes: NDArray[np.uint32]
     """Blind to letter case, and to which digits a number has."""
+
+    telling: Mask
+    """The words that may tell a topic: long ones, and pairs of ideographs."""
 
     bounds: Ints
     """String ``i`` has the words ``bounds[i]`` up to ``bounds[i + 1]``."""
@@ -91,9 +95,10 @@ class Characters:
         neighbour *= continues
         neighbour |= 1
         codes[:-1] *= neighbour
-        return Words(
-            np.add.reduceat(codes, first, dtype=np.uint32), first.searchsorted(self._offsets)
-        )
+        hashes = np.add.reduceat(codes, first, dtype=np.uint32)
+        telling = unspaced[first]
+        telling[:-1] |= first[1:] - first[:-1] > LONGEST_COMMON_WORD + 1
+        return Words(hashes, telling, first.searchsorted(self._offsets))
 
 
 @cache

@@ -19,7 +19,7 @@ _STRUCTURAL = tags.tag_set("html body div section article main aside header foot
 LABEL_SIZE = 40
 CLUTTER_WEIGHT = 0.1
 # The content node is the deepest node that has this share of the winning cluster.
-CONTENT_SHARE = 0.85
+CONTENT_SHARE = 0.75
 # A block weighs half when this many containers lie between it and the headline.
 NEAR_CONTAINERS = 12
 LEAST_NEARNESS = 0.08
@@ -88,10 +88,10 @@ def prune_by_clusters(blocks: Blocks, headline: Headline, marked: Mask) -> Clust
 
     verdicts = np.zeros(len(blocks), np.intp)
     verdicts[clutter & ~winners] = Verdict.CLUTTER
-    if headline.block is not None:
-        verdicts[headline.block] = Verdict.HEADLINE
     verdicts[~blocks.inside(document.mask([node]))] = Verdict.OUTSIDE
     verdicts[marked] = Verdict.LINKS
+    if headline.block is not None:
+        verdicts[headline.block] = Verdict.HEADLINE
     return Clusters(blocks, headline, strict, merged, weights, marked, clutter, winners, verdicts)
 
 

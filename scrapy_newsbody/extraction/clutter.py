@@ -45,7 +45,7 @@ def find_clutter(blocks: Blocks, headline: Headline) -> Mask:
 
 def _teasers(blocks: Blocks) -> Mask:
     firsts, stops = blocks.of_nodes
-    is_link = np.append(blocks.plain_sizes == 0, False)
+    is_link = np.concatenate([blocks.plain_sizes == 0, [False]])
     sizes = blocks.totals(blocks.plain_sizes)
     cards = is_link[firsts] & (stops - firsts > 1) & (sizes < LARGEST_TEASER)
     return cards & (group_total(blocks.document.parents, cards) >= FEWEST_TEASERS)

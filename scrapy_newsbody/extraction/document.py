@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scrapy_newsbody.extraction.arrays import Floats, Ints, Mask, range_totals
+from scrapy_newsbody.extraction.arrays import Floats, Ints, Mask, range_totals, running_total
 from scrapy_newsbody.extraction.characters import Words
 from scrapy_newsbody.extraction.source import Element
 
@@ -56,6 +56,21 @@ class Document:
     def depths(self) -> Ints:
         return 2 * np.arange(len(self.opens)) - self.opens
 
+    @cached_property
+    def ends(self) -> Ints:
+        """For each node, one past its last descendant."""
+        return (self.closes + self.depths + 1) // 2
+
+    @cached_property
+    def run_ranges(self) -> tuple[Ints, Ints]:
+        """For each node, its first run, and one past its last."""
+        return self.ranges(self.runs.slots)
+
+    def ranges(self, slots: Ints) -> tuple[Ints, Ints]:
+        """For each node, the range of the ascending *slots* that are within it."""
+        before = running_total(np.bincount(slots, minlength=len(self.texts)))
+        return before[self.opens], before[self.closes]
+
     def inherited(self, values: NDArray[Any]) -> Ints:
         """For each slot, the sum of the integer *values* of the nodes around it."""
         values = values.astype(np.intp, copy=False)
@@ -66,11 +81,17 @@ class Document:
 
     def inside(self, nodes: Mask) -> Mask:
         """For each slot, whether it is within one of *nodes*."""
+        if not nodes.any():
+            return np.zeros(len(self.texts), bool)
         return self.inherited(nodes) > 0
 
     def totals(self, slots: Ints, values: NDArray[Any] | None = None) -> Floats:
         """For each node, the sum of the *values* that stand at *slots* within it."""
         return range_totals(np.bincount(slots, values, len(self.texts)), self.opens, self.closes)
+
+    def count(self, nodes: Mask) -> Ints:
+        """For each node, how many of *nodes* are itself or within it."""
+        return range_totals(nodes, np.arange(len(nodes)), self.ends)
 
     def nearest(self, nodes: Mask) -> Ints:
         """For each node, the closest of *nodes* among itself and its ancestors, or else node 0."""

@@ -7,8 +7,7 @@ import numpy as np
 from scrapy_newsbody.extraction import tags
 from scrapy_newsbody.extraction.arrays import Ints, Mask, group_total
 from scrapy_newsbody.extraction.blocks import Blocks
-from scrapy_newsbody.extraction.headline import Headline
-from scrapy_newsbody.extraction.tables import data_tables
+from scrapy_newsbody.extraction.clusters import Clusters
 from scrapy_newsbody.extraction.verdicts import Verdict
 
 # Shorter lines repeat for good reasons: speakers' names, refrains, the headings of a comparison.
@@ -17,25 +16,25 @@ LEAST_REPEATED_SIZE = 80
 STRAY_SHARE = 0.1
 
 
-def finish(blocks: Blocks, headline: Headline, verdicts: Ints) -> Ints:
-    verdicts = verdicts.copy()
+def finish(clusters: Clusters, verdicts: Ints) -> Ints:
+    blocks, verdicts = clusters.blocks, verdicts.copy()
 
     def remove(unwanted: Mask, verdict: Verdict) -> None:
-        verdicts[unwanted & (verdicts == Verdict.KEPT)] = verdict
+        verdicts[unwanted & (verdicts == Verdict.KEPT.value)] = verdict
 
-    verdicts[_completed(blocks, verdicts == Verdict.KEPT)] = Verdict.KEPT
+    verdicts[_completed(blocks, verdicts == Verdict.KEPT.value)] = Verdict.KEPT
     if blocks.markup.revealed.any():
         remove(_minority(blocks, verdicts, blocks.inside(blocks.markup.revealed)), Verdict.HIDDEN)
-    remove(_repeats(blocks, verdicts == Verdict.KEPT), Verdict.REPEATED)
+    remove(_repeats(clusters, verdicts == Verdict.KEPT.value), Verdict.REPEATED)
     if len(blocks.document.roots) > 1:
         roots = blocks.document.nearest(blocks.document.depths == 1)[blocks.owners]
-        sizes = blocks.sizes * (verdicts == Verdict.KEPT)
+        sizes = blocks.sizes * (verdicts == Verdict.KEPT.value)
         remove(group_total(roots, sizes) < STRAY_SHARE * sizes.sum(), Verdict.OUTSIDE)
     return verdicts
 
 
 def exclude_lines(blocks: Blocks, verdicts: Ints, lines: Collection[str]) -> Ints:
-    kept = (verdicts == Verdict.KEPT).nonzero()[0]
+    kept = (verdicts == Verdict.KEPT.value).nonzero()[0]
     listed = np.zeros(len(blocks), bool)
     listed[kept] = [blocks.text(block) in lines for block in kept.tolist()]
     return np.where(_minority(blocks, verdicts, listed), Verdict.EXCLUDED, verdicts)
@@ -43,7 +42,7 @@ def exclude_lines(blocks: Blocks, verdicts: Ints, lines: Collection[str]) -> Int
 
 def _minority(blocks: Blocks, verdicts: Ints, some: Mask) -> Mask:
     """Return *some* blocks, or none if they are most of the body."""
-    sizes = blocks.sizes * (verdicts == Verdict.KEPT)
+    sizes = blocks.sizes * (verdicts == Verdict.KEPT.value)
     return some & bool(2 * sizes[some].sum() <= sizes.sum())
 
 
@@ -54,17 +53,19 @@ def _completed(blocks: Blocks, kept: Mask) -> Mask:
     firsts, stops = blocks.of_nodes
     items = np.bincount(document.parents, minlength=len(sizes))
     lists = tags.LIST[document.tags] & (stops - firsts <= 2 * items)  # not a list of whole posts
-    whole = (lists | data_tables(blocks)) & (2 * held > sizes) & (held < held[0])
+    whole = (lists | blocks.data_tables) & (2 * held > sizes) & (held < held[0])
     return blocks.inside(whole)
 
 
-def _repeats(blocks: Blocks, kept: Mask) -> Mask:
+def _repeats(clusters: Clusters, kept: Mask) -> Mask:
     """Mark the paragraphs that the body already has: pull quotes, and copies for other screens."""
+    blocks = clusters.blocks
     long = kept & (blocks.sizes >= LEAST_REPEATED_SIZE) & ~blocks.code
     long &= ~(tags.CELL[blocks.tags] | (blocks.tags == tags.IDS["li"]))
     repeats = np.zeros(len(blocks), bool)
     seen = set()
-    for block in (long & (group_total(blocks.likenesses, long) > 1)).nonzero()[0].tolist():
+    alike = (long & (group_total(blocks.likenesses, long) > 1)).nonzero()[0]
+    for block in sorted(alike.tolist(), key=lambda block: not clusters.winners[block]):
         text = blocks.text(block)
         repeats[block] = text in seen
         seen.add(text)

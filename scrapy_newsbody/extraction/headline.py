@@ -8,10 +8,8 @@ from scrapy_newsbody.extraction import tags
 from scrapy_newsbody.extraction.arrays import Floats, range_totals
 from scrapy_newsbody.extraction.blocks import Blocks
 from scrapy_newsbody.extraction.characters import Characters
-from scrapy_newsbody.extraction.document import Document
+from scrapy_newsbody.extraction.declarations import Declarations, read_declarations
 
-_TITLE_NAMES = frozenset({"og:title", "twitter:title", "articletitle"})
-_DESCRIPTION_NAMES = frozenset({"description", "og:description"})
 _LONGEST_DECLARATION = 500
 _BUCKET_MASK = 0x3FFF
 
@@ -25,9 +23,7 @@ LEAST_SCORE = 0.4
 @dataclass(frozen=True)
 class Headline:
     block: int | None
-    title: str
-    """The text of the ``title`` element."""
-    og_type: str
+    declared: Declarations
     like_title: Floats
     """For each block, how alike it and the declared title are, from 0 to 1."""
     in_description: Floats
@@ -35,9 +31,8 @@ class Headline:
 
 
 def find_headline(blocks: Blocks) -> Headline:
-    declared = _declarations(blocks.document)
-    title = declared.get("title", "")
-    strings = [title, declared.get("social title", ""), declared.get("description", "")]
+    declared = read_declarations(blocks.document)
+    strings = [declared.title, declared.social_title, declared.description]
     wanted = Characters([string[:_LONGEST_DECLARATION] for string in strings]).words()
     words = blocks.document.runs.words
     buckets = (words.hashes & _BUCKET_MASK).astype(np.intp)
@@ -61,21 +56,4 @@ def find_headline(blocks: Blocks) -> Headline:
         - LINK_PENALTY * blocks.linked_sizes / blocks.sizes
     ) * np.minimum(0.4 + blocks.sizes / 30, 1)
     block = int(scores.argmax()) if scores.max(initial=0) >= LEAST_SCORE else None
-    return Headline(block, title, declared.get("type", ""), like_title, shared_with(2)[0])
-
-
-def _declarations(document: Document) -> dict[str, str]:
-    declared: dict[str, str] = {}
-    for node in document.skipped:
-        element = document.elements[node]
-        if element.tag == "title":
-            declared.setdefault("title", element.text or "")
-        elif element.tag == "meta":
-            name = (element.get("property") or element.get("name") or "").lower()
-            if name in _TITLE_NAMES:
-                declared.setdefault("social title", element.get("content", ""))
-            elif name in _DESCRIPTION_NAMES:
-                declared.setdefault("description", element.get("content", ""))
-            elif name == "og:type":
-                declared.setdefault("type", element.get("content", "").lower())
-    return declared
+    return Headline(block, declared, like_title, shared_with(2)[0])

@@ -1,17 +1,18 @@
 """Stage 2: remove what is never content, and what readers never see."""
 
-import re
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
-from scrapy_newsbody.extraction.arrays import Ints, Mask
+from scrapy_newsbody.extraction.arrays import Ints, Mask, range_totals
 from scrapy_newsbody.extraction.characters import Characters, Words
 from scrapy_newsbody.extraction.document import Document
+from scrapy_newsbody.extraction.menus import find_menus
 from scrapy_newsbody.extraction.source import Element
 from scrapy_newsbody.extraction.tags import IDS, name_set
 from scrapy_newsbody.extraction.verdicts import Verdict
+from scrapy_newsbody.extraction.visibility import hidden_by_class, hides
 
 # Left unclosed, these take in the rest of the page.
 _CAN_SWALLOW = name_set("nav button select object video audio canvas noscript")
@@ -26,18 +27,6 @@ SWALLOWED_PARAGRAPHS = 3
 # A hidden node with this share of the page's plain text may be an article that a script reveals.
 REVEALED_SHARE = 0.3
 
-_HIDING_STYLE = re.compile(
-    r"(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:left|text-indent)\s*:\s*-\d{4})"
-)
-_HIDING_CLASSES = name_set(
-    """hidden hide d-none is-hidden u-hidden invisible sr-only visually-hidden visuallyhidden
-    u-visually-hidden screen-reader-text screen-reader-only screenreader-only show-for-sr
-    element-invisible offscreen #tooltip tooltiptext tooltip-text tooltip-content katex-mathml
-    mw-editsection headerlink lineno linenos linenodiv line-numbers-rows
-    line-numbers-wrapper pre-numbering copy-btn copy-button copy-code-btn"""
-)
-# Such as "md:block" and "d-lg-flex", which show on wide screens what "hidden" hides on narrow.
-_SHOWING_CLASS = re.compile(r"(?::|\bd-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table|contents)")
 _NAMING = ("id", "itemprop", "role", "data-testid", "data-component", "align")
 _NOTABLE = frozenset({*_NAMING, "style", "hidden"})
 
@@ -48,6 +37,8 @@ class Markup:
 
     verdicts: Ints
     """For each node, why it was removed with all that is in it, or ``KEPT``."""
+    removed: Mask
+    """For each slot, whether it is in a removed node."""
     names: list[str]
     """The distinct strings of class, then id, itemprop and the like. The first is empty."""
     name_words: Words
@@ -63,46 +54,56 @@ class Markup:
 
 def swallowed_article(element: Element) -> bool:
     """Tell whether an element that is never content holds more than such elements do."""
-    if not len(element) or element.tag not in _CAN_SWALLOW:
+    if element.tag not in _CAN_SWALLOW:
         return False
     return len(list(islice(element.iter("p"), SWALLOWED_PARAGRAPHS))) == SWALLOWED_PARAGRAPHS
 
 
 def prune_heuristically(document: Document, excluded: Mask, selected: Mask) -> Markup:
     runs, elements = document.runs, document.elements
-    has_text = document.totals(runs.slots) > 0
-    nodes = has_text.nonzero()[0]
-    names, hidden = _read_attributes([elements[node] for node in nodes.tolist()])
+    firsts, stops = document.run_ranges
+    verdicts = np.zeros(len(elements), np.intp)
+    if not selected.any():
+        verdicts[find_menus(document)] = Verdict.LINKS
+    nodes = ((stops > firsts) & ~document.inside(verdicts > 0)[document.opens]).nonzero()[0]
+
+    names, with_href, hidden = _read_attributes([elements[node] for node in nodes.tolist()])
     numbers = {name: number for number, name in enumerate(dict.fromkeys(["", *names]))}
     named = np.zeros(len(elements), np.intp)
     named[nodes] = list(map(numbers.__getitem__, names))
+    names = list(numbers)
+    links = document.mask(nodes[with_href]) & (document.tags == IDS["a"])
+    linked = document.inside(links | (verdicts > 0))
 
-    anchors = (has_text & (document.tags == IDS["a"])).nonzero()[0].tolist()
-    links = document.mask([node for node in anchors if elements[node].get("href") is not None])
-    linked = document.inside(links)
+    hiding = document.mask(nodes[hidden]) | hidden_by_class(document, names, named)
+    plain = range_totals(runs.sizes * ~linked[runs.slots], firsts, stops)
+    revealed = hiding & (plain > REVEALED_SHARE * plain[0])
+    if selected.any():
+        revealed |= hiding & (document.count(selected) > 0)
 
-    hides = document.mask(nodes[hidden]) | np.array(list(map(_hides_by_class, numbers)))[named]
-    if "gutter" in numbers:  # of line numbers; in other elements than cells it is a margin
-        hides |= (named == numbers["gutter"]) & (document.tags == IDS["td"])
-    plain = document.totals(runs.slots, runs.sizes * ~linked[runs.slots])
-    holds_selected = document.totals(document.opens[selected]) > 0
-    revealed = hides & ((plain > REVEALED_SHARE * plain[0]) | holds_selected)
-
-    verdicts = np.zeros(len(elements), np.intp)
-    verdicts[hides & ~revealed] = Verdict.HIDDEN
+    verdicts[hiding & ~revealed] = Verdict.HIDDEN
     verdicts[document.skipped] = Verdict.NEVER_CONTENT
     verdicts[excluded] = Verdict.EXCLUDED
-    names = list(numbers)
-    name_words = Characters(names).words(camel_case=True)
-    return Markup(verdicts, names, name_words, named, linked, links, revealed)
+    return Markup(
+        verdicts=verdicts,
+        removed=document.inside(verdicts > 0),
+        names=names,
+        name_words=Characters(names).words(camel_case=True),
+        named=named,
+        linked=linked,
+        links=links,
+        revealed=revealed,
+    )
 
 
-def _read_attributes(elements: list[Element]) -> tuple[list[str], list[int]]:
-    """Return the name of each element, and the indexes of those that their attributes hide."""
-    names, hidden = [], []
+def _read_attributes(elements: list[Element]) -> tuple[list[str], list[int], list[int]]:
+    """Return each element's name, and the indexes of those with an href and of the hidden ones."""
+    names, with_href, hidden = [], [], []
     for index, element in enumerate(elements):
         keys = element.keys()
         name = element.get("class", "") if "class" in keys else ""
+        if "href" in keys:
+            with_href.append(index)
         if not _NOTABLE.isdisjoint(keys):
             for key in _NAMING:
                 if key in keys:  # marked, so that an id is not taken for a class that hides
@@ -110,13 +111,9 @@ def _read_attributes(elements: list[Element]) -> tuple[list[str], list[int]]:
             style = element.get("style", "").lower() if "style" in keys else ""
             if "center" in style:  # often all that marks a caption
                 name += " #center"
-            if _HIDING_STYLE.search(style) or (
+            if (style and hides(style)) or (
                 "hidden" in keys and element.get("hidden", "").lower() != "until-found"
             ):
                 hidden.append(index)
         names.append(name)
-    return names, hidden
-
-
-def _hides_by_class(name: str) -> bool:
-    return not _HIDING_CLASSES.isdisjoint(name.lower().split()) and not _SHOWING_CLASS.search(name)
+    return names, with_href, hidden

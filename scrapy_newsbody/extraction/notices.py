@@ -49,7 +49,7 @@ def is_notice(blocks: Blocks, headline: Headline, size: float) -> bool:
     """Tell whether a page whose body has this *size* is headed as a notice."""
     if size > LARGEST_NOTICE:
         return False
-    headings = [headline.title]
+    headings = [headline.declared.title]
     if headline.block is not None:
         headings.append(blocks.text(headline.block))
     for heading in headings:

@@ -1,11 +1,13 @@
 """Stage 1: walk the tree once into flat arrays, and count its text in bulk."""
 
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 from lxml import etree
 
 from scrapy_newsbody.extraction import tags
+from scrapy_newsbody.extraction.arrays import Ints
 from scrapy_newsbody.extraction.characters import WEIGHTS, Characters
 from scrapy_newsbody.extraction.document import Document, Runs
 from scrapy_newsbody.extraction.heuristics import NEVER_CONTENT, swallowed_article
@@ -13,48 +15,62 @@ from scrapy_newsbody.extraction.source import Element
 
 
 def preprocess(roots: list[Element]) -> Document:
-    elements, names, parents = [etree.Element("document")], ["html"], [0]
-    opens, closes, texts, skipped = [0], [0], [""], []
+    elements, names, texts, starts, skipped = [etree.Element("document")], ["html"], [""], [0], []
 
     # The hot loop of the package. It cannot recurse, as pages nest deeper than Python does.
-    element: Element | None = roots[0]
-    parent = 0
+    element: Any = roots[0]
+    ancestors: list[Element] = []
     while element is not None:
-        node, name = len(elements), element.tag
+        name = element.tag
         elements.append(element)
-        names.append(name)  # type: ignore[arg-type]
-        parents.append(parent)
-        opens.append(len(texts))
-        closes.append(0)
-        if name in NEVER_CONTENT and not swallowed_article(element):
-            skipped.append(node)
+        names.append(name)
+        starts.append(len(texts))
+        if name in NEVER_CONTENT and not (len(element) and swallowed_article(element)):
+            skipped.append(len(elements) - 1)
             texts.append("")
         else:
             texts.append(element.text or "")
             if len(element):
-                parent, element = node, element[0]
+                ancestors.append(element)
+                element = element[0]
                 continue
-        while True:
-            closes[node] = len(texts)
+        texts.append(element.tail or "")
+        while (following := element.getnext()) is None and ancestors:
+            element = ancestors.pop()
             texts.append(element.tail or "")
-            element = element.getnext()
-            if element is not None or not parent:
-                break
-            node, element, parent = parent, elements[parent], parents[parent]
-    closes[0] = len(texts)
+        element = following
     texts.append("")
 
+    opens = np.array(starts, np.intp)
+    closes, parents = _nest(opens)
     return Document(
         roots=roots,
         elements=elements,
-        tags=np.fromiter(map(tags.IDS.get, names, repeat(0)), np.intp, len(names)),
-        parents=np.array(parents, np.intp),
-        opens=np.array(opens, np.intp),
-        closes=np.array(closes, np.intp),
+        tags=np.frombuffer(bytes(map(tags.IDS.get, names, repeat(0))), np.uint8).astype(np.intp),
+        parents=parents,
+        opens=opens,
+        closes=closes,
         texts=texts,
         runs=_count(texts),
         skipped=skipped,
     )
+
+
+def _nest(opens: Ints) -> tuple[Ints, Ints]:
+    """Find each node's end tag and parent, from the slots of the start tags alone."""
+    is_start = np.zeros(2 * len(opens), np.int16)
+    is_start[opens] = 1
+    levels = (2 * is_start - 1).cumsum(dtype=np.int16) - is_start
+    # Within one level, start and end tags alternate.
+    by_level = levels.argsort(kind="stable")
+    nodes = (is_start.cumsum() - 1)[by_level[::2]]
+    closes, parents = np.empty((2, len(opens)), np.intp)
+    closes[nodes] = by_level[1::2]
+    # A first child comes right after its parent, and its siblings follow it in their level.
+    is_first = is_start[by_level[::2] - 1]
+    parents[nodes] = nodes[np.maximum.accumulate(np.arange(len(opens)) * is_first)] - 1
+    parents[0] = 0
+    return closes, parents
 
 
 def _count(texts: list[str]) -> Runs:

@@ -20,7 +20,7 @@ class Content:
 
     @cached_property
     def kept(self) -> Ints:
-        return (self.verdicts == Verdict.KEPT).nonzero()[0]
+        return (self.verdicts == Verdict.KEPT.value).nonzero()[0]
 
     @cached_property
     def node(self) -> int:
@@ -32,7 +32,7 @@ class Content:
         if node := int(document.around(first, last).nonzero()[0][-1]):
             return node
         # The body runs on past a stray </html>, and no node holds it all. Take the larger part's.
-        sizes = self.blocks.totals(self.blocks.sizes * (self.verdicts == Verdict.KEPT))[1:]
+        sizes = self.blocks.totals(self.blocks.sizes * (self.verdicts == Verdict.KEPT.value))[1:]
         return 1 + int((sizes == sizes.max()).nonzero()[0][-1])
 
 

@@ -1,5 +1,6 @@
 """A page as it was received, and its repair into a tree."""
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self, TypeAlias
 
@@ -15,6 +16,10 @@ Element: TypeAlias = etree._Element
 Page: TypeAlias = "Response | str | bytes"
 
 MAX_DEPTH = 2048  # libxml2's own limit: it drops the rest of a deeper page
+
+BINARY_SHARE = 0.05  # of control characters; compressed data has twice as many
+_SAMPLE = 1024
+_CONTROL = re.compile("[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,11 @@ class Source:
             )
         # The tree must have the elements that parsel's has, or XPaths would not agree.
         parser = etree.HTMLParser(
-            encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True
+            encoding="utf-8",
+            huge_tree=True,
+            remove_comments=True,
+            remove_pis=True,
+            collect_ids=False,
         )
         root: Element | None = etree.fromstring(self._markup() or b"<html/>", parser)
         if parser.error_log.filter_types([etree.ErrorTypes.ERR_RESOURCE_LIMIT]):
@@ -55,7 +64,12 @@ class Source:
         return [etree.Element("html")] if root is None else [root, *root.itersiblings()]
 
     def _markup(self) -> bytes:
-        text = self.content
-        if isinstance(text, bytes):
-            text = html_to_unicode(self.content_type, text, url=self.url)[1]
+        """Return the page in UTF-8, trimmed as parsel trims it."""
+        encoding, text = (
+            html_to_unicode(self.content_type, self.content, url=self.url)
+            if isinstance(self.content, bytes)
+            else (None, self.content.removeprefix("\ufeff"))
+        )
+        if len(_CONTROL.findall(text, 0, _SAMPLE)) > BINARY_SHARE * _SAMPLE:
+            return b""  # a picture or an archive, served as a page
         return text.strip().encode(errors="replace").replace(b"\0", b"")

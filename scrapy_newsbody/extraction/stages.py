@@ -58,8 +58,8 @@ def _refine(clusters: Clusters, options: Options) -> tuple[Ints, int]:
     """Return the final verdict on each block, and the size of the winning cluster."""
     blocks = clusters.blocks
     refinement = (REFINERS[options.refiner] if len(blocks) else unrefined)(clusters)
-    verdicts = finish(blocks, clusters.headline, refinement.verdicts)
-    size = _size(blocks, refinement.counted & (verdicts == Verdict.KEPT))
+    verdicts = finish(clusters, refinement.verdicts)
+    size = _size(blocks, refinement.counted & (verdicts == Verdict.KEPT.value))
     return verdicts, 0 if is_notice(blocks, clusters.headline, size) else size
 
 

@@ -9,7 +9,7 @@ _CONTAINERS = """html body div section article main aside header footer nav form
 _PARAGRAPHS = """p h1 h2 h3 h4 h5 h6 li dt dd blockquote pre figcaption caption summary legend
     thead tbody tfoot tr hr br head"""
 _INLINE = "a span b strong i em u small font time cite code label sup sub img picture"
-_EMBEDS = "iframe video audio object script noscript svg button input select textarea"
+_EMBEDS = "iframe video audio object script noscript svg button input select textarea style"
 
 NAMES = ["?", *f"{_CONTAINERS} {_PARAGRAPHS} {_INLINE} {_EMBEDS}".split()]
 IDS = {name: number for number, name in enumerate(NAMES)}  # any other tag is 0

@@ -18,7 +18,7 @@ class Verdict(IntEnum):
     HIDDEN = 2, "heuristic pruning", "hidden from readers"
     LINKS = 3, "rule pruning", "too many links for its text"
     OUTSIDE = 4, "cluster pruning", "outside the content node"
-    HEADLINE = 5, "cluster pruning", "the headline, or above it"
+    HEADLINE = 5, "cluster pruning", "the headline"
     CLUTTER = 6, "cluster pruning", "marked up as a caption, comment, teaser or notice"
     SPARSE = 7, "refinement", "too little text for its markup"
     UNLIKELY = 8, "refinement", "the classifier judged it to be no part of the article"

@@ -70,7 +70,7 @@ class Declared:
 
     @property
     def window_title(self) -> str:
-        return plain(self._extraction.headline.title)
+        return plain(self._extraction.headline.declared.title)
 
     @property
     def is_news(self) -> bool:

@@ -6,7 +6,6 @@ from scrapy_newsbody.extraction import tags
 from scrapy_newsbody.extraction.arrays import Ints, Mask
 from scrapy_newsbody.extraction.record import Content
 from scrapy_newsbody.extraction.source import Element
-from scrapy_newsbody.extraction.tables import data_tables
 from scrapy_newsbody.render.tree import Attributes, Path
 
 # A quote is one level and a list two. What is deeper is flattened: indentation would grow with the
@@ -26,7 +25,7 @@ class Frames:
         held = document.totals(content.blocks.starts[content.kept])
         # An item, quote or cell with the whole body in it is the page's layout.
         partial = held < len(content.kept)
-        tables = data_tables(content.blocks)
+        tables = content.blocks.data_tables
         rows = (document.tags == tags.IDS["tr"]) & (held > 0)
         rows &= document.inside(tables)[document.opens]
         row_of = document.nearest(rows)

@@ -11,7 +11,7 @@ from scrapy_newsbody.metadata.images import Image, place_images
 from scrapy_newsbody.render.frames import Frames
 from scrapy_newsbody.render.images.captions import LONGEST_NAME
 from scrapy_newsbody.render.marks import Marks
-from scrapy_newsbody.render.text import _separators
+from scrapy_newsbody.render.text import separators
 from scrapy_newsbody.render.tree import Attributes, Node, Path, TreeBuilder
 from scrapy_newsbody.render.urls import base_url
 
@@ -48,7 +48,7 @@ class _Outliner:
         path: Path = ()
         previous = None
         for index, (block, holder, marked, kind, separator) in enumerate(
-            zip(*columns, kinds, _separators(content), strict=True)
+            zip(*columns, kinds, separators(content), strict=True)
         ):
             while textless and textless[-1][0] == index:
                 self._add_textless(textless.pop()[1])

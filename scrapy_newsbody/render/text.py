@@ -3,52 +3,45 @@
 import numpy as np
 
 from scrapy_newsbody.extraction import tags
-from scrapy_newsbody.extraction.arrays import Ints, Mask, changes, running_total
+from scrapy_newsbody.extraction.arrays import Ints, Mask, range_totals
 from scrapy_newsbody.extraction.record import Content
-from scrapy_newsbody.extraction.tables import data_tables
 
+_BR = tags.tag_set("br")
 _ITEM = tags.tag_set("li dt dd")
 
 
 def render_text(content: Content) -> str:
     """Part paragraphs by a blank line, list items and rows by a line break, cells by a tab."""
     lines = map(content.blocks.text, content.kept.tolist())
-    return "".join(map(str.__add__, _separators(content), lines))
+    return "".join(map(str.__add__, separators(content), lines))
 
 
-def _separators(content: Content) -> list[str]:
+def separators(content: Content) -> list[str]:
     """Return what goes before each kept block."""
     blocks, kept = content.blocks, content.kept
     if not len(kept):
         return []
-    document = blocks.document
-    owners = blocks.owners[kept]
+    document, owners = blocks.document, blocks.owners[kept]
+    firsts = document.opens.searchsorted(blocks.stops[kept[:-1]])
+    stops = document.opens.searchsorted(blocks.starts[kept[1:]], "right")
 
-    def shares(nodes: Mask) -> Mask:
-        """Mark the blocks that are in the same one of *nodes* as the block before."""
+    def between(kinds: Mask) -> Ints:
+        """Count the start tags of some kinds between each block and the next."""
+        return range_totals(kinds[document.tags], firsts, stops)
+
+    def share(nodes: Mask) -> Mask:
+        """Mark the blocks that are in the same one of *nodes* as the next."""
         nearest = document.nearest(nodes)[owners]
-        return ~changes(nearest) & (nearest > 0)
+        return np.logical_and(nearest[:-1] == nearest[1:], nearest[1:])
 
-    def since_previous(nodes: Mask) -> Ints:
-        """Count the *nodes* that start between each block and the one before."""
-        totals = running_total(nodes)
-        seen = totals[document.opens.searchsorted(blocks.starts[kept], "right")]
-        return seen - totals[document.opens.searchsorted(np.roll(blocks.stops[kept], 1))]
-
-    separators = np.full(len(kept), "\n\n", object)
-    one_break = since_previous(tags.BREAKS_TEXT[document.tags]) == 1
-    after_br = since_previous(document.tags == tags.IDS["br"]) == 1
-    separators[one_break & after_br & ~changes(owners)] = "\n"
     items = _ITEM[document.tags[owners]]
-    separators[1:][items[1:] & items[:-1]] = "\n"
+    same_paragraph = (owners[:-1] == owners[1:]) & (between(tags.BREAKS_TEXT) == 1)
+    same_paragraph &= between(_BR) == 1
+    found = np.where(same_paragraph | (items[:-1] & items[1:]), "\n", "\n\n").astype(object)
 
-    tables = data_tables(blocks)
-    if tables.any():
-        in_table, cells = shares(tables), tags.CELL[document.tags]
-        separators[in_table] = "\n"
-        in_row = in_table & shares(document.tags == tags.IDS["tr"])
-        separators[in_row] = [
-            "\t" * count or " " for count in since_previous(cells)[in_row].tolist()
-        ]
-    separators[0] = ""
-    return list(separators)
+    if blocks.data_tables.any():
+        in_table = share(blocks.data_tables)
+        in_row = in_table & share(document.tags == tags.IDS["tr"])
+        found[in_table] = "\n"
+        found[in_row] = ["\t" * cells or " " for cells in between(tags.CELL)[in_row].tolist()]
+    return ["", *found]

@@ -10,7 +10,7 @@ from scrapy_newsbody.extraction.refiners.density import densities, keep_dense
 from scrapy_newsbody.extraction.refiners.refinement import Refinement, unrefined
 from scrapy_newsbody.extraction.verdicts import Verdict
 
-FALSE_DISCOVERY_RATE = 0.05
+FALSE_DISCOVERY_RATE = 0.1
 FEWEST_NOISE_BLOCKS = 5
 LEAST_SPREAD = 0.5  # a page's menu items can all be equally dense
 

@@ -10,6 +10,7 @@ from scrapy_newsbody.extraction import tags
 from scrapy_newsbody.extraction.arrays import (
     Floats,
     Ints,
+    group_sizes,
     group_total,
     numbered,
     range_totals,
@@ -21,7 +22,8 @@ from scrapy_newsbody.extraction.clusters import LABEL_SIZE, Clusters, number_pat
 
 ANCESTORS = 3
 WINDOWS = (1, 4)
-LARGEST_AMOUNT = 20_000  # so that a huge page looks like the largest ones seen in training
+LARGEST_AMOUNT = 2_000  # so that a huge page looks like the largest ones seen in training
+_BUCKETS = 2**14
 _MEDIA = tags.tag_set("img picture video audio iframe object")
 _CONTROLS = tags.tag_set("button input select textarea svg")
 
@@ -32,6 +34,8 @@ class Features:
 
     blocks: Floats
     """A row of measures for each block."""
+    page: Floats
+    """One row of measures for the whole page."""
     shares: Floats
     """Each block's share of the page's text."""
     neighbours: Ints
@@ -98,12 +102,13 @@ def describe(clusters: Clusters) -> Features:
     spans += [(index - width, index) for width in WINDOWS]
     spans += [(index + 1, index + 1 + width) for width in WINDOWS]
     spans += [(firsts[ancestor], stops[ancestor]) for ancestor in ancestors]
-    bounds = np.array(spans).clip(0, count)
+    bounds = np.minimum(np.maximum(spans, 0), count)
     name_bounds = markup.name_words.bounds
     return Features(
         blocks=_measure_blocks(clusters, start, prose, groups),
+        page=_measure_page(clusters, prose),
         shares=((plain + 0.2 * blocks.sizes) / (plain + 0.2 * blocks.sizes).sum()).astype("f4"),
-        neighbours=np.array([index - 1, index + 1]).clip(0, count - 1).T,
+        neighbours=np.array([np.maximum(index - 1, 0), np.minimum(index + 1, count - 1)]).T,
         groups=(groups + count * np.arange(len(groups))[:, None]).T,
         span_starts=bounds[:, 0].T,
         span_stops=bounds[:, 1].T,
@@ -125,6 +130,14 @@ def describe(clusters: Clusters) -> Features:
     )
 
 
+def _measure_page(clusters: Clusters, prose: Floats) -> Floats:
+    blocks = clusters.blocks
+    anchors = np.count_nonzero(blocks.document.tags == tags.IDS["a"])
+    media = np.count_nonzero(_MEDIA[blocks.document.tags])
+    amounts = [len(blocks), anchors, media, prose.sum(), prose @ clusters.winners, prose.max()]
+    return np.array([[*np.log1p(amounts) / 3, *clusters.headline.declared.claims]], np.float32)
+
+
 def _measure_blocks(clusters: Clusters, start: int, prose: Floats, groups: Ints) -> Floats:
     blocks, headline = clusters.blocks, clusters.headline
     document, runs = blocks.document, blocks.document.runs
@@ -133,6 +146,7 @@ def _measure_blocks(clusters: Clusters, start: int, prose: Floats, groups: Ints)
     last_kinds = runs.last_kinds[blocks.last_runs]
     apart = document.inherited(~document.around(blocks.starts[start], blocks.starts[start]))
     between = _between(blocks)
+    telling, on_topic = _cohesion(clusters, start)
     amounts = [
         blocks.sizes,
         blocks.plain_sizes,
@@ -140,13 +154,16 @@ def _measure_blocks(clusters: Clusters, start: int, prose: Floats, groups: Ints)
         blocks.stops - blocks.starts,
         blocks.counts[:, Kind.STOP],
         blocks.counts[:, Kind.COMMA],
-        np.bincount(blocks.likenesses)[blocks.likenesses],
+        group_sizes(blocks.likenesses),
         abs(index - start),
         abs(prose_before - prose_before[start]),
         apart[blocks.starts],
+        ((groups[2] == groups[2][start]) & (index > start)).cumsum(),  # further headlines
+        ((blocks.tags == tags.IDS["h1"]) & (index > start)).cumsum(),
+        on_topic,
         *between[:, :-1],
         *between[:, 1:],
-        *(np.bincount(group)[group] for group in groups),
+        *(group_sizes(group) for group in groups),
     ]
     ratios = [
         blocks.linked_sizes / blocks.sizes,
@@ -157,6 +174,7 @@ def _measure_blocks(clusters: Clusters, start: int, prose: Floats, groups: Ints)
         last_kinds == Kind.SYMBOL.value,
         last_kinds == Kind.DIGIT.value,
         *(blocks.counts[:, _TELLING_KINDS].T / blocks.sizes),
+        on_topic / (telling + 2),
         clusters.marked,
         clusters.clutter,
         clusters.winners,
@@ -173,23 +191,40 @@ def _measure_blocks(clusters: Clusters, start: int, prose: Floats, groups: Ints)
         np.log(total) / 3,
         headline.block is not None,
         headline.like_title[start],
-        headline.og_type == "article",
     ]
     return _table(amounts, ratios, page)
 
 
-_TELLING_KINDS = [Kind.SYMBOL, Kind.CAPITAL, Kind.DIGIT, Kind.HAN]
+_TELLING_KINDS = np.array([Kind.SYMBOL, Kind.CAPITAL, Kind.DIGIT, Kind.HAN])
+
+
+def _cohesion(clusters: Clusters, start: int) -> tuple[Floats, Floats]:
+    """Count each block's telling words, and those that recur elsewhere in the likely article."""
+    blocks = clusters.blocks
+    words = blocks.document.runs.words
+    places = words.telling.nonzero()[0]
+    owners = blocks.word_ranges[1][:-1].searchsorted(places, "right")
+    buckets = (words.hashes[places] % _BUCKETS).astype(np.intp)
+    likely = clusters.verdicts == 0
+    likely[start] = True
+    sources = likely[owners]
+    first, last = np.full((2, _BUCKETS), -1, np.int32)
+    last[buckets[sources]] = owners[sources]
+    first[buckets[sources][::-1]] = owners[sources][::-1]
+    first, last = first[buckets], last[buckets]
+    recurs = (first >= 0) & ((first != owners) | (last != owners))
+    return np.bincount(owners, minlength=len(blocks)), np.bincount(owners, recurs, len(blocks))
 
 
 def _between(blocks: Blocks) -> Floats:
     """Count the markup before each block, and after the last: a row for each kind of markup."""
     document = blocks.document
-    kinds = np.zeros((len(document.texts), 5), np.int8)
-    kinds[document.opens, :4] = _BETWEEN[document.tags]
-    kinds[document.closes, 4] = tags.CONTAINER[document.tags]
-    starts = np.append(0, blocks.stops)
-    stops = np.append(blocks.starts, len(kinds) - 1) + 1
-    return range_totals(kinds, starts, stops).T
+    starts = np.concatenate([[0], blocks.stops])
+    stops = np.concatenate([blocks.starts + 1, [len(document.texts)]])
+    firsts, lasts = document.opens.searchsorted(starts), document.opens.searchsorted(stops)
+    opened = range_totals(_BETWEEN.take(document.tags, 0), firsts, lasts).T
+    closed = (stops - starts) - (lasts - firsts)
+    return np.concatenate([opened, [closed]])
 
 
 _BETWEEN = np.array([_MEDIA, _CONTROLS, tags.tag_set("br"), tags.CONTAINER]).T
@@ -201,17 +236,17 @@ def _measure_nodes(
     blocks = clusters.blocks
     document = blocks.document
     firsts, stops = (bound[nodes] for bound in blocks.of_nodes)
-    opens, closes = document.opens[nodes], document.closes[nodes]
+    closes = document.closes[nodes]
     by_block = [prose, blocks.sizes, blocks.linked_sizes, clusters.weights * clusters.winners]
     by_block += [tags.HEADING[blocks.tags], blocks.tags == tags.IDS["h1"]]
     held, sizes, linked, winning, headings, h1s = range_totals(
         np.array(by_block).T, firsts, stops
     ).T
-    ends = nodes + (closes - opens + 1) // 2
-    media, controls = range_totals(_BETWEEN[document.tags, :2], nodes, ends).T
+    ends = document.ends[nodes]
+    media, controls = range_totals(_BETWEEN[:, :2].take(document.tags, 0), nodes, ends).T
     twins = numbered(parents * (styles.max() + 1) + styles)
     amounts = [sizes, stops - firsts, ends - nodes, headings, h1s, media, controls]
-    amounts += [np.bincount(twins)[twins], np.bincount(parents)[parents], blocks.sizes[firsts]]
+    amounts += [group_sizes(twins), group_sizes(parents), blocks.sizes[firsts]]
     ratios = [
         held / (held[0] + 1),
         held / (held[parents] + 1),
@@ -235,5 +270,5 @@ def _table(amounts: list[Any], ratios: list[Any], constants: list[Any]) -> Float
     table = np.empty((len(amounts) + len(ratios) + len(constants), len(amounts[0])), np.float32)
     for row, values in enumerate((*amounts, *ratios, *constants)):
         table[row] = values
-    table[: len(amounts)] = np.log(table[: len(amounts)].clip(0, LARGEST_AMOUNT) + 1) / 2
+    table[: len(amounts)] = np.log(np.minimum(table[: len(amounts)], LARGEST_AMOUNT) + 1) / 2
     return table.T

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,18 +39,22 @@ class Model:
         weights = {name: array for name, array in arrays.items() if array.dtype.kind == "f"}
         self._network = Network({name: array.astype(np.float32) for name, array in weights.items()})
 
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path, allow_pickle=False) as arrays:
+            return cls(dict(arrays))
+
     def look_up(self, page: Features) -> Features:
         """Replace the page's word hashes by their rows."""
         names, words = self._names.rows(page.name_words), self._words.rows(page.words)
         return replace(page, name_words=names, words=words)
 
-    def predict(self, page: Features) -> tuple[Floats, Floats]:
-        """Return each block's chance of being body, and of standing in an article at all."""
+    def predict(self, page: Features) -> tuple[Floats, float]:
+        """Return each block's chance of being body, and the page's of being an article."""
         scores, article = self._network.score(self.look_up(page))
-        return self._network.sigmoid(scores[-1][:, 0]), self._network.sigmoid(article[:, 0])
+        return self._network.sigmoid(scores[-1][:, 0]), float(self._network.sigmoid(article[0, 0]))
 
 
 @cache
 def shipped_model() -> Model:
-    with np.load(MODEL_PATH, allow_pickle=False) as arrays:
-        return Model(dict(arrays))
+    return Model.load(MODEL_PATH)

@@ -25,7 +25,7 @@ class Network:
         self.weights = weights
 
     def score(self, page: Features) -> tuple[list[Array], Array]:
-        """Return log odds by block: of being body, after each round, and of being in an article.
+        """Return log odds: that each block is body, after each round, and that the page is an article.
 
         The words in *page* must have been replaced by their rows in the embeddings.
         """
@@ -47,7 +47,7 @@ class Network:
             chances = self.sigmoid(scores[-1])
             mass = self.join(chances * page.shares[:, None], page.shares[:, None], chances)
             # Signs such as a heading over comments tell against all that lies beyond them.
-            signs = self.sigmoid(self.linear(f"signs{number}", 2, blocks) - 3)
+            signs = self.sigmoid(self.linear(f"signs{number}", 2, blocks) - 4)
             passed = self.totals(signs, page.span_starts[:, 1], page.span_stops[:, 1])
             verdicts = self.layer(f"container{number}", 12, nodes, self._by_node(page, mass))
             blocks = blocks + self.layer(
@@ -55,7 +55,7 @@ class Network:
                 48,
                 blocks,
                 self._by_block(page, mass),
-                self.log(1 + passed),
+                passed / (1 + passed),
                 self.rows(self.linear(f"message{number}", 12, blocks), page.neighbours),
                 self._inherit(page, verdicts),
             )
@@ -83,12 +83,12 @@ class Network:
         return self.join(likely / (likely[:, :1] + TINY), likely / (text + TINY**2), mass[:, 2:])
 
     def _article(self, page: Features, blocks: Array, scores: Array) -> Array:
-        likely = self.sigmoid(scores) * page.shares[:, None]
-        signs = self.layer("sign", 8, blocks)
-        pooled = self.join(likely, signs * likely, signs * page.shares[:, None])
-        pooled = self.totals(pooled, page.span_starts[:, 0], page.span_stops[:, 0])
-        means = pooled[:, 1:9] / (pooled[:, :1] + TINY)
-        return self.linear("article", 1, self.layer("page", 16, signs, means, pooled))
+        likely = self.sigmoid(self.settled(scores)) * page.shares[:, None]
+        signs = self.join(page.blocks, self.layer("sign", 8, blocks))
+        total = self.pool(page, page.shares[:, None] * 0 + 1, likely)
+        means = self.pool(page, likely, signs) / (total + TINY)
+        summary = self.join(page.page, total, means, self.pool(page, page.shares[:, None], signs))
+        return self.linear("article", 1, self.join(summary, self.layer("page", 32, summary)))
 
     def layer(self, name: str, width: int, *inputs: Array) -> Array:
         outputs = self.linear(name, width, self.join(*inputs) if inputs[1:] else inputs[0])
@@ -119,6 +119,14 @@ class Network:
 
     def totals(self, values: Array, starts: Array, stops: Array) -> Array:
         return range_totals(values, starts, stops)
+
+    def pool(self, page: Features, weights: Array, table: Array) -> Array:
+        """Sum the weighted rows of a page's blocks."""
+        return weights.T @ table
+
+    def settled(self, values: Array) -> Array:
+        """Mark values that training must not change for the sake of what is made of them."""
+        return values
 
     def group_totals(self, values: Array, groups: Array) -> Array:
         return np.bincount(groups.ravel(), values.repeat(groups.shape[1]))[groups]

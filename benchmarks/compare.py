@@ -1,0 +1,111 @@
+"""Score and time us beside our peers, on the same pages in one run."""
+
+import argparse
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from statistics import mean
+from time import process_time
+
+from benchmarks import score
+from benchmarks.corpus import add_corpus_arguments, is_held_out, response_of, unseen
+from benchmarks.extractors import EXTRACTORS, Prediction
+
+# Extractors take turns, so that a slow spell of the machine falls on all of them.
+PAGES_A_TURN = 100
+THRESHOLDS = (1, 50, 100, 200, 400, 800)
+METADATA = ("title", "published", "authors")
+
+Predictions = Mapping[str, Prediction]
+
+
+def run(
+    names: Sequence[str], pages: Sequence[score.Page], models: Path | None
+) -> tuple[dict[str, Predictions], Counter[str]]:
+    """Return each extractor's predictions by page, and its CPU seconds."""
+    predictions, seconds = defaultdict(dict), Counter()
+    for start in range(0, len(pages), PAGES_A_TURN):
+        turn = [(page, response_of(page)) for page in pages[start : start + PAGES_A_TURN]]
+        for name in names:
+            for page, response in turn:
+                with unseen(page, models):
+                    began = process_time()
+                    try:
+                        predictions[name][page.label["id"]] = EXTRACTORS[name](response)
+                    except Exception:
+                        if name.startswith("newsbody"):
+                            raise  # A peer that fails scores nothing; we must not fail.
+                    seconds[name] += process_time() - began
+    return predictions, seconds
+
+
+def print_table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
+    header = list(header)
+    for row in header, ["---"] * len(header), *rows:
+        print(f"| {' | '.join(row)} |")
+    print()
+
+
+def print_bodies(results: Mapping[str, Mapping[str, Mapping[str, float]]]) -> None:
+    def cell(result: Mapping[str, float]) -> str:
+        return f"{result['f1']:.3f}" if "f1" in result else f"{result['dropped']:.0%} dropped"
+
+    rows = ([name, *map(cell, sets.values())] for name, sets in results.items() if "+" not in name)
+    print_table(["F1", *next(iter(results.values()))], rows)
+
+
+def print_metadata(results: Mapping[str, Mapping[str, Mapping[str, float]]]) -> None:
+    results = {name: sets for name, sets in results.items() if "+" in name}
+    rows = (
+        [f"{field}, {group}", *(f"{sets[group][field]:.3f}" for sets in results.values())]
+        for field in METADATA
+        for group, result in next(iter(results.values()), {}).items()
+        if field in result
+    )
+    print_table(["Right", *results], rows)
+
+
+def print_drops(predictions: Predictions, pages: Sequence[score.Page]) -> None:
+    def row(is_article: bool) -> list[str]:
+        labels = [page.label for page in pages if page.label["article"] == is_article]
+        sizes = [predictions[label["id"]]["size"] for label in labels]
+        rates = (mean([size < least for size in sizes] or [0]) for least in THRESHOLDS)
+        return [f"{len(sizes)} {'' if is_article else 'not-'}articles", *map("{:.2%}".format, rates)]
+
+    print_table(["Dropped at min_cluster_size", *map(str, THRESHOLDS)], [row(True), row(False)])
+
+
+def print_speed(seconds: Mapping[str, float], pages: int) -> None:
+    def row(name: str) -> list[str]:
+        peer = seconds.get("trafilatura + metadata" if "+" in name else "trafilatura")
+        ratio = f"{peer / seconds[name]:.1f}" if peer else "-"
+        return [name, f"{1000 * seconds[name] / pages:.2f}", ratio]
+
+    print_table(["Speed", "CPU ms a page", "times trafilatura's"], map(row, seconds))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_corpus_arguments(parser)
+    parser.add_argument("--only", nargs="+", choices=EXTRACTORS, default=list(EXTRACTORS))
+    args = parser.parse_args()
+    pages = [page for page in score.pages(args.corpus) if is_held_out(page) or not args.held_out]
+    if not pages:
+        parser.error(f"{args.corpus} has no */labels.jsonl.gz")
+    logging.disable()
+    run(args.only, pages[:PAGES_A_TURN:10], args.models)  # pays for imports and first use
+    predictions, seconds = run(args.only, pages, args.models)
+
+    if not args.models:
+        print("The shipped model may have been trained on these pages: see --models.\n")
+    results = {name: score.score(found, pages) for name, found in predictions.items()}
+    print_bodies({name: sets for name, sets in results.items() if name != "bare parse"})
+    print_metadata(results)
+    if "newsbody" in predictions:
+        print_drops(predictions["newsbody"], pages)
+    print_speed(seconds, len(pages))
+
+
+if __name__ == "__main__":
+    main()

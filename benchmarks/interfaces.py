@@ -1,0 +1,96 @@
+"""Time each way to call the extractor, on small, usual and ten-times-usual pages."""
+
+import argparse
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from operator import attrgetter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter, process_time
+from typing import get_args
+
+from scrapy.http import HtmlResponse
+
+from benchmarks import score
+from benchmarks.compare import print_table
+from benchmarks.corpus import response_of
+from scrapy_newsbody import Options, extract
+from scrapy_newsbody.options import RefinerName
+
+PAGES = 40
+RUNS = 3
+FIELDS = ("title", "published", "modified", "authors", "language", "images", "markdown", "html")
+
+
+def samples(corpus: Path) -> dict[str, list[HtmlResponse]]:
+    """Return the corpus's pages nearest to a tenth of, once, and ten times its median size."""
+    responses = [response_of(page) for page in score.pages(corpus)]
+    median = sorted(len(response.body) for response in responses)[len(responses) // 2]
+    return {
+        f"{size / 1000:.0f} kB": sorted(responses, key=lambda r: abs(len(r.body) - size))[:PAGES]
+        for size in (median / 10, median, median * 10)
+    }
+
+
+def milliseconds(call: Callable[[object], object], prepare: Callable[[], Sequence[object]]) -> str:
+    def once() -> float:
+        inputs = prepare()
+        began = process_time()
+        for value in inputs:
+            call(value)
+        return (process_time() - began) / len(inputs)
+
+    return f"{1000 * min(once() for _ in range(RUNS)):.2f}"
+
+
+def column(responses: list[HtmlResponse]) -> dict[str, str]:
+    bodies = [response.body for response in responses]
+    cells = {
+        "bytes": milliseconds(extract, lambda: bodies),
+        "text": milliseconds(extract, lambda: [response.text for response in responses]),
+        "response": milliseconds(lambda page: extract(page.copy()), lambda: responses),
+    }
+    for refiner in get_args(RefinerName)[1:]:
+        options = Options(refiner=refiner)
+        cells[refiner] = milliseconds(lambda body, o=options: extract(body, None, o), lambda: bodies)
+    for field in FIELDS:
+        cells[f"+ {field}"] = milliseconds(attrgetter(field), lambda: list(map(extract, bodies)))
+    with TemporaryDirectory() as folder:
+        for number, body in enumerate(bodies * 10):
+            Path(folder, f"{number}.html").write_bytes(body)
+        command = ["-m", "scrapy", "newsbody", "-f", "jsonl"]
+        extra = seconds(*command, folder) - seconds(*command, f"{folder}/0.html")
+        cells["command, each further file"] = f"{1000 * extra / (10 * len(bodies) - 1):.2f}"
+    return cells
+
+
+def seconds(*arguments: str) -> float:
+    def once() -> float:
+        began = perf_counter()
+        done = subprocess.run([sys.executable, *arguments], input=b"<p>a", capture_output=True)
+        if done.returncode not in (0, 3):  # 3: no article
+            sys.exit(done.stderr.decode())
+        return perf_counter() - began
+
+    return min(once() for _ in range(RUNS))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    columns = {size: column(pages) for size, pages in samples(parser.parse_args().corpus).items()}
+    names = next(iter(columns.values()))
+    print_table(["ms a page", *columns], ([n, *(c[n] for c in columns.values())] for n in names))
+    starts = {
+        "python alone": ["-c", "pass"],
+        "import scrapy_newsbody": ["-c", "import scrapy_newsbody"],
+        "first extract()": ["-c", "import scrapy_newsbody as n; n.extract('<p>a')"],
+        "scrapy version": ["-m", "scrapy", "version"],
+        "scrapy newsbody -": ["-m", "scrapy", "newsbody", "-"],
+    }
+    print_table(["Start-up", "s"], ([name, f"{seconds(*a):.2f}"] for name, a in starts.items()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,49 @@
+"""Train the learned refiner on a corpus folder, and write its model file."""
+
+import argparse
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import score
+from benchmarks.corpus import fold_of
+from scrapy_newsbody.extraction.refiners.model import MODEL_PATH
+from training.examples import Example, examples_of
+from training.fit import STEPS, fit
+
+
+def train(examples: list[Example], path: Path, seed: int, steps: int) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.savez_compressed(path, **fit(examples, seed, steps))
+    print(f"Wrote {path}, from {len({example.site for example in examples})} sites")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--steps", type=int, default=STEPS)
+    parser.add_argument("--output", type=Path, help="default: the package's own model")
+    parser.add_argument(
+        "--folds", type=int, help="write this many models into --output, each without some sites"
+    )
+    args = parser.parse_args()
+    if args.folds and not args.output:
+        parser.error("--folds needs --output, a folder")
+
+    with ProcessPoolExecutor() as pool:
+        by_page = pool.map(partial(examples_of, seed=args.seed), score.pages(args.corpus))
+        examples = [example for found in by_page for example in found]
+    if not examples:
+        parser.error(f"{args.corpus} has no labelled pages")
+    if not args.folds:
+        train(examples, args.output or MODEL_PATH, args.seed, args.steps)
+    for fold in range(args.folds or 0):
+        others = [example for example in examples if fold_of(example.site, args.folds) != fold]
+        train(others, args.output / f"{fold}.npz", args.seed, args.steps)
+
+
+if __name__ == "__main__":
+    main()
