@@ -12,7 +12,7 @@ from scrapy_newsbody.extraction.refiners.features import Features
 WORD_DROPOUT = 0.15
 NAMELESS_PAGES = 0.2
 WORDLESS_PAGES = 0.15
-MEASURE_NOISE = 0.1
+MEASURE_NOISE = 0.15
 
 # What each field of indexes points into: a field, and how many places each entry of it has.
 _POINTS_INTO = {

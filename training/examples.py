@@ -21,8 +21,8 @@ from training.variants import vary
 # The least share of a labelled body that must be on the page, for the page to teach anything.
 LEAST_FOUND = 0.5
 VARIANTS = 2
-INVENTIONS = 2
-SECTION_FRONTS = 0.1
+INVENTIONS = 3
+SECTION_FRONTS = 0.12
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from training.examples import Example
 from training.network import TrainableNetwork
 from training.vocabulary import name_vocabulary, word_vocabulary
 
-STEPS = 2000
+STEPS = 1200
 PAGES_A_STEP = 12
-LEARNING_RATE = 6e-3
+LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.05
 # How often a set's pages are drawn. Modern news is scarce in the corpus, and common in crawls.
 KIND_DRAWS = {"real": 1.0, "variant": 0.35, "invented": 0.12}
@@ -26,9 +26,9 @@ GROUP_DRAWS = {
     "snippets": 0.7,
     "older-news": 0.8,
 }
-F1_WEIGHT = 1.0
+F1_WEIGHT = 0.2
 EARLY_WEIGHT = 0.3
-TRUSTED_LOSS = 1.0
+TRUSTED_LOSS = 0.4
 ARTICLE_WEIGHT = 0.15
 
 

@@ -30,7 +30,7 @@ class Inventor:
         self.telling_names = random.choice([0, 0.4, 0.9])
         self.unpunctuated = self.maybe(0.05)
         self.paragraph_tag = random.choice(["p"] * 7 + ["div", "section", "br"])
-        self.looseness = random.choice([0] * 7 + [0.4])
+        self.looseness = random.choice([0] * 5 + [0.4])
         self.names: dict[str, str] = {}
         self.title = self.words(5, 10)
 
@@ -46,7 +46,7 @@ class Inventor:
         story = top + self.box("main", story) if self.maybe(0.25) else top + story
         if self.maybe(0.8):
             story = self.box("article", story, "article")
-        if self.maybe(0.2):
+        if self.maybe(0.1):
             story += self.next_stories()
         return self.page(story + self.some((0.4, self.comments), (0.3, self.teasers)))
 
@@ -72,16 +72,16 @@ class Inventor:
 
     def flat(self) -> str:
         count = self.random.choice([1, 1, 2, 2, 3, 4, 5, 6, 8, 12, 25])
-        return self.box("entry-content", self.passage(count), "div")
+        return self.body_box(self.passage(count))
 
     def split(self) -> str:
         rail = self.box("rail", self.link(2, 5)) * self.maybe(0.5)
-        depth, rows = self.random.randint(0, 2), []
+        depth, adverts, rows = self.random.randint(0, 2), self.random.choice([0.3, 1]), []
         for _ in range(self.random.randint(2, 6)):
             row = self.box("text", self.passage(self.random.randint(1, 4)))
             for level in range(depth):
                 row = self.box(f"row{level}", row + rail * (level == depth - 1))
-            rows.append(row + self.some((0.6, self.advert)))
+            rows.append(row + self.some((adverts, self.advert)))
         return "".join(rows)
 
     def sections(self) -> str:
@@ -89,7 +89,7 @@ class Inventor:
             content = self.subheading() + self.passage(self.random.randint(1, 3))
             return self.box("section", content, "section")
 
-        return self.box("entry-content", self.passage(1) + self.repeat(1, 6, section))
+        return self.body_box(self.passage(1) + self.repeat(1, 6, section))
 
     def listicle(self) -> str:
         wrapped = self.maybe(0.5)
@@ -100,7 +100,7 @@ class Inventor:
             return self.box("entry", content) if wrapped else content
 
         opening = self.passage(self.random.randint(2, 3))
-        return self.box("entry-content", opening + self.repeat(4, 15, entry))
+        return self.body_box(opening + self.repeat(4, 15, entry))
 
     def live(self) -> str:
         tag, heading = (
@@ -113,6 +113,13 @@ class Inventor:
             for hour in range(self.random.randint(12, 18), 9, -1)
         )
         return self.box("live", "".join(self.box("update", post, tag) for post in posts))
+
+    def body_box(self, content: str) -> str:
+        """Some bodies have no container of their own, and some have a misleading name."""
+        if self.maybe(0.15):
+            return content
+        name = self.random.choice(["entry-content"] * 9 + ["comment has-share with-sidebar"])
+        return self.box(name, content)
 
     def passage(self, paragraphs: int) -> str:
         parts = [self.paragraph()]
@@ -131,7 +138,8 @@ class Inventor:
         if self.maybe(0.2):
             text = self.gap.join([self.words(2, 9), self.link(1, 4), text])
         if self.maybe(self.looseness):
-            return f"<{LOOSE} {BODY_MARK}>{text}</{LOOSE}>"
+            text = self.words(4, 9) if self.maybe(0.4) else text
+            return f"<p {BODY_MARK}>{self.text(1, 2)}</p><{LOOSE} {BODY_MARK}>{text}</{LOOSE}>"
         if self.paragraph_tag == "br":
             return f"<{LOOSE} {BODY_MARK}>{text}</{LOOSE}><br><br>"
         return f"<{self.paragraph_tag} {BODY_MARK}>{text}</{self.paragraph_tag}>"
@@ -187,12 +195,14 @@ class Inventor:
         return f"<p><b>{label}</b>{self.link(6, 12)}</p>"
 
     def advert(self) -> str:
-        return self.box("ad", self.box("label", self.random.choice(phrases.ADVERTS)))
+        label = " ".join(self.random.sample(phrases.ADVERTS, self.random.choice([1, 1, 2])))
+        return self.box("ad", self.box("label", label, "span"))
 
     def notice(self) -> str:
         def paragraph() -> str:
             english = self.random.choice(phrases.NOTICES[:2])
             own = self.phrase(phrases.NOTICES, phrases.NOTICES_ZH)
+            own += self.phrase(phrases.NOTICES, phrases.NOTICES_ZH) * self.maybe(0.3)
             return f"<p>{english if self.maybe(0.2) else own}</p>"
 
         name = self.random.choice(["disclaimer", "cookie-consent", "newsletter", "statement"])
@@ -213,7 +223,8 @@ class Inventor:
             said = self.repeat(1, 2, lambda: f"<p>{self.text(1, longest)}</p>")
             return self.box("comment", self.box("meta", who) + self.box("said", said), tag)
 
-        return self.box("comments", f"<h3>{self.words(1, 3)}</h3>{self.repeat(2, 10, comment)}")
+        thread = self.repeat(2, self.random.choice([4, 10, 30]), comment)
+        return self.box("comments", f"<h3>{self.words(1, 3)}</h3>{thread}")
 
     def next_stories(self) -> str:
         def story() -> str:

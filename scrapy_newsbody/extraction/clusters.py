@@ -11,6 +11,7 @@ from scrapy_newsbody.extraction.blocks import Blocks
 from scrapy_newsbody.extraction.clutter import find_clutter
 from scrapy_newsbody.extraction.headline import Headline
 from scrapy_newsbody.extraction.source import MAX_DEPTH
+from scrapy_newsbody.extraction.stories import find_next_stories
 from scrapy_newsbody.extraction.verdicts import Verdict
 
 # Paths that differ only in these tags are similar, and their clusters merge.
@@ -78,6 +79,9 @@ def prune_by_clusters(blocks: Blocks, headline: Headline, marked: Mask) -> Clust
     merged = number_paths(blocks, _STRUCTURAL[document.tags], document.tags)
     plain = blocks.plain_sizes
     sizes = plain * plain / (plain + LABEL_SIZE) * ~marked * np.where(clutter, CLUTTER_WEIGHT, 1)
+    sizes[blocks.inside(blocks.data_tables) & (plain < LABEL_SIZE)] = 0  # figures, however many
+    later = find_next_stories(blocks, headline, strict)
+    sizes[later] = 0
     weights = sizes if headline.block is None else sizes * _nearness(blocks, headline.block)
     winners = merged == np.bincount(merged, weights, 1).argmax()
 
@@ -90,6 +94,7 @@ def prune_by_clusters(blocks: Blocks, headline: Headline, marked: Mask) -> Clust
     verdicts[clutter & ~winners] = Verdict.CLUTTER
     verdicts[~blocks.inside(document.mask([node]))] = Verdict.OUTSIDE
     verdicts[marked] = Verdict.LINKS
+    verdicts[later] = Verdict.NEXT_STORY
     if headline.block is not None:
         verdicts[headline.block] = Verdict.HEADLINE
     return Clusters(blocks, headline, strict, merged, weights, marked, clutter, winners, verdicts)

@@ -8,7 +8,7 @@ from scrapy_newsbody.extraction.jsonld import linked_data
 from scrapy_newsbody.extraction.source import Element
 
 _MARKUP = re.compile(r"</(?:p|div|h\d|li|a|b|i|em|strong|span)>|<br ?/?>|<p>", re.IGNORECASE)
-_ESCAPED_MARKUP = re.compile(r"&lt;/p&gt;", re.IGNORECASE)
+_ESCAPED_MARKUP = re.compile(r"&lt;/p(?:&gt;|>)", re.IGNORECASE)
 
 
 def embedded_article(document: Document) -> tuple[Element, str] | None:

@@ -5,15 +5,17 @@ from collections.abc import Collection
 import numpy as np
 
 from scrapy_newsbody.extraction import tags
-from scrapy_newsbody.extraction.arrays import Ints, Mask, group_total
+from scrapy_newsbody.extraction.arrays import Ints, Mask, changes, group_total
 from scrapy_newsbody.extraction.blocks import Blocks
 from scrapy_newsbody.extraction.clusters import Clusters
 from scrapy_newsbody.extraction.verdicts import Verdict
 
 # Shorter lines repeat for good reasons: speakers' names, refrains, the headings of a comparison.
-LEAST_REPEATED_SIZE = 80
+LEAST_REPEATED_SIZE = 60
 # No node holds text from both sides of a stray </html>, so a mere scrap on one side is left out.
 STRAY_SHARE = 0.1
+
+_MAY_REPEAT = tags.tag_set("pre li")
 
 
 def finish(clusters: Clusters, verdicts: Ints) -> Ints:
@@ -23,6 +25,7 @@ def finish(clusters: Clusters, verdicts: Ints) -> Ints:
         verdicts[unwanted & (verdicts == Verdict.KEPT.value)] = verdict
 
     verdicts[_completed(blocks, verdicts == Verdict.KEPT.value)] = Verdict.KEPT
+    remove(clusters.verdicts == Verdict.NEXT_STORY.value, Verdict.NEXT_STORY)
     if blocks.markup.revealed.any():
         remove(_minority(blocks, verdicts, blocks.inside(blocks.markup.revealed)), Verdict.HIDDEN)
     remove(_repeats(clusters, verdicts == Verdict.KEPT.value), Verdict.REPEATED)
@@ -60,13 +63,18 @@ def _completed(blocks: Blocks, kept: Mask) -> Mask:
 def _repeats(clusters: Clusters, kept: Mask) -> Mask:
     """Mark the paragraphs that the body already has: pull quotes, and copies for other screens."""
     blocks = clusters.blocks
-    long = kept & (blocks.sizes >= LEAST_REPEATED_SIZE) & ~blocks.code
-    long &= ~(tags.CELL[blocks.tags] | (blocks.tags == tags.IDS["li"]))
+    alike = kept & (group_total(blocks.likenesses, kept) > 1)
+    long = blocks.sizes >= LEAST_REPEATED_SIZE
     repeats = np.zeros(len(blocks), bool)
+    if not (alike & long).any():
+        return repeats
+    alike &= ~blocks.inside(_MAY_REPEAT[blocks.document.tags] | blocks.data_tables)
+    standing = group_total(clusters.strict, blocks.sizes * kept)
     seen = set()
-    alike = (long & (group_total(blocks.likenesses, long) > 1)).nonzero()[0]
-    for block in sorted(alike.tolist(), key=lambda block: not clusters.winners[block]):
+    for block in sorted(alike.nonzero()[0].tolist(), key=lambda block: -standing[block]):
         text = blocks.text(block)
         repeats[block] = text in seen
         seen.add(text)
-    return repeats
+    # A short line is a copy only as part of a copied passage.
+    passages = changes(repeats).cumsum()
+    return repeats & (group_total(passages, long) > 0)

@@ -78,6 +78,8 @@ def prune_heuristically(document: Document, excluded: Mask, selected: Mask) -> M
     hiding = document.mask(nodes[hidden]) | hidden_by_class(document, names, named)
     plain = range_totals(runs.sizes * ~linked[runs.slots], firsts, stops)
     revealed = hiding & (plain > REVEALED_SHARE * plain[0])
+    if revealed.any():  # an article does not end before its headline, as a dialog may
+        revealed &= document.ends > (document.tags == IDS["h1"]).argmax()
     if selected.any():
         revealed |= hiding & (document.count(selected) > 0)
 

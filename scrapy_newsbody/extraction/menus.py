@@ -12,6 +12,7 @@ SEPARATOR_SIZE = 2  # a menu may have this much plain text for each link
 # A list of links this close to prose, in runs of text, may be part of an article.
 NEAR_RUNS = 3
 PROSE_RUN = 60
+MOST_ARTICLE_LINKS = 200
 
 _MENU = tags.tag_set("div ul ol dl section aside header footer table")
 
@@ -29,5 +30,5 @@ def find_menus(document: Document) -> Mask:
     menus &= range_totals(runs.sizes, firsts, stops) <= LARGEST_LINK * links
     menus &= document.count(document.tags == tags.IDS["h1"]) == 0
     around = np.maximum(firsts - NEAR_RUNS, 0), np.minimum(stops + NEAR_RUNS, len(plain))
-    spared = menus & (range_totals(plain >= PROSE_RUN, *around) > 0)
+    spared = menus & (links <= MOST_ARTICLE_LINKS) & (range_totals(plain >= PROSE_RUN, *around) > 0)
     return menus & ~document.inside(spared)[document.opens]

@@ -20,6 +20,7 @@ MAX_DEPTH = 2048  # libxml2's own limit: it drops the rest of a deeper page
 BINARY_SHARE = 0.05  # of control characters; compressed data has twice as many
 _SAMPLE = 1024
 _CONTROL = re.compile("[\x01-\x08\x0e-\x1a\x1c-\x1f]")
+_JSON = re.compile(r'[\s\[]*+\{\s*+"[^"<]*+"\s*+:')
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,6 @@ class Source:
             if isinstance(self.content, bytes)
             else (None, self.content.removeprefix("\ufeff"))
         )
-        if len(_CONTROL.findall(text, 0, _SAMPLE)) > BINARY_SHARE * _SAMPLE:
-            return b""  # a picture or an archive, served as a page
+        if _JSON.match(text) or len(_CONTROL.findall(text, 0, _SAMPLE)) > BINARY_SHARE * _SAMPLE:
+            return b""  # data, a picture or an archive, served as a page
         return text.strip().encode(errors="replace").replace(b"\0", b"")

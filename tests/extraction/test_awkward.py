@@ -21,7 +21,7 @@ def test_awkward_page(case):
 
 
 def test_the_xpath_of_a_deep_page_works():
-    html = page("<div>" * 2000 + paragraphs())
+    html = page("<div>" * 2000 + paragraphs() + "</div>" * 2000)
     article = extract(html)
     assert article.body == joined(*PROSE)
     assert Selector(html).xpath(article.xpath).xpath("p/text()").getall() == PROSE

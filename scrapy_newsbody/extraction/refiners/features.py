@@ -22,6 +22,7 @@ from scrapy_newsbody.extraction.clusters import LABEL_SIZE, Clusters, number_pat
 
 ANCESTORS = 3
 WINDOWS = (1, 4)
+OPENING_SIZE = 60
 LARGEST_AMOUNT = 2_000  # so that a huge page looks like the largest ones seen in training
 _BUCKETS = 2**14
 _MEDIA = tags.tag_set("img picture video audio iframe object")
@@ -97,6 +98,8 @@ def describe(clusters: Clusters) -> Features:
     start = headline.block if headline.block is not None else int(clusters.winners.argmax())
 
     index, count = np.arange(len(blocks)), len(blocks)
+    # The first prose after the headline is mostly of the body, and shows what the rest is like.
+    opening = int(((index >= start) & (plain >= OPENING_SIZE) & ~clusters.clutter).argmax())
     spans = [(0 * index, 0 * index + count)]
     spans += [(np.minimum(index + 1, start), np.maximum(index, start)), (0 * index, index)]
     spans += [(index - width, index) for width in WINDOWS]
@@ -105,7 +108,7 @@ def describe(clusters: Clusters) -> Features:
     bounds = np.minimum(np.maximum(spans, 0), count)
     name_bounds = markup.name_words.bounds
     return Features(
-        blocks=_measure_blocks(clusters, start, prose, groups),
+        blocks=_measure_blocks(clusters, start, opening, prose, groups),
         page=_measure_page(clusters, prose),
         shares=((plain + 0.2 * blocks.sizes) / (plain + 0.2 * blocks.sizes).sum()).astype("f4"),
         neighbours=np.array([np.maximum(index - 1, 0), np.minimum(index + 1, count - 1)]).T,
@@ -116,7 +119,7 @@ def describe(clusters: Clusters) -> Features:
         words=document.runs.words.hashes,
         word_starts=blocks.word_ranges[0],
         word_stops=blocks.word_ranges[1],
-        nodes=_measure_nodes(clusters, start, prose, nodes, parents, styles[nodes]),
+        nodes=_measure_nodes(clusters, start, opening, prose, nodes, parents, styles[nodes]),
         tags=document.tags[nodes],
         roots=0 * nodes,
         node_starts=firsts,
@@ -138,7 +141,7 @@ def _measure_page(clusters: Clusters, prose: Floats) -> Floats:
     return np.array([[*np.log1p(amounts) / 3, *clusters.headline.declared.claims]], np.float32)
 
 
-def _measure_blocks(clusters: Clusters, start: int, prose: Floats, groups: Ints) -> Floats:
+def _measure_blocks(clusters: Clusters, start: int, opening: int, prose: Floats, groups: Ints) -> Floats:
     blocks, headline = clusters.blocks, clusters.headline
     document, runs = blocks.document, blocks.document.runs
     index, total = np.arange(len(blocks)), prose.sum() + 1
@@ -181,6 +184,8 @@ def _measure_blocks(clusters: Clusters, start: int, prose: Floats, groups: Ints)
         clusters.verdicts == 0,
         index == headline.block,
         index > start,
+        index >= opening,
+        *(groups[1:3] == groups[1:3, opening, None]),
         headline.like_title,
         headline.in_description,
         prose / total,
@@ -231,7 +236,7 @@ _BETWEEN = np.array([_MEDIA, _CONTROLS, tags.tag_set("br"), tags.CONTAINER]).T
 
 
 def _measure_nodes(
-    clusters: Clusters, start: int, prose: Floats, nodes: Ints, parents: Ints, styles: Ints
+    clusters: Clusters, start: int, opening: int, prose: Floats, nodes: Ints, parents: Ints, styles: Ints
 ) -> Floats:
     blocks = clusters.blocks
     document = blocks.document
@@ -245,8 +250,12 @@ def _measure_nodes(
     ends = document.ends[nodes]
     media, controls = range_totals(_BETWEEN[:, :2].take(document.tags, 0), nodes, ends).T
     twins = numbered(parents * (styles.max() + 1) + styles)
+    # Comments come in threads: siblings that each open with a short line that has a date.
+    dated = (blocks.counts[firsts, Kind.DIGIT] > 0) & (blocks.sizes[firsts] < OPENING_SIZE)
+    posts = dated & (stops - firsts > 1) & (firsts > opening)
     amounts = [sizes, stops - firsts, ends - nodes, headings, h1s, media, controls]
     amounts += [group_sizes(twins), group_sizes(parents), blocks.sizes[firsts]]
+    amounts += [posts * group_total(parents, posts)]
     ratios = [
         held / (held[0] + 1),
         held / (held[parents] + 1),
@@ -255,6 +264,7 @@ def _measure_nodes(
         winning / (winning[0] + 1),
         (firsts <= start) & (start < stops),
         firsts > start,
+        (firsts <= opening) & (opening < stops),
         blocks.markup.linked[blocks.starts[firsts]],
         tags.HEADING[blocks.tags[firsts]],
         firsts == firsts[parents],
