@@ -71,7 +71,10 @@ def print_drops(predictions: Predictions, pages: Sequence[score.Page]) -> None:
         labels = [page.label for page in pages if page.label["article"] == is_article]
         sizes = [predictions[label["id"]]["size"] for label in labels]
         rates = (mean([size < least for size in sizes] or [0]) for least in THRESHOLDS)
-        return [f"{len(sizes)} {'' if is_article else 'not-'}articles", *map("{:.2%}".format, rates)]
+        return [
+            f"{len(sizes)} {'' if is_article else 'not-'}articles",
+            *map("{:.2%}".format, rates),
+        ]
 
     print_table(["Dropped at min_cluster_size", *map(str, THRESHOLDS)], [row(True), row(False)])
 

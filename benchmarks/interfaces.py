@@ -53,7 +53,9 @@ def column(responses: list[HtmlResponse]) -> dict[str, str]:
     }
     for refiner in get_args(RefinerName)[1:]:
         options = Options(refiner=refiner)
-        cells[refiner] = milliseconds(lambda body, o=options: extract(body, None, o), lambda: bodies)
+        cells[refiner] = milliseconds(
+            lambda body, o=options: extract(body, None, o), lambda: bodies
+        )
     for field in FIELDS:
         cells[f"+ {field}"] = milliseconds(attrgetter(field), lambda: list(map(extract, bodies)))
     with TemporaryDirectory() as folder:

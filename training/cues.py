@@ -25,7 +25,8 @@ NAME_CUES = {
         fenxiang fx follow toolbar tools print like vote rating""",
     "byline": """author authors byline bio autor auteur autore writer dateline date timestamp
         published updated datum fecha meta source laiyuan ly zrbj zebian bianji edit""",
-    "tags": "tags tag keywords topics categories breadcrumb breadcrumbs crumb crumbs pagination pager",
+    "tags": """tags tag keywords topics categories breadcrumb breadcrumbs crumb crumbs pagination
+        pager""",
     "legal": """copyright disclaimer disclosure statement declare shengming mzsm banquan legal
         footer foot ft""",
     "consent": "cookie cookies consent gdpr cmp privacy onetrust didomi modal popup overlay dialog",
@@ -55,12 +56,15 @@ WORD_CUES = {
         shutterstock istock unsplash illustration фото φωτογραφία zdjęcie fot fotoğraf الصورة
         图片 圖片 供图 料图 图为 圖為 摄影 攝影 翻攝 意圖 写真 撮影 사진""",
     "rights": """© copyright reserved vorbehalten réservés reservados riservata riproduzione
-        zastrzeżone защищены перепечатка محفوظة 版权 版權 转载 轉載 授权 授權 侵权 転載 무단 전재""",
+        zastrzeżone защищены перепечатка محفوظة 版权 版權 转载 轉載 授权 授權 侵权 転載 무단
+        전재""",
     "disclaimer": """disclaimer affiliate disclosure haftungsausschluss 声明 聲明 免责 免責 仅供
-        僅供 仅代 僅代 本网 本網 本站 本文 立场 立場 存储""",
+        僅供 仅代 僅代 本网 本網 本站 本文 立场 立場 存储 观点 觀點 平台 上传 真实
+        真實 自行 核实 核實 参考 參考 不构 不構 liability warranty views opinions platform""",
     "editor": """editing edited redaktion rédaction redacción redazione редактор 责任 責任 编辑 編輯
         责编 責編 校对 审核 监制 一审 二审 三审 編集""",
-    "source": "source quelle fuente fonte bron källa źródło источник πηγή kaynak المصدر 来源 來源 出处",
+    "source": """source quelle fuente fonte bron källa źródło источник πηγή kaynak المصدر 来源 來源
+        出处""",
     "author": "author autor autorin auteur autore автор yazar 作者 记者 記者 通讯 기자",
     "date": """published updated posted veröffentlicht aktualisiert publié publicado actualizado
         atualizado pubblicato aggiornato gepubliceerd publicerad опубликовано обновлено 发布

@@ -1,5 +1,6 @@
 """Labelled pages as the network sees them."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
@@ -23,6 +24,8 @@ LEAST_FOUND = 0.5
 VARIANTS = 2
 INVENTIONS = 3
 SECTION_FRONTS = 0.12
+# Labellers differ on these. They are no part of a body as this project defines it.
+_DISCLAIMER = re.compile(r"\W?(?:免[责責]|版[权權])[声聲]明")
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ def _examples_of(page: Page, seed: int) -> Iterator[Example]:
     targets = label_blocks(texts, label)
     if not texts or not _is_found(texts, targets, label):
         return
+    targets[[bool(_DISCLAIMER.match(text)) for text in texts]] = 0
     headline = extraction.headline.block
     if headline is not None and label["article"] and np.isnan(targets[headline]):
         targets[headline] = 0
@@ -71,14 +75,13 @@ def _examples_of(page: Page, seed: int) -> Iterator[Example]:
             yield example("variant", variant, known, True)
 
     sentences = sentences_of(label["body"])
-    for _ in range(INVENTIONS if len(sentences) >= FEWEST_SENTENCES else 0):
+    count = INVENTIONS * (2 if page.group.startswith("chinese") else 1)
+    for _ in range(count if len(sentences) >= FEWEST_SENTENCES else 0):
         inventor, is_article = Inventor(sentences, random), random.random() > SECTION_FRONTS
         html = inventor.article_page() if is_article else inventor.section_front()
         blocks = _read(Source(html))[0].page.blocks
         marked = np.array([BODY_MARK in element.attrib for element in blocks.document.elements])
-        invented, _ = _read(
-            Source(html.replace(f"<{LOOSE} {BODY_MARK}>", "").replace(f"</{LOOSE}>", ""))
-        )
+        invented, _ = _read(Source(re.sub(f"</?{LOOSE}[^>]*>", "", html)))
         in_body = blocks.document.inside(marked)[blocks.starts]
         yield example("invented", invented, in_body.astype(float), is_article)
 

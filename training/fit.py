@@ -6,6 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.optim import AdamW, Muon, Optimizer
+from torch.optim.lr_scheduler import OneCycleLR
 
 from scrapy_newsbody.extraction.refiners.model import Model
 from training.batches import blur, join_pages
@@ -17,8 +19,10 @@ STEPS = 1200
 PAGES_A_STEP = 12
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.05
+HIDDEN_RATE = 0.01
+HIDDEN_DECAY = 0.05
 # How often a set's pages are drawn. Modern news is scarce in the corpus, and common in crawls.
-KIND_DRAWS = {"real": 1.0, "variant": 0.35, "invented": 0.12}
+KIND_DRAWS = {"real": 1.0, "variant": 0.35, "invented": 0.4}
 GROUP_DRAWS = {
     "world-news": 3.0,
     "chinese-raw": 2.0,
@@ -44,18 +48,31 @@ def fit(examples: Sequence[Example], seed: int, steps: int = STEPS) -> dict[str,
     network = TrainableNetwork({"names": name_cues, "words": word_cues, "openings": word_cues})
     network.score(join_pages(pages[:1]))
 
-    weights = list(network.weights.values())
-    optimizer = torch.optim.AdamW(weights, weight_decay=WEIGHT_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LEARNING_RATE, steps, pct_start=0.1)
+    optimizers = _optimizers(network)
+    schedules = [
+        OneCycleLR(optimizer, optimizer.defaults["lr"], steps, pct_start=0.1, cycle_momentum=False)
+        for optimizer in optimizers
+    ]
     draws = np.array([GROUP_DRAWS.get(e.group, 1.0) * KIND_DRAWS[e.kind] for e in examples])
     for drawn in random.choice(len(examples), (steps, PAGES_A_STEP), p=draws / draws.sum()):
         batch = join_pages([blur(pages[n], random) for n in drawn])
-        optimizer.zero_grad()
         _loss([examples[n] for n in drawn], *network.score(batch)).backward()
-        torch.nn.utils.clip_grad_norm_(weights, 1.0)
-        optimizer.step()
-        schedule.step()
+        torch.nn.utils.clip_grad_norm_(network.weights.values(), 1.0)
+        for optimizer, schedule in zip(optimizers, schedules, strict=True):
+            optimizer.step()
+            optimizer.zero_grad()
+            schedule.step()
     return network.arrays() | hashes
+
+
+def _optimizers(network: TrainableNetwork) -> list[Optimizer]:
+    """Muon, on the hidden layers, fits unseen sites better than AdamW alone does."""
+    hidden = [network.weights[name] for name in network.hidden]
+    rest = [weight for name, weight in network.weights.items() if name not in network.hidden]
+    return [
+        Muon(hidden, HIDDEN_RATE, HIDDEN_DECAY, adjust_lr_fn="match_rms_adamw"),
+        AdamW(rest, LEARNING_RATE, weight_decay=WEIGHT_DECAY, fused=True),
+    ]
 
 
 def _loss(examples: Sequence[Example], scores: list[Tensor], article: Tensor) -> Tensor:

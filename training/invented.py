@@ -36,7 +36,9 @@ class Inventor:
 
     def article_page(self) -> str:
         layout = self.random.choice(
-            [self.flat] * 8 + [self.split] * 3 + [self.live, self.sections, self.listicle]
+            [self.flat] * 9
+            + [self.split] * 3
+            + [self.live, self.sections, self.listicle, self.paywalled, self.interview]
         )
         after = self.some(
             (0.45, self.notice), (0.25, self.sign_off), (0.4, self.menu), (0.15, self.biography)
@@ -59,12 +61,15 @@ class Inventor:
         title = self.random.choice([f"{self.title} | {self.words(1, 2)}"] * 5 + [self.words(1, 4)])
         kind = '<meta property="og:type" content="article">' * self.maybe(0.3)
         side = self.some((0.6, self.link_list), (0.2, self.teasers), (0.15, self.biography))
+        side = self.some((0.1, self.blurb)) + side
         content = self.box("content", content, "main") + self.box("sidebar", side, "aside")
         if self.maybe(0.1):
             content = f"<table><tr><td>{self.link_list()}</td><td>{content}</td></tr></table>"
         before = self.some((0.12, self.notice), (0.9, self.menu), (0.15, self.link_list))
         footer = self.some((0.6, self.menu), (0.3, self.notice), (0.2, self.biography))
-        footer = self.box("footer", footer + self.words(3, 8), "footer")
+        footer = self.box(
+            "footer", footer + self.some((0.1, self.blurb)) + self.words(3, 8), "footer"
+        )
         content = self.box("wrap", content) if self.maybe(0.6) else content
         return f"<html><head><title>{title}</title>{kind}</head><body>{before}{content}{footer}"
 
@@ -72,7 +77,19 @@ class Inventor:
 
     def flat(self) -> str:
         count = self.random.choice([1, 1, 2, 2, 3, 4, 5, 6, 8, 12, 25])
-        return self.body_box(self.passage(count))
+        return self.body_box(self.passage(count) + self.some((0.15, self.last_words)))
+
+    def paywalled(self) -> str:
+        rest = f'<div class="paywall">{self.passage(self.random.randint(3, 12))}</div>'
+        return self.box("entry-content", self.passage(self.random.randint(1, 3)) + rest)
+
+    def interview(self) -> str:
+        def exchange() -> str:
+            question, answer = f"{self.words(4, 12)}?", self.text(1, 4)
+            parts = self.box("q", self.loose(question)) + self.box("a", self.loose(answer))
+            return self.box("qa", parts)
+
+        return self.body_box(self.passage(1) + self.repeat(3, 9, exchange))
 
     def split(self) -> str:
         rail = self.box("rail", self.link(2, 5)) * self.maybe(0.5)
@@ -115,16 +132,20 @@ class Inventor:
         return self.box("live", "".join(self.box("update", post, tag) for post in posts))
 
     def body_box(self, content: str) -> str:
-        """Some bodies have no container of their own, and some have a misleading name."""
+        """Some bodies have no container of their own, and some have a misleading one."""
         if self.maybe(0.15):
             return content
-        name = self.random.choice(["entry-content"] * 9 + ["comment has-share with-sidebar"])
-        return self.box(name, content)
+        if self.maybe(0.2):
+            tag = self.random.choice(["div"] * 5 + ["aside", "footer", "header", "form"])
+            name = " ".join(self.random.sample(phrases.MISLEADING_NAMES, self.random.randint(0, 3)))
+            return f'<{tag} class="{name}">{content}</{tag}>'
+        return self.box("entry-content", content)
 
     def passage(self, paragraphs: int) -> str:
         parts = [self.paragraph()]
         for _ in range(paragraphs - 1):
             parts.append(self.some((0.07, self.figure), (0.04, self.pointer), (0.03, self.advert)))
+            parts.append(self.some((0.03, self.inset), (0.03, self.post), (0.02, self.glossary)))
             parts.append(self.some((0.05, self.table), (0.07, self.items), (0.04, self.code)))
             parts.append(self.some((0.05, self.quote), (0.15, self.subheading)) + self.paragraph())
         return "".join(parts) + self.some((0.03, self.table), (0.03, self.items))
@@ -139,9 +160,9 @@ class Inventor:
             text = self.gap.join([self.words(2, 9), self.link(1, 4), text])
         if self.maybe(self.looseness):
             text = self.words(4, 9) if self.maybe(0.4) else text
-            return f"<p {BODY_MARK}>{self.text(1, 2)}</p><{LOOSE} {BODY_MARK}>{text}</{LOOSE}>"
+            return f"<p {BODY_MARK}>{self.text(1, 2)}</p>{self.loose(text)}"
         if self.paragraph_tag == "br":
-            return f"<{LOOSE} {BODY_MARK}>{text}</{LOOSE}><br><br>"
+            return f"{self.loose(text)}<br><br>"
         return f"<{self.paragraph_tag} {BODY_MARK}>{text}</{self.paragraph_tag}>"
 
     def subheading(self) -> str:
@@ -150,6 +171,17 @@ class Inventor:
 
     def quote(self) -> str:
         return f"<blockquote {BODY_MARK}><p>{self.text(1, 2)}</p></blockquote>"
+
+    def post(self) -> str:
+        credit = f"— {self.words(2, 2)} (@{self.words(1, 1)}) {self.link(2, 3)}"
+        quote = f'<blockquote class="twitter-tweet" {BODY_MARK}><p>{self.text(1, 2)}</p>{credit}'
+        return self.box("embed", f"{quote}</blockquote>")
+
+    def glossary(self) -> str:
+        entries = self.repeat(
+            2, 5, lambda: f"<dt>{self.words(1, 2)}</dt><dd>{self.words(1, 9)}</dd>"
+        )
+        return f"<dl {BODY_MARK}>{entries}</dl>"
 
     def items(self) -> str:
         longest = self.random.choice([2, 5, 14])
@@ -193,6 +225,16 @@ class Inventor:
     def pointer(self) -> str:
         label = self.phrase(phrases.POINTERS, phrases.POINTERS_ZH) or self.words(1, 2) + ": "
         return f"<p><b>{label}</b>{self.link(6, 12)}</p>"
+
+    def inset(self) -> str:
+        content = f"<h3>{self.words(1, 3)}</h3>{self.link(5, 10)}<p>{self.text(1, 1)}</p>"
+        return self.box("related", content, "aside")
+
+    def last_words(self) -> str:
+        return f"<p>{self.phrase(phrases.NOTICES, phrases.NOTICES_ZH + phrases.SIGN_OFFS_ZH)}</p>"
+
+    def blurb(self) -> str:
+        return self.repeat(2, 7, lambda: f"<p>{self.text(1, 2)}</p>")
 
     def advert(self) -> str:
         label = " ".join(self.random.sample(phrases.ADVERTS, self.random.choice([1, 1, 2])))
@@ -261,6 +303,9 @@ class Inventor:
             tag = tag if tag == "li" or self.maybe(0.6) else "div"
             self.names[name] = f'{tag} class="{name if self.maybe(self.telling_names) else opaque}"'
         return f"<{self.names[name]}>{content}</{self.names[name].split()[0]}>"
+
+    def loose(self, text: str) -> str:
+        return f"<{LOOSE} {BODY_MARK}>{text}</{LOOSE}>"
 
     def text(self, fewest: int, most: int) -> str:
         text = self.gap.join(

@@ -13,6 +13,7 @@ from scrapy_newsbody.extraction.refiners.network import Network
 
 EMBEDDING_WIDTHS = {"names": 12, "words": 8, "openings": 6, "tags": 12}
 DROPOUT = 0.1
+LEAST_HIDDEN_WIDTH = 12
 
 
 class TrainableNetwork(Network):
@@ -20,6 +21,7 @@ class TrainableNetwork(Network):
 
     def __init__(self, cues: Mapping[str, np.ndarray]) -> None:
         self.weights: dict[str, Tensor] = {}
+        self.hidden: list[str] = []
         self._cues = {name: torch.from_numpy(entries) for name, entries in cues.items()}
         self._cues["tags"] = torch.zeros(len(tags.NAMES), dtype=torch.long)
         for name, entries in self._cues.items():
@@ -45,6 +47,7 @@ class TrainableNetwork(Network):
             fan_in = inputs.shape[1]
             self.weights[name] = (torch.randn(fan_in, width) / fan_in**0.5).requires_grad_()
             self.weights[f"{name}_bias"] = torch.zeros(width, requires_grad=True)
+            self.hidden += [name] if width >= LEAST_HIDDEN_WIDTH else []
         return torch.addmm(self.weights[f"{name}_bias"], inputs, self.weights[name])
 
     def embed(self, name: str, rows: Tensor) -> Tensor:

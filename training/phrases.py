@@ -43,3 +43,6 @@ CAPTIONS = ["{} (Photo: {})", "{} | Getty Images", "{} Foto: {}", "{} © {}", "{
 POINTERS_ZH = ["相关阅读：", "延伸閱讀：", "【推荐】", "上一篇：", ""]
 POINTERS = ["Read more: ", "ALSO READ | ", "Related: ", "Lesen Sie auch: ", "Lee también: ", ""]
 ADVERTS = ["Advertisement", "Story continues below", "Anzeige", "Publicidad", "广告", "Реклама"]
+# Names that tell of a body's features or topic, and that would otherwise tell against it.
+MISLEADING_NAMES = """comment no-comments has-share with-sidebar ad-free social-embed tag-media
+    category-video author-staff subscriber-only widget related-on modal-free""".split()

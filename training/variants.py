@@ -13,6 +13,9 @@ SHORTENED = 0.5
 THINNED = 0.6
 UNTITLED = 0.15
 REGROUPED = 0.3
+SWALLOWED = 0.15
+HEADLESS = 0.15
+DECOYED = 0.15
 
 
 def vary(extraction: Extraction, targets: Floats, random: Random) -> str:
@@ -26,6 +29,13 @@ def vary(extraction: Extraction, targets: Floats, random: Random) -> str:
             _erase(blocks, block)
     elif random.random() < REGROUPED:
         _regroup(blocks, body, random)
+    elif random.random() < SWALLOWED:
+        _swallow(blocks, body, random)
+    if (headline := extraction.headline.block) is not None:
+        if random.random() < DECOYED:
+            _decoy(blocks, headline, random)
+        if random.random() < HEADLESS:
+            _erase(blocks, headline)
     if random.random() < THINNED:
         _thin(blocks, np.append(body, extraction.headline.block or 0), random)
     roots = blocks.document.roots
@@ -63,6 +73,22 @@ def _regroup(blocks: Blocks, body: np.ndarray, random: Random) -> None:
                 wrapper = etree.Element("div", {"class": name})
                 paragraph.addprevious(wrapper)
             wrapper.append(paragraph)
+
+
+def _swallow(blocks: Blocks, body: np.ndarray, random: Random) -> None:
+    """Put the end of the body into a box, as happens where a site does not close one."""
+    paragraph = blocks.document.elements[blocks.owners[random.choice(body)]]
+    if paragraph.tag == "p":
+        box = etree.Element("div", {"class": random.choice(["", "ad", "cta", "image", "related"])})
+        box.extend(list(paragraph.itersiblings()))
+        paragraph.addnext(box)
+
+
+def _decoy(blocks: Blocks, headline: int, random: Random) -> None:
+    """Repeat the headline elsewhere, as sticky bars, breadcrumbs and share forms do."""
+    decoy = etree.Element(random.choice(["h1", "h2", "div"]))
+    decoy.text = blocks.text(headline)
+    blocks.document.elements[random.choice(blocks.owners)].addnext(decoy)
 
 
 def _thin(blocks: Blocks, needed: np.ndarray, random: Random) -> None:

@@ -1,6 +1,6 @@
 """Array types, and the few array idioms that every stage uses."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,6 +46,11 @@ def group_sizes(groups: Ints) -> Ints:
     return np.bincount(groups)[groups]
 
 
+def sums_by(groups: Ints, values: NDArray[Any], count: int = 0) -> Floats:
+    """Return the sum of the values in each group, for at least *count* groups."""
+    return cast(Floats, np.bincount(groups, values, count))
+
+
 def group_total(groups: Ints, values: NDArray[Any]) -> Floats:
     """Give each entry the sum of the values in its group."""
-    return np.bincount(groups, values)[groups]
+    return sums_by(groups, values)[groups]

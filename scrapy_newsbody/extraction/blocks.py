@@ -13,12 +13,12 @@ from scrapy_newsbody.extraction.arrays import (
     changes,
     numbered,
     range_totals,
+    sums_by,
 )
 from scrapy_newsbody.extraction.document import Document
 from scrapy_newsbody.extraction.heuristics import Markup
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.extraction.whitespace import clean_code, clean_line
-
 
 # A cell with more text than this is a column of a layout.
 LARGEST_DATA_CELL = 600
@@ -72,7 +72,7 @@ class Blocks:
     def data_tables(self) -> Mask:
         """The ``table`` nodes that have text side by side, in small cells with no table inside."""
         document = self.document
-        tables = document.tags == tags.IDS["table"]
+        tables: Mask = document.tags == tags.IDS["table"]
         if not tables.any():
             return tables
         sizes = self.totals(self.sizes)
@@ -80,7 +80,8 @@ class Blocks:
         rows = (document.tags == tags.IDS["tr"]) & (sizes > 0)
         layout = (tables & (sizes > 0)) | (cells & (sizes > LARGEST_DATA_CELL))
         count = document.count
-        return tables & (count(layout) == 1) & (count(cells) > count(rows))
+        tables &= (count(layout) == 1) & (count(cells) > count(rows))
+        return tables
 
     def text(self, block: int) -> str:
         """Return a block's text as a reader sees it."""
@@ -123,7 +124,7 @@ def group_blocks(document: Document, markup: Markup, selected: Mask) -> Blocks:
     slots, sizes = all_runs.slots[runs], all_runs.sizes[runs]
 
     unseen = document.inside(markup.verdicts == Verdict.HIDDEN.value)[document.opens]
-    breaks = (tags.BREAKS_TEXT[document.tags] | selected) & ~unseen
+    breaks = (tags.BREAKS_TEXT[document.tags] | markup.boxes | selected) & ~unseen
     texts = document.texts.copy()
     for slot in all_runs.slots[removed[all_runs.slots]].tolist():
         texts[slot] = ""
@@ -156,18 +157,18 @@ def group_blocks(document: Document, markup: Markup, selected: Mask) -> Blocks:
         owners=owners,
         code=document.tags[owners] == tags.IDS["pre"],
         counts=np.add.reduceat(all_runs.counts[runs], firsts),
-        sizes=np.bincount(of_run, sizes),
-        linked_sizes=np.bincount(of_run, sizes * linked),
-        links=np.bincount(of_run, link_starts),
+        sizes=sums_by(of_run, sizes),
+        linked_sizes=sums_by(of_run, sizes * linked),
+        links=sums_by(of_run, link_starts),
     )
 
 
 def _break_code_lines(document: Document, breaks: Mask, texts: list[str]) -> Mask:
     """Write the line breaks that tags make within a ``pre`` into *texts*, and mark those tags."""
-    pre = document.tags == tags.IDS["pre"]
+    pre: Mask = document.tags == tags.IDS["pre"]
     if not pre.any():
         return pre
-    nested = breaks & (document.inherited(pre)[document.opens] > pre)
+    nested: Mask = breaks & (document.inherited(pre)[document.opens] > pre)
     for node in nested.nonzero()[0].tolist():
         start, stop = document.opens[node], document.closes[node]
         ends_in_break = stop - start > 1 and nested[document.holders[stop - 2]]

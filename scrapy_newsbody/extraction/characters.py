@@ -31,7 +31,8 @@ WEIGHTS = np.array([0, 1, 1, 1, 2.5, 1.75, 1, 1, 1, 1], np.float32)
 
 # Pairs of a first and a last character. Later entries win.
 _RANGES = {
-    Kind.SYMBOL: "!/:@[`{~¡¿\u2010\u2bff\u3001\u303f\ue000\uf8ff\ufe10\ufe6f！／：＠［｀｛･￠\uffff",
+    Kind.SYMBOL: "!/:@[`{~¡¿\u2010\u2bff\u3001\u303f\ue000\uf8ff"
+    "\ufe10\ufe6f！／：＠［｀｛･￠\uffff",
     Kind.HAN: "\u3400\u9fff\uf900\ufaff",
     Kind.SYLLABLE: "\u3040\u30ff\uac00\ud7af",
     Kind.THAI: "\u0e00\u109f\u1780\u17ff",
@@ -75,7 +76,8 @@ class Characters:
         return np.bincount(cell, minlength=cells).reshape(-1, len(Kind)).astype(np.float32)
 
     def last_kinds(self) -> Ints:
-        return self._kinds[self._offsets[1:] - 2]
+        kinds: Ints = self._kinds[self._offsets[1:] - 2]
+        return kinds
 
     def words(self, *, camel_case: bool = False) -> Words:
         kinds = self._kinds
@@ -119,4 +121,4 @@ def _table() -> NDArray[np.uint32]:
         codes *= multiplier
         codes ^= codes >> 15
     codes[kinds == Kind.SPACE] = 0
-    return codes << 4 | kinds
+    return (codes << 4 | kinds).astype(np.uint32)

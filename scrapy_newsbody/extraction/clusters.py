@@ -104,9 +104,10 @@ def _nearness(blocks: Blocks, headline: int) -> Floats:
     """An article follows its headline closely, and comments and teasers come later."""
     index = np.arange(len(blocks))
     steps = changes(blocks.containers).cumsum()
-    nearness = NEAR_CONTAINERS**2 / (NEAR_CONTAINERS**2 + (steps - steps[headline]) ** 2)
+    nearness: Floats = NEAR_CONTAINERS**2 / (NEAR_CONTAINERS**2 + (steps - steps[headline]) ** 2)
     nearness = np.maximum(nearness, LEAST_NEARNESS) * np.where(index < headline, BEFORE_HEADLINE, 1)
-    return nearness * (index != headline)
+    nearness[headline] = 0
+    return nearness
 
 
 def number_paths(blocks: Blocks, steps: Mask, labels: Ints) -> Ints:

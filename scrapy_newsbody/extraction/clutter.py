@@ -47,8 +47,8 @@ def _teasers(blocks: Blocks) -> Mask:
     firsts, stops = blocks.of_nodes
     is_link = np.concatenate([blocks.plain_sizes == 0, [False]])
     sizes = blocks.totals(blocks.plain_sizes)
-    cards = is_link[firsts] & (stops - firsts > 1) & (sizes < LARGEST_TEASER)
-    return cards & (group_total(blocks.document.parents, cards) >= FEWEST_TEASERS)
+    cards: Mask = is_link[firsts] & (stops - firsts > 1) & (sizes < LARGEST_TEASER)
+    return group_total(blocks.document.parents, cards) * cards >= FEWEST_TEASERS
 
 
 @cache

@@ -1,24 +1,30 @@
-"""An article that the page does not show, but has in its JSON-LD."""
+"""An article that the page does not show, but holds for a script or a search engine to read."""
 
 import html
 import re
 
 from scrapy_newsbody.extraction.document import Document
+from scrapy_newsbody.extraction.heuristics import SWALLOWED_PARAGRAPHS
 from scrapy_newsbody.extraction.jsonld import linked_data
 from scrapy_newsbody.extraction.source import Element
+from scrapy_newsbody.extraction.tags import IDS
 
 _MARKUP = re.compile(r"</(?:p|div|h\d|li|a|b|i|em|strong|span)>|<br ?/?>|<p>", re.IGNORECASE)
 _ESCAPED_MARKUP = re.compile(r"&lt;/p(?:&gt;|>)", re.IGNORECASE)
 
 
 def embedded_article(document: Document) -> tuple[Element, str] | None:
-    """Return the script with the first ``articleBody``, and that body as HTML."""
+    """Return the element with an ``articleBody``, or with an article's markup, and that as HTML."""
     for script, entity in linked_data(document, "articleBody"):
         body = entity.get("articleBody")
         if isinstance(body, list):
             body = "\n".join(part for part in body if isinstance(part, str))
         if isinstance(body, str) and body.strip():
             return script, _as_html(body)
+    for node in (document.tags == IDS["textarea"]).nonzero()[0].tolist():
+        text = document.elements[node].text or ""
+        if text.lower().count("</p>") >= SWALLOWED_PARAGRAPHS:
+            return document.elements[node], text
     return None
 
 

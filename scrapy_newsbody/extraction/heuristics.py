@@ -12,7 +12,7 @@ from scrapy_newsbody.extraction.menus import find_menus
 from scrapy_newsbody.extraction.source import Element
 from scrapy_newsbody.extraction.tags import IDS, name_set
 from scrapy_newsbody.extraction.verdicts import Verdict
-from scrapy_newsbody.extraction.visibility import hidden_by_class, hides
+from scrapy_newsbody.extraction.visibility import hidden_by_class, hides, makes_box
 
 # Left unclosed, these take in the rest of the page.
 _CAN_SWALLOW = name_set("nav button select object video audio canvas noscript")
@@ -24,6 +24,8 @@ NEVER_CONTENT = _CAN_SWALLOW | name_set(
 )
 SWALLOWED_PARAGRAPHS = 3
 
+# A link with more text than any teaser has was left unclosed, and has taken in the article.
+LARGEST_LINK = 600
 # A hidden node with this share of the page's plain text may be an article that a script reveals.
 REVEALED_SHARE = 0.3
 
@@ -48,6 +50,8 @@ class Markup:
     """For each slot, whether it is in anchor text."""
     links: Mask
     """For each node, whether it is a link that has text."""
+    boxes: Mask
+    """For each node, whether its own style gives it lines of its own."""
     revealed: Mask
     """For each node, whether it is hidden, but too large to remove unexamined."""
 
@@ -67,12 +71,13 @@ def prune_heuristically(document: Document, excluded: Mask, selected: Mask) -> M
         verdicts[find_menus(document)] = Verdict.LINKS
     nodes = ((stops > firsts) & ~document.inside(verdicts > 0)[document.opens]).nonzero()[0]
 
-    names, with_href, hidden = _read_attributes([elements[node] for node in nodes.tolist()])
+    names, with_href, hidden, boxes = _read_attributes([elements[node] for node in nodes.tolist()])
     numbers = {name: number for number, name in enumerate(dict.fromkeys(["", *names]))}
     named = np.zeros(len(elements), np.intp)
     named[nodes] = list(map(numbers.__getitem__, names))
     names = list(numbers)
     links = document.mask(nodes[with_href]) & (document.tags == IDS["a"])
+    links &= range_totals(runs.sizes, firsts, stops) <= LARGEST_LINK
     linked = document.inside(links | (verdicts > 0))
 
     hiding = document.mask(nodes[hidden]) | hidden_by_class(document, names, named)
@@ -94,13 +99,14 @@ def prune_heuristically(document: Document, excluded: Mask, selected: Mask) -> M
         named=named,
         linked=linked,
         links=links,
+        boxes=document.mask(nodes[boxes]),
         revealed=revealed,
     )
 
 
-def _read_attributes(elements: list[Element]) -> tuple[list[str], list[int], list[int]]:
-    """Return each element's name, and the indexes of those with an href and of the hidden ones."""
-    names, with_href, hidden = [], [], []
+def _read_attributes(elements: list[Element]) -> tuple[list[str], list[int], list[int], list[int]]:
+    """Return each element's name, and the indexes of those with an href, hidden, or boxed."""
+    names, with_href, hidden, boxes = [], [], [], []
     for index, element in enumerate(elements):
         keys = element.keys()
         name = element.get("class", "") if "class" in keys else ""
@@ -113,9 +119,11 @@ def _read_attributes(elements: list[Element]) -> tuple[list[str], list[int], lis
             style = element.get("style", "").lower() if "style" in keys else ""
             if "center" in style:  # often all that marks a caption
                 name += " #center"
+            if "block" in style and makes_box(style):
+                boxes.append(index)
             if (style and hides(style)) or (
                 "hidden" in keys and element.get("hidden", "").lower() != "until-found"
             ):
                 hidden.append(index)
         names.append(name)
-    return names, with_href, hidden
+    return names, with_href, hidden, boxes

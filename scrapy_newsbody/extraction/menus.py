@@ -7,7 +7,7 @@ from scrapy_newsbody.extraction.arrays import Mask, range_totals
 from scrapy_newsbody.extraction.document import Document
 
 FEWEST_LINKS = 4
-LARGEST_LINK = 100
+LARGEST_ITEM = 100
 SEPARATOR_SIZE = 2  # a menu may have this much plain text for each link
 # A list of links this close to prose, in runs of text, may be part of an article.
 NEAR_RUNS = 3
@@ -27,7 +27,7 @@ def find_menus(document: Document) -> Mask:
     links = document.count(anchors & (stops > firsts))
     menus = _MENU[document.tags] & (links >= FEWEST_LINKS)
     menus &= range_totals(plain, firsts, stops) <= SEPARATOR_SIZE * links
-    menus &= range_totals(runs.sizes, firsts, stops) <= LARGEST_LINK * links
+    menus &= range_totals(runs.sizes, firsts, stops) <= LARGEST_ITEM * links
     menus &= document.count(document.tags == tags.IDS["h1"]) == 0
     around = np.maximum(firsts - NEAR_RUNS, 0), np.minimum(stops + NEAR_RUNS, len(plain))
     spared = menus & (links <= MOST_ARTICLE_LINKS) & (range_totals(plain >= PROSE_RUN, *around) > 0)

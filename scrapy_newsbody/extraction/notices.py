@@ -2,6 +2,8 @@
 
 import re
 
+from scrapy_newsbody.extraction import tags
+from scrapy_newsbody.extraction.arrays import Mask
 from scrapy_newsbody.extraction.blocks import Blocks
 from scrapy_newsbody.extraction.headline import Headline
 
@@ -11,7 +13,8 @@ _LONGEST_HEADING = 120
 
 _PARTS = re.compile(r"\s[-–—·•]\s|[-–—](?![a-z])|[|_:：,，.。!！?？…()（）]")
 _FILLER = "oops|sorry|please|error|http|40[34]|410|429|50[023]|the|this|that|we|we're|are"
-_PAGE_ZH = "(?:[您你][所要]?(?:访问|訪問|查看|浏览|瀏覽|请求|找)的|[该該此])?(?:[页頁]面|网页|網頁|文章|[内內]容)"
+_ASKED_FOR_ZH = "[您你][所要]?(?:访问|訪問|查看|浏览|瀏覽|请求|找)的|[该該此]"
+_PAGE_ZH = f"(?:{_ASKED_FOR_ZH})?(?:[页頁]面|网页|網頁|文章|[内內]容)"
 # A whole part of the heading must match: "Missing climber not found" is news.
 _NOTICES = (
     "404|404 error|forbidden|(?:page |file |article |content |story )?not found",
@@ -21,10 +24,14 @@ _NOTICES = (
     "(?:can't|cannot|couldn't|could not) (?:seem to )?find (?:that|the|this) page.*",
     "nothing (?:was )?found|access (?:to this page has been )?denied|too many requests",
     "service (?:temporarily )?unavailable|bad gateway|internal server error",
+    "unavailable (?:for legal reasons|in your (?:region|country|location))",
+    "(?:site |down for |under )maintenance|we'll be (?:right )?back(?: soon| shortly)?",
+    "(?:sign|log) ?in(?: to continue)?|(?:用户|用戶|会员|會員)(?:登录|登入)",
     "just a moment|one more step|attention required|security (?:check|verification)",
     "pardon our interruption|checking (?:your browser|if the site).*|you have been blocked",
     "(?:verify|verifying|confirm|prove) (?:that )?you(?: are|'re) (?:not )?(?:a )?(?:human|robot)",
     "you (?:a )?(?:human|robot)|(?:human|bot) verification|captcha|robot check",
+    "your browser does(?:n't| not) support javascript|you need to enable javascript.*",
     "(?:enable|turn on) (?:javascript|js|cookies).*|javascript is (?:disabled|required)",
     r"before you continue(?: to \w+)?|value your privacy|cookie (?:consent|settings)",
     "seite (?:wurde )?nicht gefunden|zugriff verweigert|einen moment bitte",
@@ -43,14 +50,16 @@ _NOTICES = (
 _NOTICE = re.compile(f"(?:(?:{_FILLER}) )*(?:{'|'.join(_NOTICES)})")
 
 
-def is_notice(blocks: Blocks, headline: Headline, size: float) -> bool:
-    """Tell whether a page whose body has this *size* is headed as a notice."""
-    if size > LARGEST_NOTICE:
+def is_notice(blocks: Blocks, headline: Headline, body: Mask) -> bool:
+    """Tell whether a page with this *body* is headed as a notice."""
+    if not 0 < blocks.plain_sizes[body].sum() <= LARGEST_NOTICE:
         return False
-    headings = [headline.declared.title]
-    if headline.block is not None:
-        headings.append(blocks.text(headline.block))
-    for heading in headings:
+    # A notice in a site's frame may have the site's title, and a heading or first line of its own.
+    first = int(body.argmax())
+    own = [n for n in (first - 1, first) if n >= 0 and tags.HEADING[blocks.tags[n]]]
+    own += [first] if body.sum() == 1 else []
+    own += [] if headline.block is None else [headline.block]
+    for heading in headline.declared.title, *map(blocks.text, own):
         heading = " ".join(heading[:_LONGEST_HEADING].lower().replace("’", "'").split())
         if any(_NOTICE.fullmatch(part.strip()) for part in _PARTS.split(heading)):
             return True

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from scrapy_newsbody.extraction.arrays import Ints
 from scrapy_newsbody.extraction.blocks import Blocks
 from scrapy_newsbody.extraction.clusters import Clusters
@@ -20,7 +22,7 @@ class Content:
 
     @cached_property
     def kept(self) -> Ints:
-        return (self.verdicts == Verdict.KEPT.value).nonzero()[0]
+        return np.flatnonzero(self.verdicts == Verdict.KEPT.value)
 
     @cached_property
     def node(self) -> int:
@@ -46,7 +48,7 @@ class Extraction:
     headline: Headline
     clusters: Clusters
     body: Content
-    """The same as `page`, unless the body comes from JSON-LD: then it has a document of its own."""
+    """The same as `page`, unless the body is embedded: then it has a document of its own."""
     element: Element
     """The element of the page that holds the body."""
     size: int

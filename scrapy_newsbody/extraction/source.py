@@ -66,11 +66,10 @@ class Source:
 
     def _markup(self) -> bytes:
         """Return the page in UTF-8, trimmed as parsel trims it."""
-        encoding, text = (
-            html_to_unicode(self.content_type, self.content, url=self.url)
-            if isinstance(self.content, bytes)
-            else (None, self.content.removeprefix("\ufeff"))
-        )
+        if isinstance(self.content, bytes):
+            text = html_to_unicode(self.content_type, self.content, url=self.url)[1]
+        else:
+            text = self.content.removeprefix("\ufeff")
         if _JSON.match(text) or len(_CONTROL.findall(text, 0, _SAMPLE)) > BINARY_SHARE * _SAMPLE:
             return b""  # data, a picture or an archive, served as a page
         return text.strip().encode(errors="replace").replace(b"\0", b"")

@@ -23,7 +23,7 @@ from scrapy_newsbody.extraction.source import Source
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.options import Options
 
-# A page that shows less than this, and under half of its JSON-LD body, shows no article.
+# A page that shows less than this, and under half of its embedded body, shows no article.
 LARGEST_STUB = 400
 
 
@@ -59,20 +59,20 @@ def _refine(clusters: Clusters, options: Options) -> tuple[Ints, int]:
     blocks = clusters.blocks
     refinement = (REFINERS[options.refiner] if len(blocks) else unrefined)(clusters)
     verdicts = finish(clusters, refinement.verdicts)
-    size = _size(blocks, refinement.counted & (verdicts == Verdict.KEPT.value))
-    return verdicts, 0 if is_notice(blocks, clusters.headline, size) else size
+    counted = refinement.counted & (verdicts == Verdict.KEPT.value)
+    return verdicts, 0 if is_notice(blocks, clusters.headline, counted) else _size(blocks, counted)
 
 
 def _or_embedded(extraction: Extraction, options: Options) -> Extraction:
-    """Put the JSON-LD body in the place of a stub, if it says much more."""
+    """Put an embedded body in the place of a stub, if it says much more."""
     embedded = embedded_article(extraction.page.blocks.document)
     if embedded is None:
         return extraction
-    script, html = embedded
+    element, html = embedded
     document = preprocess(Source(html).parse(len(html)))
     nothing = document.mask([])
     blocks = group_blocks(document, prune_heuristically(document, nothing, nothing), nothing)
-    size = round(blocks.sizes.sum())
+    size = round(blocks.plain_sizes.sum())
     if size <= 2 * extraction.size:
         return extraction
     shown = extraction.page
@@ -80,7 +80,7 @@ def _or_embedded(extraction: Extraction, options: Options) -> Extraction:
         extraction,
         page=Content(shown.blocks, np.where(shown.verdicts, shown.verdicts, Verdict.OUTSIDE)),
         body=_content(blocks, np.zeros(len(blocks), np.intp), options),
-        element=script,
+        element=element,
         size=size,
     )
 

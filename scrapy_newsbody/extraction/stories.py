@@ -25,6 +25,8 @@ def find_next_stories(blocks: Blocks, headline: Headline, paths: Ints) -> Mask:
     told = blocks.plain_sizes[first + 1 : stops[frames].max(initial=0)].sum()
     # Sections of one story may each have an h1 too. They are no `article`, and have no byline.
     is_article = (document.tags[frames] == tags.IDS["article"]).any()
-    byline = (paths == paths[first + 1]) & (blocks.sizes < PROSE_SIZE) & (blocks.tags != tags.IDS["p"])
+    byline = (
+        (paths == paths[first + 1]) & (blocks.sizes < PROSE_SIZE) & (blocks.tags != tags.IDS["p"])
+    )
     is_story = told >= PROSE_SIZE and (is_article or byline[[first + 1, second + 1]].all())
-    return (index >= second) & is_story
+    return index >= (second if is_story else len(blocks))

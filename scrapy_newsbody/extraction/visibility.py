@@ -12,6 +12,7 @@ from scrapy_newsbody.extraction.tags import name_set
 _HIDING_STYLE = re.compile(
     r"(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:left|text-indent)\s*:\s*-\d{4})"
 )
+_BOX_STYLE = re.compile(r"display\s*:\s*block")
 _HIDING_CLASSES = name_set(
     """hidden hide d-none is-hidden u-hidden invisible sr-only visually-hidden visuallyhidden
     u-visually-hidden screen-reader-text screen-reader-only screenreader-only show-for-sr
@@ -34,6 +35,10 @@ def hides(style: str) -> bool:
     return _HIDING_STYLE.search(style) is not None
 
 
+def makes_box(style: str) -> bool:
+    return _BOX_STYLE.search(style) is not None
+
+
 def hidden_by_class(document: Document, names: list[str], named: Ints) -> Mask:
     """Mark the nodes whose class hides them, by custom or by the page's own style sheet."""
     classes = [name.lower().split() for name in names]
@@ -53,7 +58,7 @@ def hidden_by_class(document: Document, names: list[str], named: Ints) -> Mask:
 
 
 def _own_hiding_classes(document: Document) -> frozenset[str]:
-    found = set()
+    found: set[str] = set()
     for node in (document.tags == tags.IDS["style"]).nonzero()[0].tolist():
         style = document.elements[node]
         sheet = style.text or ""

@@ -32,7 +32,8 @@ def separators(content: Content) -> list[str]:
     def share(nodes: Mask) -> Mask:
         """Mark the blocks that are in the same one of *nodes* as the next."""
         nearest = document.nearest(nodes)[owners]
-        return np.logical_and(nearest[:-1] == nearest[1:], nearest[1:])
+        shared: Mask = (nearest[:-1] == nearest[1:]) & (nearest[1:] > 0)
+        return shared
 
     items = _ITEM[document.tags[owners]]
     same_paragraph = (owners[:-1] == owners[1:]) & (between(tags.BREAKS_TEXT) == 1)

@@ -59,8 +59,12 @@ LAYOUTS = {
     "hidden until a script runs": page(f'<div hidden id="S:0">{TEXT}</div>'),
     "named as comment": page(f'<div class="comment has-share sidebar-right">{TEXT}</div>'),
     "twice, for two screens": page(f'<div class="wide">{TEXT}</div><div class="slim">{TEXT}</div>'),
-    "a caption": amid("<figure><img><figcaption>The wall, seen from the sea.</figcaption></figure>"),
-    "a pointer": amid('<p><b>Read more:</b> <a href="/a">Ferry fares rise for a third year</a></p>'),
+    "a caption": amid(
+        "<figure><img><figcaption>The wall, seen from the sea.</figcaption></figure>"
+    ),
+    "a pointer": amid(
+        '<p><b>Read more:</b> <a href="/a">Ferry fares rise for a third year</a></p>'
+    ),
     "related links": amid(f"<div><h4>Related</h4><ul>{links(3, 'Ferry fares, part')}</ul></div>"),
     "an advert": amid('<div class="ad"><span>Advertisement</span></div>'),
     "a newsletter box": amid(
@@ -75,7 +79,9 @@ LAYOUTS = {
     ),
     "a long thread": page(TEXT, after=f"<div><h3>20 replies</h3>{thread(20)}</div>"),
     "teasers": page(TEXT, after=f"<div><h2>More news</h2>{cards(9)}</div>"),
-    "a hidden dialog": page(TEXT, before=f'<div style="display:none">{paragraphs(OTHER * 4)}</div>'),
+    "a hidden dialog": page(
+        TEXT, before=f'<div style="display:none">{paragraphs(OTHER * 4)}</div>'
+    ),
 }
 
 
@@ -106,11 +112,20 @@ def test_chinese(content):
 
 WHOLE = {
     "an interview": [f"{who}: {text}" for text in PROSE for who in ("Quill", "Marsh")],
-    "a poem": ["The tide comes in", "the tide goes out", "the wall stands still", "and gulls shout"]
-    + [PROSE[0]],
+    "a poem": [
+        "The tide comes in",
+        "the tide goes out",
+        "the wall stands",
+        "gulls shout",
+        PROSE[0],
+    ],
     "arabic": [f"صوّت المجلس يوم الثلاثاء على إعادة بناء الجزء {n} من جدار الميناء." for n in "أبت"],
-    "hindi": [f"परिषद ने मंगलवार को बंदरगाह की दीवार का भाग {n} फिर बनाने का फैसला किया।" for n in "कखग"],
-    "korean": [f"시의회는 화요일 폭풍으로 무너진 방파제 {n} 구간을 다시 짓기로 했다." for n in "가나다"],
+    "hindi": [
+        f"परिषद ने मंगलवार को बंदरगाह की दीवार का भाग {n} फिर बनाने का फैसला किया।" for n in "कखग"
+    ],
+    "korean": [
+        f"시의회는 화요일 폭풍으로 무너진 방파제 {n} 구간을 다시 짓기로 했다." for n in "가나다"
+    ],
     "a very long story": [f"Day {n}. {PROSE[n % 6]}" for n in range(1500)],
 }
 

@@ -13,7 +13,9 @@ TAGS = """div p a b span h1 h2 ul li table tr td pre br nav aside script style s
 ATTRIBUTES = ["", "", ' href="/a"', " hidden", ' class="comment"', ' style="display:none"', ' a="']
 
 tags = st.sampled_from(TAGS)
-texts = st.sampled_from([*PROSE, *ZH_PROSE, " ", "\n", "\0", "<!--", "&#x1;", "<"]) | st.text(max_size=8)
+texts = st.sampled_from([*PROSE, *ZH_PROSE, " ", "\n", "\0", "<!--", "&#x1;", "<"]) | st.text(
+    max_size=8
+)
 starts = st.builds("<{}{}>".format, tags, st.sampled_from(ATTRIBUTES))
 soup = st.lists(texts | starts | tags.map("</{}>".format), max_size=40).map("".join)
 options = st.builds(Options, refiner=st.sampled_from(REFINERS))

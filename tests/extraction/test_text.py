@@ -26,7 +26,7 @@ SEEN = {
     "hidden only on phones": ('the <i class="hidden md:inline">new</i> pier', "the new pier"),
     "a drop cap": ('<i aria-hidden="true">A</i><i class="sr-only">A</i>ll', "All"),
     "a formula": (
-        '<span class="katex-mathml"><math><mi>x</mi></math></span><span aria-hidden="true">x</span>',
+        '<span class="katex-mathml"><math><mi>x</mi></math></span><i aria-hidden="true">x</i>',
         "x",
     ),
 }

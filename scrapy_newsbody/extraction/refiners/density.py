@@ -6,15 +6,16 @@ from scrapy_newsbody.extraction import tags
 from scrapy_newsbody.extraction.arrays import Floats, Mask, group_total
 from scrapy_newsbody.extraction.characters import Kind
 from scrapy_newsbody.extraction.clusters import Clusters
-from scrapy_newsbody.extraction.refiners.refinement import Refinement
+from scrapy_newsbody.extraction.refiners.refinement import Refinement, unrefined
 from scrapy_newsbody.extraction.verdicts import Verdict
 
 TAG_SIZE = 10  # a tag costs as much as this many characters of anchor text
 MOST_TAGS_BEFORE = 8  # more than this is an advert or a picture, and not the block's own markup
 # A sparse block stays if this share of the text with its structure path is dense.
 DENSE_CLUSTER_SHARE = 0.5
+LONG_PARAGRAPH = 250  # a dense one stays wherever it is in the content node
 
-_STRUCTURE = tags.HEADING | tags.LIST | tags.tag_set("table blockquote pre")
+_STRUCTURE = tags.LIST | tags.tag_set("table blockquote pre")
 
 
 def densities(clusters: Clusters) -> Floats:
@@ -22,40 +23,30 @@ def densities(clusters: Clusters) -> Floats:
     blocks = clusters.blocks
     before = np.minimum(blocks.starts + 1 - np.append(1, blocks.stops[:-1]), MOST_TAGS_BEFORE)
     markup = TAG_SIZE * (before + np.sqrt(blocks.stops - blocks.starts)) + blocks.linked_sizes
-    return np.log((blocks.plain_sizes + 1) / markup)
+    density: Floats = np.log((blocks.plain_sizes + 1) / markup)
+    return density
 
 
 def keep_dense(clusters: Clusters, dense: Mask) -> Refinement:
-    """Keep the dense blocks, and the sparse ones whose context speaks for them."""
-    blocks = clusters.blocks
-    kept = clusters.verdicts == Verdict.KEPT
-    dense = dense & kept
-    if not dense.any():
-        return Refinement(clusters.verdicts, ~clusters.clutter)
-
+    """Keep the winning cluster's dense core, and the blocks whose context speaks for them."""
+    blocks, document = clusters.blocks, clusters.blocks.document
+    kept = clusters.verdicts == Verdict.KEPT.value
     sizes = blocks.sizes * kept
-    alike = group_total(clusters.strict, sizes * dense)
-    alike = alike >= DENSE_CLUSTER_SHARE * group_total(clusters.strict, sizes)
-    structure = blocks.inside(_STRUCTURE[blocks.document.tags] & ~_holds(clusters, dense))
-    core = (
-        (dense & clusters.winners).nonzero()[0]
-        if (dense & clusters.winners).any()
-        else dense.nonzero()[0]
-    )
+    share = group_total(clusters.strict, sizes * dense) / (group_total(clusters.strict, sizes) + 1)
+    sentence = document.runs.last_kinds[blocks.last_runs] == Kind.STOP.value
+    alike = kept & clusters.winners & (share >= DENSE_CLUSTER_SHARE)
+    core = np.flatnonzero(alike & dense)
+    if not len(core):
+        return unrefined(clusters)
+
     index = np.arange(len(blocks))
-    enclosed = (core[0] <= index) & (index <= core[-1])
-    sentence = blocks.document.runs.last_kinds[blocks.last_runs] == Kind.STOP
-    stays = np.where(
-        enclosed,
-        dense | alike | structure,
-        (dense | sentence)
-        & (clusters.winners | structure | (index < core[0]))
-        & (alike | structure),
-    )
+    within = (core[0] <= index) & (index <= core[-1])
+    structures = _STRUCTURE[document.tags] & (blocks.totals(alike & dense) < len(core))
+    structure = blocks.inside(structures) | tags.HEADING[blocks.tags]
+    # A list or a table may end the body, if it is a sibling of the last paragraph.
+    closing = structures & (document.parents == document.parents[blocks.owners[core[-1]]])
+    stays = within & (alike | structure | dense & sentence)
+    stays |= sentence & (alike | (index < core[0]))
+    stays |= dense & (blocks.plain_sizes >= LONG_PARAGRAPH)
+    stays |= blocks.inside(closing) & (index > core[-1])
     return Refinement(np.where(kept & ~stays, Verdict.SPARSE, clusters.verdicts), ~clusters.clutter)
-
-
-def _holds(clusters: Clusters, dense: Mask) -> Mask:
-    """Mark the nodes that hold all of the dense blocks."""
-    held = clusters.blocks.totals(dense)
-    return held == held[0]  # type: ignore[no-any-return]

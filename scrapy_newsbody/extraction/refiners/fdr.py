@@ -10,7 +10,7 @@ from scrapy_newsbody.extraction.refiners.density import densities, keep_dense
 from scrapy_newsbody.extraction.refiners.refinement import Refinement, unrefined
 from scrapy_newsbody.extraction.verdicts import Verdict
 
-FALSE_DISCOVERY_RATE = 0.1
+FALSE_DISCOVERY_RATE = 0.05
 FEWEST_NOISE_BLOCKS = 5
 LEAST_SPREAD = 0.5  # a page's menu items can all be equally dense
 
@@ -32,4 +32,4 @@ def benjamini_hochberg(p_values: Floats, rate: float) -> Mask:
     """Mark the discoveries, of which a share of at most *rate* is expected to be false."""
     ordered = np.sort(p_values)
     passing = ordered[ordered * len(ordered) <= rate * np.arange(1, len(ordered) + 1)]
-    return p_values <= passing.max(initial=-1)
+    return p_values <= float(passing.max(initial=-1))

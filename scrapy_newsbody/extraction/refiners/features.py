@@ -15,6 +15,7 @@ from scrapy_newsbody.extraction.arrays import (
     numbered,
     range_totals,
     running_total,
+    sums_by,
 )
 from scrapy_newsbody.extraction.blocks import Blocks
 from scrapy_newsbody.extraction.characters import Kind
@@ -138,10 +139,14 @@ def _measure_page(clusters: Clusters, prose: Floats) -> Floats:
     anchors = np.count_nonzero(blocks.document.tags == tags.IDS["a"])
     media = np.count_nonzero(_MEDIA[blocks.document.tags])
     amounts = [len(blocks), anchors, media, prose.sum(), prose @ clusters.winners, prose.max()]
-    return np.array([[*np.log1p(amounts) / 3, *clusters.headline.declared.claims]], np.float32)
+    return np.array(
+        [[*np.log1p(np.array(amounts)) / 3, *clusters.headline.declared.claims]], np.float32
+    )
 
 
-def _measure_blocks(clusters: Clusters, start: int, opening: int, prose: Floats, groups: Ints) -> Floats:
+def _measure_blocks(
+    clusters: Clusters, start: int, opening: int, prose: Floats, groups: Ints
+) -> Floats:
     blocks, headline = clusters.blocks, clusters.headline
     document, runs = blocks.document, blocks.document.runs
     index, total = np.arange(len(blocks)), prose.sum() + 1
@@ -203,7 +208,7 @@ def _measure_blocks(clusters: Clusters, start: int, opening: int, prose: Floats,
 _TELLING_KINDS = np.array([Kind.SYMBOL, Kind.CAPITAL, Kind.DIGIT, Kind.HAN])
 
 
-def _cohesion(clusters: Clusters, start: int) -> tuple[Floats, Floats]:
+def _cohesion(clusters: Clusters, start: int) -> tuple[Ints, Floats]:
     """Count each block's telling words, and those that recur elsewhere in the likely article."""
     blocks = clusters.blocks
     words = blocks.document.runs.words
@@ -218,7 +223,7 @@ def _cohesion(clusters: Clusters, start: int) -> tuple[Floats, Floats]:
     first[buckets[sources][::-1]] = owners[sources][::-1]
     first, last = first[buckets], last[buckets]
     recurs = (first >= 0) & ((first != owners) | (last != owners))
-    return np.bincount(owners, minlength=len(blocks)), np.bincount(owners, recurs, len(blocks))
+    return np.bincount(owners, minlength=len(blocks)), sums_by(owners, recurs, len(blocks))
 
 
 def _between(blocks: Blocks) -> Floats:
@@ -236,13 +241,24 @@ _BETWEEN = np.array([_MEDIA, _CONTROLS, tags.tag_set("br"), tags.CONTAINER]).T
 
 
 def _measure_nodes(
-    clusters: Clusters, start: int, opening: int, prose: Floats, nodes: Ints, parents: Ints, styles: Ints
+    clusters: Clusters,
+    start: int,
+    opening: int,
+    prose: Floats,
+    nodes: Ints,
+    parents: Ints,
+    styles: Ints,
 ) -> Floats:
     blocks = clusters.blocks
     document = blocks.document
     firsts, stops = (bound[nodes] for bound in blocks.of_nodes)
     closes = document.closes[nodes]
-    by_block = [prose, blocks.sizes, blocks.linked_sizes, clusters.weights * clusters.winners]
+    by_block: list[Any] = [
+        prose,
+        blocks.sizes,
+        blocks.linked_sizes,
+        clusters.weights * clusters.winners,
+    ]
     by_block += [tags.HEADING[blocks.tags], blocks.tags == tags.IDS["h1"]]
     held, sizes, linked, winning, headings, h1s = range_totals(
         np.array(by_block).T, firsts, stops

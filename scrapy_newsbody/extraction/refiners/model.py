@@ -29,7 +29,8 @@ class Vocabulary:
 
     def rows(self, hashes: NDArray[np.uint32]) -> Ints:
         rows: Ints = self._rows.take(hashes & _BUCKET_MASK).astype(np.intp)
-        return rows * (self._hashes[rows] == hashes)
+        rows *= self._hashes[rows] == hashes
+        return rows
 
 
 class Model:

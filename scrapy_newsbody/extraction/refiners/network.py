@@ -25,7 +25,7 @@ class Network:
         self.weights = weights
 
     def score(self, page: Features) -> tuple[list[Array], Array]:
-        """Return log odds: that each block is body, after each round, and that the page is an article.
+        """Return the log odds of each block being body, by round, and of the page being one story.
 
         The words in *page* must have been replaced by their rows in the embeddings.
         """

@@ -1,4 +1,4 @@
-"""Cut the page's own distribution of densities in two, where the halves differ most."""
+"""Cut the page's own distribution of densities where the parts differ most."""
 
 import numpy as np
 
@@ -13,7 +13,9 @@ HIGHEST_CUT = 0.5
 
 def refine(clusters: Clusters) -> Refinement:
     density = densities(clusters)
-    return keep_dense(clusters, density >= min(_otsu_cut(density), HIGHEST_CUT))
+    # The first cut parts text from menus, and the second prose from labels.
+    cut = _otsu_cut(density[density >= _otsu_cut(density)])
+    return keep_dense(clusters, density >= min(cut, HIGHEST_CUT))
 
 
 def _otsu_cut(values: Floats) -> float:
