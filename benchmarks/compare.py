@@ -3,7 +3,7 @@
 import argparse
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import mean
 from time import process_time
@@ -11,6 +11,7 @@ from time import process_time
 from benchmarks import score
 from benchmarks.corpus import add_corpus_arguments, is_held_out, response_of, unseen
 from benchmarks.extractors import EXTRACTORS, Prediction
+from benchmarks.tables import print_table
 
 # Extractors take turns, so that a slow spell of the machine falls on all of them.
 PAGES_A_TURN = 100
@@ -38,13 +39,6 @@ def run(
                             raise  # A peer that fails scores nothing; we must not fail.
                     seconds[name] += process_time() - began
     return predictions, seconds
-
-
-def print_table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
-    header = list(header)
-    for row in header, ["---"] * len(header), *rows:
-        print(f"| {' | '.join(row)} |")
-    print()
 
 
 def print_bodies(results: Mapping[str, Mapping[str, Mapping[str, float]]]) -> None:

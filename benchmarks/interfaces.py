@@ -13,8 +13,8 @@ from typing import get_args
 from scrapy.http import HtmlResponse
 
 from benchmarks import score
-from benchmarks.compare import print_table
 from benchmarks.corpus import response_of
+from benchmarks.tables import print_table
 from scrapy_newsbody import Options, extract
 from scrapy_newsbody.options import RefinerName
 

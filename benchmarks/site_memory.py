@@ -1,7 +1,4 @@
-"""Score bodies with and without site memory, taking the corpus's pages in their listed order.
-
-usage: python -m benchmarks.site_memory CORPUS_DIR [--held-out] [--refiner NAME]
-"""
+"""Score bodies with and without site memory, taking the corpus's pages in their listed order."""
 
 from argparse import ArgumentParser
 from collections.abc import Iterable
@@ -9,10 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 from typing import get_args
-from zlib import crc32
 
-from scrapy.http import HtmlResponse
-
+from benchmarks.corpus import add_corpus_arguments, is_held_out, response_of, unseen
 from benchmarks.score import Page, body_match, f1, pages
 from scrapy_newsbody import Article, Options, extract
 from scrapy_newsbody.crawl.memory import SiteMemory
@@ -21,24 +16,21 @@ from scrapy_newsbody.options import RefinerName
 Match = tuple[float, float]
 
 
-def is_held_out(page: Page) -> bool:
-    """Site memory's thresholds were chosen on the other half of the sites."""
-    return crc32(page.label["site"].encode()) % 2 == 1
-
-
 def match(page: Page, article: Article) -> Match:
     return body_match(page.label, article.body if article.is_article else "")
 
 
-def crawl(corpus: Iterable[Page], options: Options) -> dict[str, list[tuple[Match, Match]]]:
+def crawl(
+    corpus: Iterable[Page], options: Options, models: Path | None
+) -> dict[str, list[tuple[Match, Match]]]:
     """Return each page's precision and recall without and with memory, by set."""
     memory = SiteMemory()
     results: dict[str, list[tuple[Match, Match]]] = {}
     for page in corpus:
-        url = page.label["url"]
-        response = HtmlResponse(url, body=page.html(), encoding=page.label.get("encoding"))
-        plain = extract(response, options=options)
-        article = extract(response, options=replace(options, exclude_lines=memory.lines(url)))
+        url, response = page.label["url"], response_of(page)
+        with unseen(page, models):
+            plain = extract(response, options=options)
+            article = extract(response, options=replace(options, exclude_lines=memory.lines(url)))
         if article.is_article:
             memory.learn(url, article.body)
         results.setdefault(page.group, []).append((match(page, plain), match(page, article)))
@@ -56,13 +48,12 @@ def row(name: str, results: list[tuple[Match, Match]]) -> str:
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--held-out", action="store_true", help=is_held_out.__doc__)
+    add_corpus_arguments(parser)
     parser.add_argument("--refiner", default=Options().refiner, choices=get_args(RefinerName))
     args = parser.parse_args()
     labelled = (page for page in pages(args.corpus) if "body" in page.label)
     chosen = filter(is_held_out, labelled) if args.held_out else labelled
-    results = crawl(chosen, Options(refiner=args.refiner))
+    results = crawl(chosen, Options(refiner=args.refiner), args.models)
     if not results:
         parser.error(f"no labelled pages in {args.corpus}")
     results["all"] = [result for group in results.values() for result in group]

@@ -20,7 +20,7 @@ PAGES_A_STEP = 12
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.05
 HIDDEN_RATE = 0.01
-HIDDEN_DECAY = 0.05
+HIDDEN_DECAY = 0.2
 # How often a set's pages are drawn. Modern news is scarce in the corpus, and common in crawls.
 KIND_DRAWS = {"real": 1.0, "variant": 0.35, "invented": 0.4}
 GROUP_DRAWS = {
@@ -31,7 +31,7 @@ GROUP_DRAWS = {
     "older-news": 0.8,
 }
 F1_WEIGHT = 0.2
-EARLY_WEIGHT = 0.3
+FIRST_WEIGHT = 0.3
 TRUSTED_LOSS = 0.4
 ARTICLE_WEIGHT = 0.15
 
@@ -75,7 +75,7 @@ def _optimizers(network: TrainableNetwork) -> list[Optimizer]:
     ]
 
 
-def _loss(examples: Sequence[Example], scores: list[Tensor], article: Tensor) -> Tensor:
+def _loss(examples: Sequence[Example], first: Tensor, final: Tensor, article: Tensor) -> Tensor:
     def joined(parts: list[np.ndarray]) -> Tensor:
         return torch.from_numpy(np.concatenate(parts)).float()
 
@@ -92,12 +92,12 @@ def _loss(examples: Sequence[Example], scores: list[Tensor], article: Tensor) ->
     # A block counts by its size, as in F1, but not so much that short lines count for nothing.
     roots = sizes.sqrt()
     weights = roots / (by_page(roots * targets) + 0.25 * by_page(roots) + 10)[page]
-    kept = scores[-1][:, 0].sigmoid() * sizes
+    kept = final[:, 0].sigmoid() * sizes
     f1 = (2 * by_page(kept * targets) + 1) / (by_page(kept + sizes * targets) + 1)
     losses = F1_WEIGHT * (1 - f1)
-    for score in scores:
+    for score, weight in (first, FIRST_WEIGHT), (final, 1):
         errors = binary_cross_entropy_with_logits(score[:, 0], targets, weights, reduction="none")
-        losses = losses + by_page(errors) * (1 if score is scores[-1] else EARLY_WEIGHT)
+        losses = losses + by_page(errors) * weight
     # Some pages are labelled quite wrongly, so a large loss counts for less than its size.
     loss = (TRUSTED_LOSS * torch.log1p(losses / TRUSTED_LOSS)).sum()
 

@@ -52,7 +52,7 @@ def render_report(article: Article, origin: Origin, name: str) -> str:
 def _method(origin: Origin) -> str:
     extraction, options = origin.extraction, origin.options
     if extraction.body is not extraction.page:
-        return "the page's JSON-LD, since the page shows no article"
+        return "text that the page holds but does not show"
     if options.content_selector and not extraction.selector_missed:
         return f"content_selector “{options.content_selector}”"
     missed = f"; content_selector “{options.content_selector}” matched no text"

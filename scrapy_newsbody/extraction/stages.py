@@ -2,8 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from scrapy_newsbody.extraction.arrays import Ints, Mask
 from scrapy_newsbody.extraction.blocks import Blocks, group_blocks
@@ -28,6 +30,12 @@ LARGEST_STUB = 400
 
 
 def run_stages(source: Source, options: Options) -> Extraction:
+    # On arrays this small, the threads of NumPy's BLAS gain nothing and double the CPU time.
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        return _run_stages(source, options)
+
+
+def _run_stages(source: Source, options: Options) -> Extraction:
     document = preprocess(source.parse(options.max_page_size))
     selected = _select(document, [options.content_selector] if options.content_selector else [])
     markup = prune_heuristically(document, _select(document, options.exclude_selectors), selected)
@@ -52,6 +60,11 @@ def run_stages(source: Source, options: Options) -> Extraction:
         selector_missed=options.content_selector is not None and not by_selector,
     )
     return extraction if by_selector or size > LARGEST_STUB else _or_embedded(extraction, options)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def _refine(clusters: Clusters, options: Options) -> tuple[Ints, int]:

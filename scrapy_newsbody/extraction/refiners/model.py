@@ -52,8 +52,8 @@ class Model:
 
     def predict(self, page: Features) -> tuple[Floats, float]:
         """Return each block's chance of being body, and the page's of being an article."""
-        scores, article = self._network.score(self.look_up(page))
-        return self._network.sigmoid(scores[-1][:, 0]), float(self._network.sigmoid(article[0, 0]))
+        _, scores, article = self._network.score(self.look_up(page))
+        return self._network.sigmoid(scores[:, 0]), float(self._network.sigmoid(article[0, 0]))
 
 
 @cache

@@ -1,7 +1,7 @@
 """The learned refiner's classifier: a small neural network over a page's blocks and nodes.
 
-It first scores each block by itself and its ancestors. Then, in each of a few rounds, it sees
-where on the page the likely text lies, judges every container in that light, and scores again.
+It first scores each block by itself and its ancestors. Then it sees where on the page the likely
+text lies, judges every container in that light, and scores again.
 """
 
 from collections.abc import Mapping
@@ -14,7 +14,6 @@ from scrapy_newsbody.extraction.refiners.features import Features
 
 Array: TypeAlias = Any  # NumPy's in a crawl, PyTorch's in training
 
-ROUNDS = 2
 TINY = 1e-4
 
 
@@ -24,8 +23,8 @@ class Network:
     def __init__(self, weights: Mapping[str, Array]) -> None:
         self.weights = weights
 
-    def score(self, page: Features) -> tuple[list[Array], Array]:
-        """Return the log odds of each block being body, by round, and of the page being one story.
+    def score(self, page: Features) -> tuple[Array, Array, Array]:
+        """Return log odds: each block's first and final ones, and the page's of being an article.
 
         The words in *page* must have been replaced by their rows in the embeddings.
         """
@@ -42,25 +41,27 @@ class Network:
             self.rows(nodes, page.lineage),
             self._inherit(page, self.layer("ancestor", 12, nodes)),
         )
-        scores = [self.linear("score", 1, blocks)]
-        for number in range(ROUNDS):
-            chances = self.sigmoid(scores[-1])
-            mass = self.join(chances * page.shares[:, None], page.shares[:, None], chances)
-            # Signs such as a heading over comments tell against all that lies beyond them.
-            signs = self.sigmoid(self.linear(f"signs{number}", 2, blocks) - 4)
-            passed = self.totals(signs, page.span_starts[:, 1], page.span_stops[:, 1])
-            verdicts = self.layer(f"container{number}", 12, nodes, self._by_node(page, mass))
-            blocks = blocks + self.layer(
-                f"context{number}",
-                48,
-                blocks,
-                self._by_block(page, mass),
-                passed / (1 + passed),
-                self.rows(self.linear(f"message{number}", 12, blocks), page.neighbours),
-                self._inherit(page, verdicts),
-            )
-            scores.append(self.linear(f"score{number}", 1, blocks))
-        return scores, self._article(page, blocks, scores[-1])
+        first = self.linear("first", 1, blocks)
+        blocks = blocks + self._context(page, nodes, blocks, self.sigmoid(first))
+        final = self.linear("final", 1, blocks)
+        return first, final, self._article(page, blocks, final)
+
+    def _context(self, page: Features, nodes: Array, blocks: Array, chances: Array) -> Array:
+        mass = self.join(chances * page.shares[:, None], page.shares[:, None], chances)
+        # Signs such as a heading over comments tell against all that lies beyond them.
+        signs = self.sigmoid(self.linear("signs", 2, blocks) - 4)
+        passed = self.totals(signs, page.span_starts[:, 1], page.span_stops[:, 1])
+        verdicts = self.layer("container", 12, nodes, self._by_node(page, mass))
+        context = self.layer(
+            "context",
+            64,
+            blocks,
+            self._by_block(page, mass),
+            passed / (1 + passed),
+            self.rows(self.linear("message", 12, blocks), page.neighbours),
+            self._inherit(page, verdicts),
+        )
+        return self.layer("revision", 48, context)
 
     def _inherit(self, page: Features, nodes: Array) -> Array:
         """Give each block the sum of its ancestors' rows."""

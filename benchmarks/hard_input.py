@@ -1,0 +1,86 @@
+"""Time and memory on awkward pages, and their growth with a page's size. Needs Linux.
+
+Each page is read in a process of its own, under a cap on CPU time and on memory.
+"""
+
+import resource
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from time import process_time
+
+from benchmarks.tables import print_table
+from scrapy_newsbody import LimitExceeded, extract
+from scrapy_newsbody.article import FIELDS
+from tests import awkward
+
+CAPS = {resource.RLIMIT_CPU: 60, resource.RLIMIT_DATA: 1_000_000_000}
+LAZY_FIELDS = FIELDS[FIELDS.index("title") :]
+PROSE = awkward.ENGLISH.paragraph
+
+# For each shape, the smaller count, and markup with that many of it.
+SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
+    "paragraphs": (400, lambda n: "".join(map(PROSE, range(n)))),
+    "links": (5000, lambda n: "<p>" + 'See also <a href="/a">the plan</a>. ' * n + "</p>"),
+    "table rows": (2000, lambda n: "<table>" + "<tr><td>Ward<td>12<td>7" * n + "</table>"),
+    "depth": (190, lambda n: f"<blockquote>{PROSE(0)}" * n + "</blockquote>" * n),
+    "attributes": (2000, lambda n: f"<p {' '.join(f'a{i}=b' for i in range(n))}>{PROSE(0)[3:]}"),
+    "class names": (20000, lambda n: f'<p class="{"ab-cd " * n}">{PROSE(0)[3:]}'),
+    "images": (400, lambda n: "".join(f'<img src="/{i}.jpg">{PROSE(i)}' for i in range(n))),
+}
+
+
+def peak_megabytes() -> float:
+    status = Path("/proc/self/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1000
+
+
+def costs(page: bytes) -> dict[str, tuple[float, float]]:
+    """Return the CPU seconds of each result, and the process's peak megabytes up to then."""
+    for limit, value in CAPS.items():
+        resource.setrlimit(limit, (value, value))
+    first_use = extract(awkward.page(awkward.ENGLISH.html()))
+    for field in FIELDS:
+        getattr(first_use, field)
+    found, began = {"start": (0.0, peak_megabytes())}, process_time()
+    try:
+        article = extract(page, "https://news.example/")
+    except LimitExceeded:
+        return {**found, "body": (process_time() - began, peak_megabytes())}
+    for field in "body", *LAZY_FIELDS:
+        getattr(article, field)
+        found[field], began = (process_time() - began, peak_megabytes()), process_time()
+    return found
+
+
+def costs_apart(page: bytes) -> dict[str, tuple[float, float]]:
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(costs, page).result()
+
+
+def awkward_rows() -> Iterator[list[str]]:
+    for case in awkward.cases():
+        found = costs_apart(case.body)
+        seconds, megabytes = zip(*found.values(), strict=True)
+        figures = *found["body"], sum(seconds), max(megabytes)
+        yield [case.name, *"{:.2f} {:.0f} {:.2f} {:.0f}".format(*figures).split()]
+
+
+def growth_rows() -> Iterator[list[str]]:
+    for shape, (count, markup) in SHAPES.items():
+        pages = (awkward.page(awkward.ENGLISH.html(middle=markup(n))) for n in (count, 10 * count))
+        small, large = (costs_apart(page.encode()) for page in pages)
+        fields = ("body", *LAZY_FIELDS)
+        times = (f"{1000 * small[field][0]:.0f}, {1000 * large[field][0]:.0f}" for field in fields)
+        grown = (f"{found['html'][1] - found['start'][1]:.0f}" for found in (small, large))
+        yield [f"{count:,} {shape}", *times, ", ".join(grown)]
+
+
+def main() -> None:
+    print_table(["Page", "body, s", "MB", "every field, s", "MB"], awkward_rows())
+    print_table(["ms at 1x, 10x", "body", *LAZY_FIELDS, "MB added"], growth_rows())
+
+
+if __name__ == "__main__":
+    main()

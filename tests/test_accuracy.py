@@ -1,0 +1,71 @@
+"""Accuracy on the corpus does not fall below pinned floors.
+
+The shipped model was trained on these pages, so its floors catch faults and measure nothing.
+docs/benchmarks.md has the figures for unseen sites.
+"""
+
+import pytest
+
+from benchmarks import score
+from benchmarks.corpus import response_of
+from scrapy_newsbody import Options, extract
+from tests.crawl.harness import ROOT
+
+CORPUS = ROOT.parent / "shared" / "corpus"
+NEWS = ("world-news", "chinese-news", "older-news")
+FLOORS = {
+    "world-news": {"f1": 0.98, "title": 0.88, "published": 0.96, "authors": 0.86},
+    "chinese-news": {"f1": 0.97},
+    "older-news": {"f1": 0.945},
+    "chinese-raw": {"f1": 0.93},
+    "blogs": {"f1": 0.955, "title": 0.89, "published": 0.83},
+    "snippets": {"f1": 0.955, "title": 0.86, "published": 0.84},
+    "not-articles": {"dropped": 0.6},
+}
+UNREFINED_FLOORS = {"world-news": 0.955, "chinese-news": 0.955, "older-news": 0.89}
+MOST_ARTICLES_DROPPED = 0.005
+
+pytestmark = pytest.mark.skipif(not CORPUS.is_dir(), reason="../shared/corpus is not there")
+
+
+def results_of(refiner, groups, fields=()):
+    pages = [page for page in score.pages(CORPUS) if page.group in groups]
+    predictions = {}
+    for page in pages:
+        article = extract(response_of(page), options=Options(refiner=refiner))
+        found = {field: getattr(article, field) for field in fields}
+        predictions[page.label["id"]] = {"body": article.body * article.is_article, **found}
+    return score.score(predictions, pages)
+
+
+@pytest.fixture(scope="module")
+def learned():
+    return results_of("learned", FLOORS, ("title", "published", "authors"))
+
+
+@pytest.fixture(scope="module")
+def unrefined():
+    return results_of("none", NEWS)
+
+
+@pytest.mark.parametrize("group", FLOORS)
+def test_the_default_settings_reach_their_floors(learned, group):
+    result = learned[group]
+    assert {name: result[name] for name, low in FLOORS[group].items() if result[name] < low} == {}
+
+
+def test_few_articles_are_dropped(learned):
+    sets = [result for group, result in learned.items() if group != "not-articles"]
+    dropped = sum(result["dropped"] * result["pages"] for result in sets)
+    assert dropped / sum(result["pages"] for result in sets) <= MOST_ARTICLES_DROPPED
+
+
+@pytest.mark.parametrize("group", NEWS)
+def test_the_four_stages_reach_their_floors(unrefined, group):
+    assert unrefined[group]["f1"] >= UNREFINED_FLOORS[group]
+
+
+@pytest.mark.parametrize("refiner", ["statistical", "fdr"])
+def test_an_untrained_refiner_beats_the_four_stages(unrefined, refiner):
+    refined = results_of(refiner, NEWS)
+    assert [group for group in NEWS if refined[group]["f1"] <= unrefined[group]["f1"]] == []
