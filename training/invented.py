@@ -30,7 +30,7 @@ class Inventor:
         self.telling_names = random.choice([0, 0.4, 0.9])
         self.unpunctuated = self.maybe(0.05)
         self.paragraph_tag = random.choice(["p"] * 7 + ["div", "section", "br"])
-        self.looseness = random.choice([0] * 5 + [0.4])
+        self.looseness = random.choice([0] * 8 + [0.3, 0.7])
         self.names: dict[str, str] = {}
         self.title = self.words(5, 10)
 
@@ -38,7 +38,8 @@ class Inventor:
         layout = self.random.choice(
             [self.flat] * 9
             + [self.split] * 3
-            + [self.live, self.sections, self.listicle, self.paywalled, self.interview]
+            + [self.sections] * 2
+            + [self.live, self.listicle, self.paywalled, self.interview, self.spilled]
         )
         after = self.some(
             (0.45, self.notice), (0.25, self.sign_off), (0.4, self.menu), (0.15, self.biography)
@@ -78,6 +79,12 @@ class Inventor:
     def flat(self) -> str:
         count = self.random.choice([1, 1, 2, 2, 3, 4, 5, 6, 8, 12, 25])
         return self.body_box(self.passage(count) + self.some((0.15, self.last_words)))
+
+    def spilled(self) -> str:
+        """A stray end tag puts the rest of the body outside its container."""
+        stray = self.random.choice(["</div>", "</div></div>", "</body></html>"])
+        parts = (self.passage(self.random.randint(1, 6)) for _ in range(2))
+        return self.box("entry-content", stray.join(parts))
 
     def paywalled(self) -> str:
         rest = f'<div class="paywall">{self.passage(self.random.randint(3, 12))}</div>'
@@ -160,14 +167,19 @@ class Inventor:
             text = self.gap.join([self.words(2, 9), self.link(1, 4), text])
         if self.maybe(self.looseness):
             text = self.words(4, 9) if self.maybe(0.4) else text
-            return f"<p {BODY_MARK}>{self.text(1, 2)}</p>{self.loose(text)}"
+            before = self.random.choice([self.subheading, self.quote, self.sentence, self.sentence])
+            return before() + self.loose(text)
         if self.paragraph_tag == "br":
             return f"{self.loose(text)}<br><br>"
         return f"<{self.paragraph_tag} {BODY_MARK}>{text}</{self.paragraph_tag}>"
 
+    def sentence(self) -> str:
+        return f"<p {BODY_MARK}>{self.text(1, 2)}</p>"
+
     def subheading(self) -> str:
-        form = self.random.choice(["<h2 {}>{}</h2>", "<h3 {}>{}</h3>", "<p {}><b>{}</b></p>"])
-        return form.format(BODY_MARK, self.words(1, 6))
+        forms = ["<h2 {}>{}</h2>", "<h3 {}>{}</h3>", "<p {}><b>{}</b></p>"]
+        forms += ['<p align="center" {}><strong>{}</strong></p>'] * self.chinese
+        return self.random.choice(forms).format(BODY_MARK, self.words(1, 6))
 
     def quote(self) -> str:
         return f"<blockquote {BODY_MARK}><p>{self.text(1, 2)}</p></blockquote>"

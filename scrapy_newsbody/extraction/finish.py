@@ -5,17 +5,14 @@ from collections.abc import Collection
 import numpy as np
 
 from scrapy_newsbody.extraction import tags
-from scrapy_newsbody.extraction.arrays import Ints, Mask, changes, group_total
+from scrapy_newsbody.extraction.arrays import Ints, Mask, group_total
 from scrapy_newsbody.extraction.blocks import Blocks
 from scrapy_newsbody.extraction.clusters import Clusters
+from scrapy_newsbody.extraction.repeats import find_repeats
 from scrapy_newsbody.extraction.verdicts import Verdict
 
-# Shorter lines repeat for good reasons: speakers' names, refrains, the headings of a comparison.
-LEAST_REPEATED_SIZE = 60
 # No node holds text from both sides of a stray </html>, so a mere scrap on one side is left out.
 STRAY_SHARE = 0.1
-
-_MAY_REPEAT = tags.tag_set("pre li")
 
 
 def finish(clusters: Clusters, verdicts: Ints) -> Ints:
@@ -28,7 +25,7 @@ def finish(clusters: Clusters, verdicts: Ints) -> Ints:
     remove(clusters.verdicts == Verdict.NEXT_STORY.value, Verdict.NEXT_STORY)
     if blocks.markup.revealed.any():
         remove(_minority(blocks, verdicts, blocks.inside(blocks.markup.revealed)), Verdict.HIDDEN)
-    remove(_repeats(clusters, verdicts == Verdict.KEPT.value), Verdict.REPEATED)
+    remove(find_repeats(clusters, verdicts == Verdict.KEPT.value), Verdict.REPEATED)
     if len(blocks.document.roots) > 1:
         roots = blocks.document.nearest(blocks.document.depths == 1)[blocks.owners]
         sizes = blocks.sizes * (verdicts == Verdict.KEPT.value)
@@ -58,23 +55,3 @@ def _completed(blocks: Blocks, kept: Mask) -> Mask:
     lists = tags.LIST[document.tags] & (stops - firsts <= 2 * items)  # not a list of whole posts
     whole = (lists | blocks.data_tables) & (2 * held > sizes) & (held < held[0])
     return blocks.inside(whole)
-
-
-def _repeats(clusters: Clusters, kept: Mask) -> Mask:
-    """Mark the paragraphs that the body already has: pull quotes, and copies for other screens."""
-    blocks = clusters.blocks
-    alike = kept & (group_total(blocks.likenesses, kept) > 1)
-    long = blocks.sizes >= LEAST_REPEATED_SIZE
-    repeats = np.zeros(len(blocks), bool)
-    if not (alike & long).any():
-        return repeats
-    alike &= ~blocks.inside(_MAY_REPEAT[blocks.document.tags] | blocks.data_tables)
-    standing = group_total(clusters.strict, blocks.sizes * kept)
-    seen = set()
-    for block in sorted(alike.nonzero()[0].tolist(), key=lambda block: -standing[block]):
-        text = blocks.text(block)
-        repeats[block] = text in seen
-        seen.add(text)
-    # A short line is a copy only as part of a copied passage.
-    passages = changes(repeats).cumsum()
-    return repeats & (group_total(passages, long) > 0)
