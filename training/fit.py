@@ -15,7 +15,7 @@ from training.examples import Example
 from training.network import TrainableNetwork
 from training.vocabulary import name_vocabulary, word_vocabulary
 
-STEPS = 1200
+STEPS = 1500
 PAGES_A_STEP = 12
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.05

@@ -230,7 +230,7 @@ class Inventor:
     def figure(self) -> str:
         caption = self.phrase(phrases.CAPTIONS, phrases.CAPTIONS_ZH, self.words(4, 14))
         forms = ["<figure><img><figcaption>{}</figcaption></figure>"] * 2
-        forms += ['<div><img><p class="caption">{}</p></div>']
+        forms += ['<div><img><p class="caption">{}</p></div>', "<div><img><span>{}</span></div>"]
         forms += ['<p align="center"><img></p><p align="center">{}</p>'] * 2 * self.chinese
         return self.random.choice(forms).format(caption)
 

@@ -40,7 +40,7 @@ BYLINES_ZH = [
     "发布时间：2024-11-02 浏览次数：318",
 ]
 BYLINES = ["By {}", "By {} | 17 April 2023", "Published 9 June 2021, 14:05", "{} · 02.11.2024"]
-CAPTIONS_ZH = ["{} 记者 {} 摄", "图为{}。{}供图", "{}（资料图）", "▲{}。（圖／{}攝）"]
+CAPTIONS_ZH = ["{} 记者 {} 摄", "图为{}。{}供图", "{}（资料图）", "▲{}。（圖／{}攝）", "{}"]
 CAPTIONS = ["{} (Photo: {})", "{} | Getty Images", "{} Foto: {}", "{} © {}", "{}"]
 POINTERS_ZH = ["相关阅读：", "延伸閱讀：", "【推荐】", "上一篇：", ""]
 POINTERS = ["Read more: ", "ALSO READ | ", "Related: ", "Lesen Sie auch: ", "Lee también: ", ""]

@@ -33,6 +33,11 @@ def changes(values: NDArray[Any]) -> Mask:
     return first
 
 
+def spanned(mask: Mask) -> Mask:
+    """Mark all from the first true entry to the last."""
+    return np.logical_or.accumulate(mask) & np.logical_or.accumulate(mask[::-1])[::-1]
+
+
 def numbered(keys: NDArray[Any]) -> Ints:
     """Number the distinct keys from 0, and return each entry's number."""
     order = keys.argsort()

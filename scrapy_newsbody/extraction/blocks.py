@@ -15,6 +15,7 @@ from scrapy_newsbody.extraction.arrays import (
     range_totals,
     sums_by,
 )
+from scrapy_newsbody.extraction.characters import Kind
 from scrapy_newsbody.extraction.document import Document
 from scrapy_newsbody.extraction.heuristics import Markup
 from scrapy_newsbody.extraction.verdicts import Verdict
@@ -67,6 +68,12 @@ class Blocks:
     @cached_property
     def tags(self) -> Ints:
         return self.document.tags[self.owners]
+
+    @cached_property
+    def is_sentence(self) -> Mask:
+        """Whether the block ends in a full stop, or the like."""
+        stopped: Mask = self.document.runs.last_kinds[self.last_runs] == Kind.STOP.value
+        return stopped
 
     @cached_property
     def data_tables(self) -> Mask:

@@ -3,8 +3,7 @@
 import numpy as np
 
 from scrapy_newsbody.extraction import tags
-from scrapy_newsbody.extraction.arrays import Floats, Mask, group_total
-from scrapy_newsbody.extraction.characters import Kind
+from scrapy_newsbody.extraction.arrays import Floats, Mask, group_total, spanned
 from scrapy_newsbody.extraction.clusters import Clusters
 from scrapy_newsbody.extraction.refiners.refinement import Refinement, unrefined
 from scrapy_newsbody.extraction.verdicts import Verdict
@@ -33,19 +32,18 @@ def keep_dense(clusters: Clusters, dense: Mask) -> Refinement:
     kept = clusters.verdicts == Verdict.KEPT.value
     sizes = blocks.sizes * kept
     share = group_total(clusters.strict, sizes * dense) / (group_total(clusters.strict, sizes) + 1)
-    sentence = document.runs.last_kinds[blocks.last_runs] == Kind.STOP.value
+    sentence = blocks.is_sentence
     alike = kept & clusters.winners & (share >= DENSE_CLUSTER_SHARE)
     core = np.flatnonzero(alike & dense)
     if not len(core):
         return unrefined(clusters)
 
     index = np.arange(len(blocks))
-    within = (core[0] <= index) & (index <= core[-1])
     structures = _STRUCTURE[document.tags] & (blocks.totals(alike & dense) < len(core))
     structure = blocks.inside(structures) | tags.HEADING[blocks.tags]
     # A list or a table may end the body, if it is a sibling of the last paragraph.
     closing = structures & (document.parents == document.parents[blocks.owners[core[-1]]])
-    stays = within & (alike | structure | dense & sentence)
+    stays = spanned(alike & dense) & (alike | structure | dense & sentence)
     stays |= sentence & (alike | (index < core[0]))
     stays |= dense & (blocks.plain_sizes >= LONG_PARAGRAPH)
     stays |= blocks.inside(closing) & (index > core[-1])

@@ -24,6 +24,7 @@ from scrapy_newsbody.extraction.clusters import LABEL_SIZE, Clusters, number_pat
 ANCESTORS = 3
 WINDOWS = (1, 4)
 OPENING_SIZE = 60
+STYLED = 2  # of the groups: blocks whose paths agree in class names as well as tags
 LARGEST_AMOUNT = 2_000  # so that a huge page looks like the largest ones seen in training
 _BUCKETS = 2**14
 _MEDIA = tags.tag_set("img picture video audio iframe object")
@@ -166,7 +167,7 @@ def _measure_blocks(
         abs(index - start),
         abs(prose_before - prose_before[start]),
         apart[blocks.starts],
-        ((groups[2] == groups[2][start]) & (index > start)).cumsum(),  # further headlines
+        ((groups[STYLED] == groups[STYLED, start]) & (index > start)).cumsum(),  # further headlines
         ((blocks.tags == tags.IDS["h1"]) & (index > start)).cumsum(),
         on_topic,
         *between[:, :-1],
@@ -178,7 +179,7 @@ def _measure_blocks(
         blocks.markup.linked[blocks.starts],
         blocks.markup.linked[blocks.stops - 1],
         runs.sizes[blocks.first_runs] / blocks.sizes,
-        last_kinds == Kind.STOP.value,
+        blocks.is_sentence,
         last_kinds == Kind.SYMBOL.value,
         last_kinds == Kind.DIGIT.value,
         *(blocks.counts[:, _TELLING_KINDS].T / blocks.sizes),
