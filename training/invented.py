@@ -59,14 +59,15 @@ class Inventor:
         return self.page(f"<h1>{self.title}</h1>{intro}{self.teasers(4, 14)}{self.menu()}")
 
     def page(self, content: str) -> str:
-        title = self.random.choice([f"{self.title} | {self.words(1, 2)}"] * 5 + [self.words(1, 4)])
+        title = self.random.choice([f"{self.title} | {self.words(1, 2)}"] * 4 + [self.words(1, 4)])
         kind = '<meta property="og:type" content="article">' * self.maybe(0.3)
         side = self.some((0.6, self.link_list), (0.2, self.teasers), (0.15, self.biography))
         side = self.some((0.1, self.blurb)) + side
         content = self.box("content", content, "main") + self.box("sidebar", side, "aside")
         if self.maybe(0.1):
             content = f"<table><tr><td>{self.link_list()}</td><td>{content}</td></tr></table>"
-        before = self.some((0.12, self.notice), (0.9, self.menu), (0.15, self.link_list))
+        logo = f'<h1><a href="/">{self.words(1, 2)}</a></h1>' * self.maybe(0.15)
+        before = logo + self.some((0.12, self.notice), (0.9, self.menu), (0.15, self.link_list))
         footer = self.some((0.6, self.menu), (0.3, self.notice), (0.2, self.biography))
         footer = self.box(
             "footer", footer + self.some((0.1, self.blurb)) + self.words(3, 8), "footer"
@@ -250,6 +251,7 @@ class Inventor:
 
     def advert(self) -> str:
         label = " ".join(self.random.sample(phrases.ADVERTS, self.random.choice([1, 1, 2])))
+        label = self.words(2, 3) if self.maybe(0.1) else label
         return self.box("ad", self.box("label", label, "span"))
 
     def notice(self) -> str:
@@ -334,7 +336,7 @@ class Inventor:
         return self.gap.join(chosen).capitalize()
 
     def link(self, fewest: int, most: int) -> str:
-        return f'<a href="/">{self.words(fewest, most)}</a>'
+        return f'<a href="/a">{self.words(fewest, most)}</a>'
 
     def phrase(self, general: list[str], chinese: list[str], first: str = "") -> str:
         names = [first or self.words(2, 2), self.words(2, 2), self.words(2, 2)]

@@ -1,5 +1,6 @@
 """Find the block that shows the headline, by the words that it shares with the declared title."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,10 @@ H1_BONUS = 0.45
 HEADING_BONUS = 0.15
 LINK_PENALTY = 0.2
 LEAST_SCORE = 0.4
+MOST_CANDIDATES = 3
+
+_HOME = re.compile(r"(?:(?:https?:)?//[^/?]+/?|\.?/)(?:index\.\w+)?")
+_LOGO_NAME = re.compile(r"logo|site-?(?:title|name)|blog-?name|\bbrand\b")
 
 
 @dataclass(frozen=True)
@@ -55,5 +60,17 @@ def find_headline(blocks: Blocks) -> Headline:
         + HEADING_BONUS * tags.HEADING[blocks.tags]
         - LINK_PENALTY * blocks.linked_sizes / blocks.sizes
     ) * np.minimum(0.4 + blocks.sizes / 30, 1)
-    block = int(scores.argmax()) if scores.max(initial=0) >= LEAST_SCORE else None
+    best = (-scores).argsort(kind="stable")[:MOST_CANDIDATES].tolist()
+    block = next((n for n in best if scores[n] >= LEAST_SCORE and not is_logo(blocks, n)), None)
     return Headline(block, declared, like_title, shared_with(2)[0])
+
+
+def is_logo(blocks: Blocks, block: int) -> bool:
+    """Tell a site's name, which is often an ``h1``: it is named so, or links to the front page."""
+    document, markup = blocks.document, blocks.markup
+    holder = document.holders[blocks.starts[block]]
+    names = (markup.names[markup.named[node]].lower() for node in (blocks.owners[block], holder))
+    if any(map(_LOGO_NAME.search, names)):
+        return True
+    around = [document.elements[holder], *document.elements[holder].iterancestors("a")]
+    return not blocks.plain_sizes[block] and any(_HOME.fullmatch(a.get("href", "")) for a in around)

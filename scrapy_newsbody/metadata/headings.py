@@ -8,6 +8,7 @@ import numpy as np
 
 from scrapy_newsbody.extraction import tags
 from scrapy_newsbody.extraction.blocks import Blocks
+from scrapy_newsbody.extraction.headline import is_logo
 from scrapy_newsbody.extraction.record import Content, Extraction
 from scrapy_newsbody.metadata.lines import Line
 
@@ -20,8 +21,6 @@ STORY_SIZE = 100
 """The story starts at its first block with this much text."""
 NEAR_BLOCKS = 10
 
-_HOME = re.compile(r"(?:(?:https?:)?//[^/?]+/?|\.?/)(?:index\.\w+)?")
-_LOGO_NAME = re.compile(r"logo|site-?(?:title|name)|blog-?name|\bbrand\b")
 _TITLE_NAME = re.compile(r"title|headline|biaoti|tit\b|bt\b")
 
 
@@ -58,7 +57,7 @@ def find_headings(extraction: Extraction) -> Iterator[Heading]:
         members = (owners == owners[block]).nonzero()[0].tolist() if owners[block] else [block]
         members = members if len(members) <= MOST_LINES else [block]
         lines = [Line(blocks, member) for member in members]
-        if sum(line.size for line in lines) <= LONGEST_HEADLINE and not _is_logo(lines[0]):
+        if sum(line.size for line in lines) <= LONGEST_HEADLINE and not is_logo(blocks, members[0]):
             yield Heading(
                 text=" ".join(
                     blocks.text(b) for b in members if blocks.owners[b] == blocks.owners[block]
@@ -80,9 +79,3 @@ def _story_start(page: Content) -> int:
 def _named_as_titles(blocks: Blocks, story: int) -> list[int]:
     lines = (Line(blocks, block) for block in range(max(story - NEAR_BLOCKS, 0), story))
     return [line.block for line in lines if _TITLE_NAME.search(line.own_names)]
-
-
-def _is_logo(line: Line) -> bool:
-    links = (element.get("href", "") for _, element in line.elements() if element.tag == "a")
-    leads_home = line.is_link and any(map(_HOME.fullmatch, links))
-    return leads_home or bool(_LOGO_NAME.search(line.own_names))

@@ -12,6 +12,11 @@ PROSE = [
     "Divers will first survey the footings, parts of which have not been seen for two centuries.",
     "A public meeting about lorry traffic on the quay will be held at the school next month.",
 ]
+OTHER = [
+    "I have lived by the water for thirty years, and nobody ever listens to what we have to say.",
+    "My grandfather worked on those boats, and he always said the money would run out first.",
+    "Why not spend it on the buses instead? The last one leaves at six, which helps nobody at all.",
+]
 ZH_TITLE = "老城区海堤修复工程明春完工"
 ZH_PROSE = [
     "记者从市水务局获悉，一月份被风暴冲毁的老城区海堤将于下月开工修复，预计明年春天完工。",

@@ -4,6 +4,7 @@ import pytest
 
 from scrapy_newsbody import Options, extract
 from tests.extraction.pages import (
+    OTHER,
     PROSE,
     TITLE,
     ZH_PROSE,
@@ -16,11 +17,6 @@ from tests.extraction.pages import (
     paragraphs,
 )
 
-OTHER = [
-    "I have lived by the water for thirty years, and nobody ever listens to what we have to say.",
-    "My grandfather worked on those boats, and he always said the money would run out first.",
-    "Why not spend it on the buses instead? The last one leaves at six, which helps nobody at all.",
-]
 TEXT = paragraphs()
 
 
@@ -163,6 +159,11 @@ NO_ARTICLES = {
     "not found, in Chinese": page(ZH_TEXT, title="抱歉，您访问的页面不存在"),
     "a bot check": page(APOLOGY, title="Just a moment..."),
     "a bot check, in Chinese": page(ZH_TEXT, title="请完成安全验证"),
+    "not found, under the site's title": page(f"<h2>Page not found</h2>{APOLOGY}", title="News"),
+    "a blocked country": page(APOLOGY, title="451: Unavailable for legal reasons"),
+    "maintenance": page(APOLOGY, title="We’ll be back soon!"),
+    "a login form": page(APOLOGY, title="Sign in"),
+    "an empty shell": "<p>Your browser does not support JavaScript. Please enable it to go on.</p>",
     "a consent wall": page(APOLOGY, title="We value your privacy"),
     "consent text alone": (
         '<div id="app"></div><div class="cookie-banner"><p>We and our partners use cookies to '
