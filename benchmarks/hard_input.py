@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
-from time import process_time
+from time import perf_counter
 
 from benchmarks.tables import print_table
 from scrapy_newsbody import LimitExceeded, extract
@@ -22,9 +22,9 @@ PROSE = awkward.ENGLISH.paragraph
 # For each shape, the smaller count, and markup with that many of it.
 SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
     "paragraphs": (400, lambda n: "".join(map(PROSE, range(n)))),
-    "links": (5000, lambda n: "<p>" + 'See also <a href="/a">the plan</a>. ' * n + "</p>"),
+    "links": (2000, lambda n: "<p>" + f'{PROSE(0)[3:60]} <a href="/a">plan</a>. ' * n + "</p>"),
     "table rows": (2000, lambda n: "<table>" + "<tr><td>Ward<td>12<td>7" * n + "</table>"),
-    "depth": (190, lambda n: f"<blockquote>{PROSE(0)}" * n + "</blockquote>" * n),
+    "depth": (190, lambda n: "<div>".join(map(PROSE, range(n))) + "</div>" * (n - 1)),
     "attributes": (2000, lambda n: f"<p {' '.join(f'a{i}=b' for i in range(n))}>{PROSE(0)[3:]}"),
     "class names": (20000, lambda n: f'<p class="{"ab-cd " * n}">{PROSE(0)[3:]}'),
     "images": (400, lambda n: "".join(f'<img src="/{i}.jpg">{PROSE(i)}' for i in range(n))),
@@ -37,20 +37,20 @@ def peak_megabytes() -> float:
 
 
 def costs(page: bytes) -> dict[str, tuple[float, float]]:
-    """Return the CPU seconds of each result, and the process's peak megabytes up to then."""
+    """Return the seconds of each result, and the process's peak megabytes up to then."""
     for limit, value in CAPS.items():
         resource.setrlimit(limit, (value, value))
     first_use = extract(awkward.page(awkward.ENGLISH.html()))
     for field in FIELDS:
         getattr(first_use, field)
-    found, began = {"start": (0.0, peak_megabytes())}, process_time()
+    found, began = {"start": (0.0, peak_megabytes())}, perf_counter()
     try:
         article = extract(page, "https://news.example/")
     except LimitExceeded:
-        return {**found, "body": (process_time() - began, peak_megabytes())}
+        return {**found, "body": (perf_counter() - began, peak_megabytes())}
     for field in "body", *LAZY_FIELDS:
         getattr(article, field)
-        found[field], began = (process_time() - began, peak_megabytes()), process_time()
+        found[field], began = (perf_counter() - began, peak_megabytes()), perf_counter()
     return found
 
 

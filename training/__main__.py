@@ -40,9 +40,12 @@ def main() -> None:
         parser.error(f"{args.corpus} has no labelled pages")
     if not args.folds:
         train(examples, args.output or MODEL_PATH, args.seed, args.steps)
-    for fold in range(args.folds or 0):
-        others = [example for example in examples if fold_of(example.site, args.folds) != fold]
-        train(others, args.output / f"{fold}.npz", args.seed, args.steps)
+        return
+    folds = range(args.folds)
+    others = ([e for e in examples if fold_of(e.site, args.folds) != fold] for fold in folds)
+    paths = (args.output / f"{fold}.npz" for fold in folds)
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(partial(train, seed=args.seed, steps=args.steps), others, paths))
 
 
 if __name__ == "__main__":

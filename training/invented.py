@@ -39,7 +39,7 @@ class Inventor:
             [self.flat] * 9
             + [self.split] * 3
             + [self.sections] * 2
-            + [self.live, self.listicle, self.paywalled, self.interview, self.spilled]
+            + [self.live, self.listicle, self.paywalled, self.interview, self.spilled, self.nested]
         )
         after = self.some(
             (0.45, self.notice), (0.25, self.sign_off), (0.4, self.menu), (0.15, self.biography)
@@ -86,6 +86,11 @@ class Inventor:
         stray = self.random.choice(["</div>", "</div></div>", "</body></html>"])
         parts = (self.passage(self.random.randint(1, 6)) for _ in range(2))
         return self.box("entry-content", stray.join(parts))
+
+    def nested(self) -> str:
+        """Each paragraph opens a container, and none is closed until the end."""
+        count = self.random.choice([3, 5, 8, 15, 40])
+        return "".join(f"<div>{self.paragraph()}" for _ in range(count)) + "</div>" * count
 
     def paywalled(self) -> str:
         rest = f'<div class="paywall">{self.passage(self.random.randint(3, 12))}</div>'

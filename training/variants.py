@@ -14,8 +14,11 @@ THINNED = 0.6
 UNTITLED = 0.15
 REGROUPED = 0.3
 SWALLOWED = 0.15
+NESTED = 0.15
 HEADLESS = 0.15
 DECOYED = 0.15
+MOST_NESTED = 60
+BOX_NAMES = ["", "ad", "cta", "image", "related"]
 
 
 def vary(extraction: Extraction, targets: Floats, random: Random) -> str:
@@ -30,7 +33,11 @@ def vary(extraction: Extraction, targets: Floats, random: Random) -> str:
     elif random.random() < REGROUPED:
         _regroup(blocks, body, random)
     elif random.random() < SWALLOWED:
-        _swallow(blocks, body, random)
+        _swallow(blocks, random.choice(body), "div", random.choice(BOX_NAMES))
+    elif random.random() < NESTED:
+        tag = random.choice(["div", "div", "font", "span"])
+        for block in body[:MOST_NESTED]:
+            _swallow(blocks, block, tag, "")
     if (headline := extraction.headline.block) is not None:
         if random.random() < DECOYED:
             _decoy(blocks, headline, random)
@@ -75,11 +82,11 @@ def _regroup(blocks: Blocks, body: np.ndarray, random: Random) -> None:
             wrapper.append(paragraph)
 
 
-def _swallow(blocks: Blocks, body: np.ndarray, random: Random) -> None:
-    """Put the end of the body into a box, as happens where a site does not close one."""
-    paragraph = blocks.document.elements[blocks.owners[random.choice(body)]]
+def _swallow(blocks: Blocks, block: int, tag: str, name: str) -> None:
+    """Put what follows a paragraph into a box, as happens where a site does not close one."""
+    paragraph = blocks.document.elements[blocks.owners[block]]
     if paragraph.tag == "p":
-        box = etree.Element("div", {"class": random.choice(["", "ad", "cta", "image", "related"])})
+        box = etree.Element(tag, {"class": name})
         box.extend(list(paragraph.itersiblings()))
         paragraph.addnext(box)
 

@@ -19,6 +19,7 @@ _STRUCTURAL = tags.tag_set("html body div section article main aside header foot
 # Short lines are as often labels as prose: a block weighs half its size at this size.
 LABEL_SIZE = 40
 CLUTTER_WEIGHT = 0.1
+ENTRY_WEIGHT = 0.001  # short cells and items outweigh no prose, however many they are
 # The content node is the deepest node that has this share of the winning cluster.
 CONTENT_SHARE = 0.75
 # A block weighs half when this many containers lie between it and the headline.
@@ -79,7 +80,8 @@ def prune_by_clusters(blocks: Blocks, headline: Headline, marked: Mask) -> Clust
     merged = number_paths(blocks, _STRUCTURAL[document.tags], document.tags)
     plain = blocks.plain_sizes
     sizes = plain * plain / (plain + LABEL_SIZE) * ~marked * np.where(clutter, CLUTTER_WEIGHT, 1)
-    sizes[blocks.inside(blocks.data_tables) & (plain < LABEL_SIZE)] = 0  # figures, however many
+    entries = blocks.inside(blocks.data_tables | tags.LIST[document.tags]) & (plain < LABEL_SIZE)
+    sizes[entries] *= ENTRY_WEIGHT
     later = find_next_stories(blocks, headline, strict)
     sizes[later] = 0
     weights = sizes if headline.block is None else sizes * _nearness(blocks, headline.block)

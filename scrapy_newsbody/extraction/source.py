@@ -8,6 +8,7 @@ from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 from scrapy_newsbody.exceptions import LimitExceeded
+from scrapy_newsbody.extraction.crowding import without_excess_attributes
 
 if TYPE_CHECKING:
     from scrapy.http import Response
@@ -72,4 +73,4 @@ class Source:
             text = self.content.removeprefix("\ufeff")
         if _JSON.match(text) or len(_CONTROL.findall(text, 0, _SAMPLE)) > BINARY_SHARE * _SAMPLE:
             return b""  # data, a picture or an archive, served as a page
-        return text.strip().encode(errors="replace").replace(b"\0", b"")
+        return without_excess_attributes(text.strip().encode(errors="replace").replace(b"\0", b""))

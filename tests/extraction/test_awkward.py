@@ -4,8 +4,9 @@ import pytest
 from parsel import Selector
 
 from scrapy_newsbody import LimitExceeded, Options, extract
+from scrapy_newsbody.extraction.crowding import MOST_ATTRIBUTES
 from tests import awkward
-from tests.extraction.pages import PROSE, joined, page, paragraphs
+from tests.extraction.pages import PROSE, amid, joined, page, paragraphs
 
 
 @pytest.mark.parametrize("case", list(awkward.cases()), ids=lambda case: case.name)
@@ -35,3 +36,32 @@ def test_depth_is_refused_after_many_other_errors():
 def test_the_size_limit_is_an_option():
     with pytest.raises(LimitExceeded, match=r"max_page_size \(100\)"):
         extract(page(paragraphs()), options=Options(max_page_size=100))
+
+
+@pytest.mark.parametrize("tag", ["q", "section"])
+def test_a_crowded_tag_keeps_its_text_and_its_first_attributes(tag):
+    crowd = " ".join(f'a{n}="b c" d{n}' for n in range(50_000))
+    article = extract(page(f'<{tag} id="first" {crowd}>{paragraphs()}</{tag}>'))
+    assert article.body == joined(*PROSE)
+    assert article.origin.extraction.element.get("id") == "first"
+    assert len(article.origin.extraction.element.attrib) == MOST_ATTRIBUTES
+
+
+def test_a_long_value_is_no_crowd():
+    words = "a b " * 5000
+    article = extract(page(f'<section title="{words}" id="last">{paragraphs()}</section>'))
+    assert dict(article.origin.extraction.element.attrib) == {"title": words, "id": "last"}
+
+
+@pytest.mark.parametrize("count", [300, 1000, 2900])
+@pytest.mark.parametrize("entry", ["<p>{}", "<li>{}", "<h2>Day</h2><p>{}"])
+def test_a_long_body_is_not_cut_short(entry, count):
+    entries = (entry.format(f"{n}: {PROSE[n % 6]}") for n in range(count))
+    body = extract(page(paragraphs() + "".join(entries))).body
+    assert [n for n in range(count) if f"{n}: {PROSE[n % 6]}" not in body] == []
+
+
+def test_a_huge_list_does_not_push_out_the_prose():
+    items = "".join(f"<li>Ward {n}" for n in range(10_000))
+    body = extract(amid(f"<ul>{items}</ul>")).body
+    assert [text for text in [*PROSE, "Ward 0", "Ward 9999"] if text not in body] == []

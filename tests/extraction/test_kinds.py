@@ -26,6 +26,8 @@ ONLY_THE_PROSE = {
     ),
     "the rest marked for a paywall": page(f'{LEAD}<div class="paywall">{REST}</div>'),
     "two columns": page(f'<div class="c1">{LEAD}</div><div class="c2">{REST}</div>'),
+    "each in an unclosed div": page("<div>".join(PROSE) + "</div>" * 5),
+    "each in an unclosed font": page(TEXT.replace("<p>", "<font><p>")),
     "in an aside": page(f"<aside>{TEXT}</aside>"),
     "in a footer": page(f"<footer>{TEXT}</footer>"),
     "under names that deny": page(f'<div class="ad-free no-comments social-embed">{TEXT}</div>'),

@@ -2,19 +2,22 @@
 
 import numpy as np
 
-from scrapy_newsbody.extraction.arrays import Ints, Mask, spanned
+from scrapy_newsbody.extraction.arrays import Ints, Mask, group_total, numbered, spanned
 from scrapy_newsbody.extraction.clusters import Clusters
 from scrapy_newsbody.extraction.refiners.features import STYLED, describe
 from scrapy_newsbody.extraction.refiners.model import shipped_model
 from scrapy_newsbody.extraction.refiners.refinement import Refinement, unrefined
+from scrapy_newsbody.extraction.rules import PROSE_SIZE
 from scrapy_newsbody.extraction.verdicts import Verdict
 
 # The classifier was trained on no larger page, and the largest cluster is a safe guess on one.
-MOST_BLOCKS = 5000
+MOST_BLOCKS = 3000
 # Below a half, since a lost paragraph does more harm than a stray line.
 KEPT_CHANCE = 0.45
 # This is enough for a block that stands between kept ones, or is styled as they are.
 DOUBTFUL_CHANCE = 0.2
+LONGER_THAN_CLUTTER = 400
+LONG_RUN = 20
 # Text is taken for a listing's teasers only on strong evidence: a dropped article is lost for good.
 ARTICLE_CHANCE = 0.25
 
@@ -25,16 +28,27 @@ def refine(clusters: Clusters) -> Refinement:
     page = describe(clusters)
     chances, article = shipped_model().predict(page)
     kept = chances >= min(KEPT_CHANCE, chances.max() / 2)
+    kept |= _continued(clusters, page.groups[:, STYLED], kept)
     kept |= _spoken_for(clusters, page.groups[:, STYLED], kept, chances >= DOUBTFUL_CHANCE)
     earlier = clusters.verdicts
     removed = np.where(earlier == Verdict.KEPT.value, Verdict.UNLIKELY, earlier)
     return Refinement(np.where(kept, Verdict.KEPT, removed), kept & (article >= ARTICLE_CHANCE))
 
 
+def _continued(clusters: Clusters, styles: Ints, kept: Mask) -> Mask:
+    """Mark the rest of a very long text or list: the classifier saw few, and gives up early."""
+    blocks = clusters.blocks
+    siblings = numbered(blocks.document.parents[blocks.owners] * (styles.max() + 1) + styles)
+    rest: Mask = ~kept & ~clusters.marked & ~clusters.clutter
+    rest &= (group_total(siblings, kept) >= LONG_RUN) & (group_total(siblings, rest) >= LONG_RUN)
+    return rest
+
+
 def _spoken_for(clusters: Clusters, styles: Ints, kept: Mask, doubtful: Mask) -> Mask:
     """Mark the blocks that their place among the *kept* ones keeps, so that a body has no holes."""
     blocks = clusters.blocks
     usual = styles == np.bincount(styles, blocks.sizes * kept).argmax()
-    usual &= blocks.is_sentence & (blocks.links == 0)
-    found: Mask = spanned(kept) & (doubtful | usual | blocks.code) | usual & doubtful
+    usual &= blocks.is_sentence & (blocks.links == 0) | (blocks.plain_sizes >= PROSE_SIZE)
+    sure = usual | blocks.code | (blocks.plain_sizes >= LONGER_THAN_CLUTTER)
+    found: Mask = spanned(kept) & (sure | doubtful) | usual & doubtful
     return found & ~clusters.marked & ~clusters.clutter
