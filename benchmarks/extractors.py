@@ -49,7 +49,8 @@ def with_readability(response: Response) -> Prediction:
 
 
 def with_resiliparse(response: Response) -> Prediction:
-    return {"body": extract_plain_text(text_of(response), main_content=True, comments=False)}
+    extras = dict.fromkeys(["comments", "alt_texts", "list_bullets"], False)
+    return {"body": extract_plain_text(text_of(response), main_content=True, **extras)}
 
 
 def with_gne(response: Response) -> Prediction:
