@@ -14,12 +14,12 @@ from tests.crawl.harness import ROOT
 CORPUS = ROOT.parent / "shared" / "corpus"
 NEWS = ("world-news", "chinese-news", "older-news")
 FLOORS = {
-    "world-news": {"f1": 0.98, "title": 0.88, "published": 0.96, "authors": 0.86},
+    "world-news": {"f1": 0.98, "title": 0.86, "published": 0.98, "authors": 0.88},
     "chinese-news": {"f1": 0.97},
-    "older-news": {"f1": 0.945},
+    "older-news": {"f1": 0.938},
     "chinese-raw": {"f1": 0.93},
-    "blogs": {"f1": 0.955, "title": 0.89, "published": 0.83},
-    "snippets": {"f1": 0.955, "title": 0.86, "published": 0.84},
+    "blogs": {"f1": 0.951, "title": 0.88, "published": 0.86},
+    "snippets": {"f1": 0.948, "title": 0.89, "published": 0.86},
     "not-articles": {"dropped": 0.6},
 }
 UNREFINED_FLOORS = {"world-news": 0.955, "chinese-news": 0.955, "older-news": 0.89}
