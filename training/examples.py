@@ -15,7 +15,8 @@ from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.extraction.refiners.features import Features, describe
 from scrapy_newsbody.extraction.source import Source
 from scrapy_newsbody.extraction.stages import run_stages
-from training.invented import BODY_MARK, FEWEST_SENTENCES, LOOSE, Inventor, sentences_of
+from training.invented.pages import Inventor
+from training.invented.writer import BODY_MARK, FEWEST_SENTENCES, LOOSE, sentences_of
 from training.labels import UNKNOWN, label_blocks
 from training.variants import vary
 
@@ -26,6 +27,8 @@ INVENTIONS = 3
 SECTION_FRONTS = 0.12
 # Labellers differ on these. They are no part of a body as this project defines it.
 _DISCLAIMER = re.compile(r"\W?(?:免[责責]|版[权權])[声聲]明")
+
+Labelled = tuple[Extraction, Floats, bool]  # with its targets, and whether it is an article
 
 
 @dataclass(frozen=True)
@@ -41,10 +44,6 @@ class Example:
 
 
 def examples_of(page: Page, seed: int) -> list[Example]:
-    return list(_examples_of(page, seed))
-
-
-def _examples_of(page: Page, seed: int) -> Iterator[Example]:
     label, random = page.label, Random(f"{seed} {page.label['id']}")
 
     def example(kind: str, extraction: Extraction, targets: Floats, is_article: bool) -> Example:
@@ -54,27 +53,32 @@ def _examples_of(page: Page, seed: int) -> Iterator[Example]:
     extraction, texts = _read(Source.of(response_of(page)))
     targets = label_blocks(texts, label)
     if not texts or not _is_found(texts, targets, label):
-        return
+        return []
     targets[[bool(_DISCLAIMER.match(text)) for text in texts]] = 0
     headline = extraction.headline.block
     if headline is not None and label["article"] and np.isnan(targets[headline]):
         targets[headline] = 0
-    yield example("real", extraction, targets, label["article"])
-    if "body" not in label:
-        return
+    examples = [example("real", extraction, targets, label["article"])]
+    if "body" in label:
+        examples += [example("variant", *made) for made in _variants(page, texts, targets, random)]
+        examples += [example("invented", *made) for made in _inventions(page, random)]
+    return examples
 
+
+def _variants(page: Page, texts: list[str], targets: Floats, random: Random) -> Iterator[Labelled]:
     by_text: dict[str, float] = {}
     for text, target in zip(texts, targets, strict=True):
         by_text[text] = target if by_text.get(text, target) == target else UNKNOWN
     for _ in range(VARIANTS):
-        variant, texts = _read(
-            Source(vary(_read(Source.of(response_of(page)))[0], targets, random))
-        )
+        fresh, _ = _read(Source.of(response_of(page)))
+        variant, texts = _read(Source(vary(fresh, targets, random)))
         known = np.array([by_text.get(text, UNKNOWN) for text in texts])
         if (known > 0.5).any():
-            yield example("variant", variant, known, True)
+            yield variant, known, True
 
-    sentences = sentences_of(label["body"])
+
+def _inventions(page: Page, random: Random) -> Iterator[Labelled]:
+    sentences = sentences_of(page.label["body"])
     count = INVENTIONS * (2 if page.group.startswith("chinese") else 1)
     for _ in range(count if len(sentences) >= FEWEST_SENTENCES else 0):
         inventor, is_article = Inventor(sentences, random), random.random() > SECTION_FRONTS
@@ -82,8 +86,7 @@ def _examples_of(page: Page, seed: int) -> Iterator[Example]:
         blocks = _read(Source(html))[0].page.blocks
         marked = np.array([BODY_MARK in element.attrib for element in blocks.document.elements])
         invented, _ = _read(Source(re.sub(f"</?{LOOSE}[^>]*>", "", html)))
-        in_body = blocks.document.inside(marked)[blocks.starts]
-        yield example("invented", invented, in_body.astype(float), is_article)
+        yield invented, blocks.document.inside(marked)[blocks.starts].astype(float), is_article
 
 
 def _read(source: Source) -> tuple[Extraction, list[str]]:

@@ -4,7 +4,8 @@ import numpy as np
 
 from scrapy_newsbody.extraction.arrays import Ints, Mask, group_total, numbered, spanned
 from scrapy_newsbody.extraction.clusters import Clusters
-from scrapy_newsbody.extraction.refiners.features import STYLED, describe
+from scrapy_newsbody.extraction.refiners.features import describe
+from scrapy_newsbody.extraction.refiners.measures import STYLED
 from scrapy_newsbody.extraction.refiners.model import shipped_model
 from scrapy_newsbody.extraction.refiners.refinement import Refinement, unrefined
 from scrapy_newsbody.extraction.rules import PROSE_SIZE

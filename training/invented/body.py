@@ -1,0 +1,154 @@
+"""The layouts and the parts of a body."""
+
+from training.invented import phrases
+from training.invented.frame import FrameWriter
+from training.invented.writer import BODY_MARK
+
+
+class BodyWriter(FrameWriter):
+    def flat(self) -> str:
+        count = self.random.choice([1, 1, 2, 2, 3, 4, 5, 6, 8, 12, 25])
+        return self.body_box(self.passage(count) + self.some((0.15, self.last_words)))
+
+    def spilled(self) -> str:
+        """A stray end tag puts the rest of the body outside its container."""
+        stray = self.random.choice(["</div>", "</div></div>", "</body></html>"])
+        parts = (self.passage(self.random.randint(1, 6)) for _ in range(2))
+        return self.box("entry-content", stray.join(parts))
+
+    def nested(self) -> str:
+        """Each paragraph opens a container, and none is closed until the end."""
+        count = self.random.choice([3, 5, 8, 15, 40])
+        return "".join(f"<div>{self.paragraph()}" for _ in range(count)) + "</div>" * count
+
+    def paywalled(self) -> str:
+        rest = f'<div class="paywall">{self.passage(self.random.randint(3, 12))}</div>'
+        return self.box("entry-content", self.passage(self.random.randint(1, 3)) + rest)
+
+    def interview(self) -> str:
+        def exchange() -> str:
+            question, answer = f"{self.words(4, 12)}?", self.text(1, 4)
+            parts = self.box("q", self.loose(question)) + self.box("a", self.loose(answer))
+            return self.box("qa", parts)
+
+        return self.body_box(self.passage(1) + self.repeat(3, 9, exchange))
+
+    def split(self) -> str:
+        rail = self.box("rail", self.link(2, 5)) * self.maybe(0.5)
+        depth, adverts, rows = self.random.randint(0, 2), self.random.choice([0.3, 1]), []
+        for _ in range(self.random.randint(2, 6)):
+            row = self.box("text", self.passage(self.random.randint(1, 4)))
+            for level in range(depth):
+                row = self.box(f"row{level}", row + rail * (level == depth - 1))
+            rows.append(row + self.some((adverts, self.advert)))
+        return "".join(rows)
+
+    def sections(self) -> str:
+        def section() -> str:
+            content = self.subheading() + self.passage(self.random.randint(1, 3))
+            return self.box("section", content, "section")
+
+        return self.body_box(self.passage(1) + self.repeat(1, 6, section))
+
+    def listicle(self) -> str:
+        wrapped = self.maybe(0.5)
+
+        def entry() -> str:
+            content = f"<h2 {BODY_MARK}>{self.link(2, 5)}</h2>{self.some((0.5, lambda: '<img>'))}"
+            content += self.repeat(1, 3, self.paragraph)
+            return self.box("entry", content) if wrapped else content
+
+        opening = self.passage(self.random.randint(2, 3))
+        return self.body_box(opening + self.repeat(4, 15, entry))
+
+    def live(self) -> str:
+        tag, heading = (
+            self.random.choice(["article", "div", "li"]),
+            self.random.choice(["h2", "h3"]),
+        )
+        posts = (
+            f"<time>{hour}:15</time><{heading} {BODY_MARK}>{self.words(3, 7)}</{heading}>"
+            + self.box("post-text", self.passage(self.random.randint(1, 3)))
+            for hour in range(self.random.randint(12, 18), 9, -1)
+        )
+        return self.box("live", "".join(self.box("update", post, tag) for post in posts))
+
+    def body_box(self, content: str) -> str:
+        """Some bodies have no container of their own, and some have a misleading one."""
+        if self.maybe(0.15):
+            return content
+        if self.maybe(0.2):
+            tag = self.random.choice(["div"] * 5 + ["aside", "footer", "header", "form"])
+            name = " ".join(self.random.sample(phrases.MISLEADING_NAMES, self.random.randint(0, 3)))
+            return f'<{tag} class="{name}">{content}</{tag}>'
+        return self.box("entry-content", content)
+
+    def passage(self, paragraphs: int) -> str:
+        parts = [self.paragraph()]
+        for _ in range(paragraphs - 1):
+            parts.append(self.some((0.07, self.figure), (0.04, self.pointer), (0.03, self.advert)))
+            parts.append(self.some((0.03, self.inset), (0.03, self.post), (0.02, self.glossary)))
+            parts.append(self.some((0.05, self.table), (0.07, self.items), (0.04, self.code)))
+            parts.append(self.some((0.05, self.quote), (0.15, self.subheading)) + self.paragraph())
+        return "".join(parts) + self.some((0.03, self.table), (0.03, self.items))
+
+    def paragraph(self) -> str:
+        text = (
+            self.words(2, 9) + self.random.choice(["", ":"])
+            if self.maybe(0.07)
+            else self.text(1, 3)
+        )
+        if self.maybe(0.2):
+            text = self.gap.join([self.words(2, 9), self.link(1, 4), text])
+        if self.maybe(self.looseness):
+            text = self.words(4, 9) if self.maybe(0.4) else text
+            before = self.random.choice([self.subheading, self.quote, self.sentence, self.sentence])
+            return before() + self.loose(text)
+        if self.paragraph_tag == "br":
+            return f"{self.loose(text)}<br><br>"
+        return f"<{self.paragraph_tag} {BODY_MARK}>{text}</{self.paragraph_tag}>"
+
+    def sentence(self) -> str:
+        return f"<p {BODY_MARK}>{self.text(1, 2)}</p>"
+
+    def subheading(self) -> str:
+        forms = ["<h2 {}>{}</h2>", "<h3 {}>{}</h3>", "<p {}><b>{}</b></p>"]
+        forms += ['<p align="center" {}><strong>{}</strong></p>'] * self.chinese
+        return self.random.choice(forms).format(BODY_MARK, self.words(1, 6))
+
+    def quote(self) -> str:
+        return f"<blockquote {BODY_MARK}><p>{self.text(1, 2)}</p></blockquote>"
+
+    def post(self) -> str:
+        credit = f"— {self.words(2, 2)} (@{self.words(1, 1)}) {self.link(2, 3)}"
+        quote = f'<blockquote class="twitter-tweet" {BODY_MARK}><p>{self.text(1, 2)}</p>{credit}'
+        return self.box("embed", f"{quote}</blockquote>")
+
+    def glossary(self) -> str:
+        entries = self.repeat(
+            2, 5, lambda: f"<dt>{self.words(1, 2)}</dt><dd>{self.words(1, 9)}</dd>"
+        )
+        return f"<dl {BODY_MARK}>{entries}</dl>"
+
+    def items(self) -> str:
+        longest = self.random.choice([2, 5, 14])
+        items = self.repeat(2, 7, lambda: f"<li>{self.words(1, longest)}</li>")
+        return f"<ul {BODY_MARK}>{items}</ul>"
+
+    def table(self) -> str:
+        columns = self.random.randint(2, 5)
+
+        def row(tag: str) -> str:
+            number = str(self.random.randint(1, 2000))
+            cells = (self.random.choice([number, self.words(1, 3)]) for _ in range(columns))
+            return "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells) + "</tr>"
+
+        table = f"<table {BODY_MARK}>{row('th')}{self.repeat(2, 9, lambda: row('td'))}</table>"
+        return self.box("table-wrap", table) if self.maybe(0.5) else table
+
+    def code(self) -> str:
+        lines = ["for n in range(3):", "    total += f(n)", "$ make all", "if (x) { run(); }"]
+        code = f"<pre {BODY_MARK}>" + self.repeat(1, 8, lambda: self.random.choice(lines) + "\n")
+        form = self.random.choice(["{}", "{}", "<table><tr><td>{}</td></tr></table>"])
+        code = form.format(code + "</pre>")
+        return self.box("highlight", code, "figure") if self.maybe(0.6) else code

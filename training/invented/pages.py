@@ -1,0 +1,57 @@
+"""Whole invented pages."""
+
+import re
+
+from training.invented.body import BodyWriter
+from training.invented.writer import BODY_MARK
+
+
+class Inventor(BodyWriter):
+    def article_page(self) -> str:
+        layout = self.random.choice(
+            [self.flat] * 9
+            + [self.split] * 3
+            + [self.sections] * 2
+            + [self.live, self.listicle, self.paywalled, self.interview, self.spilled, self.nested]
+        )
+        after = self.some(
+            (0.45, self.notice), (0.25, self.sign_off), (0.4, self.menu), (0.15, self.biography)
+        )
+        top = self.top(self.title)
+        story = layout() + after
+        story = top + self.box("main", story) if self.maybe(0.25) else top + story
+        if self.maybe(0.8):
+            story = self.box("article", story, "article")
+        if self.maybe(0.1):
+            story += self.next_stories()
+        return self.page(story + self.some((0.4, self.comments), (0.3, self.teasers)))
+
+    def section_front(self) -> str:
+        self.title = self.words(1, 3)
+        intro = f"<p>{self.text(1, 2)}</p>" * self.maybe(0.5)
+        return self.page(f"<h1>{self.title}</h1>{intro}{self.teasers(4, 14)}{self.menu()}")
+
+    def page(self, content: str) -> str:
+        title = self.random.choice([f"{self.title} | {self.words(1, 2)}"] * 4 + [self.words(1, 4)])
+        kind = '<meta property="og:type" content="article">' * self.maybe(0.3)
+        side = self.some((0.6, self.link_list), (0.2, self.teasers), (0.15, self.biography))
+        side = self.some((0.1, self.blurb)) + side
+        content = self.box("content", content, "main") + self.box("sidebar", side, "aside")
+        if self.maybe(0.1):
+            content = f"<table><tr><td>{self.link_list()}</td><td>{content}</td></tr></table>"
+        logo = f'<h1><a href="/">{self.words(1, 2)}</a></h1>' * self.maybe(0.15)
+        before = logo + self.some((0.12, self.notice), (0.9, self.menu), (0.15, self.link_list))
+        footer = self.some((0.6, self.menu), (0.3, self.notice), (0.2, self.biography))
+        footer = self.box(
+            "footer", footer + self.some((0.1, self.blurb)) + self.words(3, 8), "footer"
+        )
+        content = self.box("wrap", content) if self.maybe(0.6) else content
+        return f"<html><head><title>{title}</title>{kind}</head><body>{before}{content}{footer}"
+
+    def next_stories(self) -> str:
+        def story() -> str:
+            body = self.flat().replace(BODY_MARK, "")
+            top = re.sub(r"(</?)(?:h2|h3)\b", r"\1h1", self.top(self.words(5, 10)))
+            return self.box("article", top + body, "article")
+
+        return self.box("next", self.words(1, 3)) * self.maybe(0.5) + self.repeat(1, 2, story)

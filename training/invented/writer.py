@@ -1,0 +1,71 @@
+"""The means to write an invented page: words, boxes and chance."""
+
+import re
+from collections.abc import Callable, Sequence
+from html import escape
+from random import Random
+
+BODY_MARK = "data-body"  # on each node that is all body; the extractor does not read it
+LOOSE = "x-text"  # carries the mark for text that has no node of its own, and is then taken out
+_SENTENCE = re.compile(r"[^.!?。！？]{12,}[.!?。！？]")
+FEWEST_SENTENCES = 8
+
+
+def sentences_of(paragraphs: Sequence[str]) -> list[str]:
+    return [found.strip() for text in paragraphs for found in _SENTENCE.findall(text[:2000])]
+
+
+class Writer:
+    """Holds the habits of one invented site."""
+
+    def __init__(self, sentences: list[str], random: Random) -> None:
+        self.sentences, self.random = sentences, random
+        self.chinese = sum("。" in sentence for sentence in sentences) > len(sentences) / 2
+        self.gap = "" if self.chinese else " "
+        self.telling_names = random.choice([0, 0.4, 0.9])
+        self.unpunctuated = self.maybe(0.05)
+        self.paragraph_tag = random.choice(["p"] * 7 + ["div", "section", "br"])
+        self.looseness = random.choice([0] * 8 + [0.3, 0.7])
+        self.names: dict[str, str] = {}
+        self.title = self.words(5, 10)
+
+    def box(self, name: str, content: str, tag: str = "div") -> str:
+        """Wrap *content*, under a name that may or may not tell what it is."""
+        if name not in self.names:
+            opaque = f"x{self.random.getrandbits(16):x}"
+            tag = tag if tag == "li" or self.maybe(0.6) else "div"
+            self.names[name] = f'{tag} class="{name if self.maybe(self.telling_names) else opaque}"'
+        return f"<{self.names[name]}>{content}</{self.names[name].split()[0]}>"
+
+    def loose(self, text: str) -> str:
+        return f"<{LOOSE} {BODY_MARK}>{text}</{LOOSE}>"
+
+    def text(self, fewest: int, most: int) -> str:
+        text = self.gap.join(
+            self.random.choices(self.sentences, k=self.random.randint(fewest, most))
+        )
+        # A word is added, so that no two paragraphs are the same.
+        text = self.words(1, 1) + self.gap + escape(text)
+        return re.sub(r"[.,!?。，！？]", " ", text) if self.unpunctuated else text
+
+    def words(self, fewest: int, most: int) -> str:
+        text = " ".join(self.random.choices(self.sentences, k=2))
+        words = re.findall(r"\w\w" if self.chinese else r"\w+", text) or ["news"]
+        chosen = self.random.sample(words, min(len(words), self.random.randint(fewest, most)))
+        return self.gap.join(chosen).capitalize()
+
+    def link(self, fewest: int, most: int) -> str:
+        return f'<a href="/a">{self.words(fewest, most)}</a>'
+
+    def phrase(self, general: list[str], chinese: list[str], first: str = "") -> str:
+        names = [first or self.words(2, 2), self.words(2, 2), self.words(2, 2)]
+        return self.random.choice(chinese if self.chinese else general).format(*names)
+
+    def some(self, *parts: tuple[float, Callable[[], str]]) -> str:
+        return "".join(part() for chance, part in parts if self.maybe(chance))
+
+    def repeat(self, fewest: int, most: int, part: Callable[[], str]) -> str:
+        return "".join(part() for _ in range(self.random.randint(fewest, most)))
+
+    def maybe(self, chance: float) -> bool:
+        return self.random.random() < chance
