@@ -46,7 +46,8 @@ def print_bodies(results: Mapping[str, Mapping[str, Mapping[str, float]]]) -> No
         return f"{result['f1']:.3f}" if "f1" in result else f"{result['dropped']:.0%} dropped"
 
     rows = ([name, *map(cell, sets.values())] for name, sets in results.items() if "+" not in name)
-    print_table(["F1", *next(iter(results.values()))], rows)
+    if any("+" not in name for name in results):
+        print_table(["F1", *next(iter(results.values()))], rows)
 
 
 def print_metadata(results: Mapping[str, Mapping[str, Mapping[str, float]]]) -> None:
