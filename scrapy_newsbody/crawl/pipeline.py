@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from typing import Any, Self
 
+from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 from scrapy.http import Response
@@ -34,6 +35,7 @@ class NewsBodyPipeline:
         self._body_field = next(formats, None)
         self._counts: Counter[Stat] = Counter()
         self._warned_classes: set[str] = set()
+        crawler.signals.connect(self._release_response, signals.item_dropped)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -99,6 +101,12 @@ class NewsBodyPipeline:
             message = f"No article in {url} (cluster size {article.cluster_size} < {least})"
             self._service.log(logging.INFO, "%s", message)
             raise NotAnArticle(message, log_level="DEBUG")  # Scrapy's line has the whole item.
+
+    def _release_response(self, exception: BaseException) -> None:
+        # The traceback ties the response into a reference cycle, and Scrapy 2.20 stops
+        # downloading while too many responses are alive.
+        if isinstance(exception, NotAnArticle):
+            exception.__traceback__ = None
 
     def _fill(self, fields: ItemFields, url: str, outcome: Outcome) -> Stat:
         if outcome.article is None:

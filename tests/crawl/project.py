@@ -84,6 +84,8 @@ class PlanSpider(scrapy.Spider):
         self.responses = weakref.WeakSet()
 
     async def start(self):
+        if self.settings.getbool("TEST_WITHOUT_GC"):
+            gc.disable()
         for name, step in self.plan.items():
             if "url" not in step:
                 yield {"name": name}
@@ -127,7 +129,8 @@ class PlanSpider(scrapy.Spider):
         yield failure.request.cb_kwargs
 
     def closed(self, reason):
-        gc.collect()
+        if gc.isenabled():
+            gc.collect()
         self.crawler.stats.set_value("test/live_responses", len(self.responses))
 
 

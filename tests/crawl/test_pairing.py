@@ -1,7 +1,7 @@
 import pytest
 
 from tests.crawl import pages
-from tests.crawl.harness import ASYNCIO, NO_REACTOR, PIPELINE, PROJECT, TWISTED
+from tests.crawl.harness import ADDON, ASYNCIO, NO_REACTOR, PIPELINE, PROJECT, TWISTED
 from tests.crawl.project import WRITABLE
 
 PAGES = 40
@@ -29,6 +29,15 @@ def test_each_item_gets_its_own_pages_body(server, start, reactor, workers):
     assert crawl.stats["test/live_responses"] == 0
     assert not crawl.logged("WARNING")
     assert "DeprecationWarning" not in crawl.log
+
+
+@pytest.mark.parametrize("set_up", [ASYNCIO, TWISTED, ADDON | {"NEWSBODY_WORKERS": 1}])
+def test_responses_are_freed_without_the_garbage_collector(server, start, set_up):
+    bodies = [pages.INDEX, pages.story(1)] * PAGES
+    plan = {n: server.add(f"/freed/{n}", body) for n, body in enumerate(bodies)}
+    crawl = start(plan, PIPELINE | set_up | {"TEST_WITHOUT_GC": True}).finish()
+    assert crawl.ours["items/dropped"] == crawl.ours["items/filled"] == PAGES
+    assert crawl.stats["test/live_responses"] <= 1  # the last one may still be closing the crawl
 
 
 def test_cached_responses_give_the_same_items(server, start, tmp_path):
