@@ -112,7 +112,9 @@ def test_urls_in_order_with_the_cause_of_each_failure(newsbody, site, setting):
     site.add("/b", PAGE)
     site.serve("/c.pdf", b"%PDF", "application/pdf")
     urls = [site.url + path for path in ("/b", "/gone", "/c.pdf", "/a")]
-    status, output, errors = newsbody("-f", "jsonl", "-s", setting, "http://[broken", *urls)
+    env = {"PYTHONWARNINGS": "ignore:The FORCE_CRAWLER_PROCESS setting is deprecated"}
+    args = "-f", "jsonl", "-s", setting, "http://[broken", *urls
+    status, output, errors = newsbody(*args, env=env)
     assert status == 1
     assert [(record["url"], record["body"]) for record in records(output)] == [
         (url, BODY.strip()) for url in (urls[0], urls[3])

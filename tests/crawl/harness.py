@@ -38,6 +38,7 @@ SETTINGS = {
     "CONCURRENT_REQUESTS_PER_DOMAIN": 64,
     "DOWNLOAD_DELAY": 0,
     "FEEDS": {"items.jl": {"format": "jsonlines"}},
+    "FEED_MODE": "append",
     "LOG_FORMAT": "%(levelname)s %(name)s: %(message)s",
     "LOG_LEVEL": "INFO",
     "REMOTE_CONTROL_ENABLED": False,

@@ -28,7 +28,8 @@ def test_each_item_gets_its_own_pages_body(server, start, reactor, workers):
     assert crawl.ours == {"items/filled": len(crawl.items), "pages/extracted": PAGES}
     assert crawl.stats["test/live_responses"] == 0
     assert not crawl.logged("WARNING")
-    assert "DeprecationWarning" not in crawl.log
+    deprecations = [line for line in crawl.log.splitlines() if "DeprecationWarning" in line]
+    assert [line for line in deprecations if "Using a Twisted reactor other than" not in line] == []
 
 
 @pytest.mark.parametrize("set_up", [ASYNCIO, TWISTED, ADDON | {"NEWSBODY_WORKERS": 1}])

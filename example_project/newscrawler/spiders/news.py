@@ -1,5 +1,6 @@
 """A spider for any news site. It only finds pages: the pipeline reads them."""
 
+import zlib
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from typing import Any, Self
 from urllib.parse import urlsplit
@@ -8,7 +9,6 @@ from scrapy import Request, Selector, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response, XmlResponse
 from scrapy.linkextractors import LinkExtractor
-from scrapy.utils.gz import gunzip, gzip_magic_number
 from tldextract import TLDExtract
 from w3lib.url import url_query_cleaner
 
@@ -101,8 +101,8 @@ def domain_of(url: str) -> str:
 
 def read_xml(response: Response, max_size: int) -> Selector:
     body = response.body
-    if gzip_magic_number(response):
-        body = gunzip(body, max_size=max_size)
+    if body.startswith(b"\x1f\x8b"):  # gzip
+        body = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(body, max_size)
     xml = XmlResponse(response.url, body=body).selector
     xml.remove_namespaces()
     return xml
