@@ -16,7 +16,6 @@ from benchmarks.tables import print_table
 # Extractors take turns, so that a slow spell of the machine falls on all of them.
 PAGES_A_TURN = 100
 THRESHOLDS = (1, 50, 100, 200, 400, 800)
-METADATA = ("title", "published", "authors")
 
 Predictions = Mapping[str, Prediction]
 
@@ -54,7 +53,7 @@ def print_metadata(results: Mapping[str, Mapping[str, Mapping[str, float]]]) -> 
     results = {name: sets for name, sets in results.items() if "+" in name}
     rows = (
         [f"{field}, {group}", *(f"{sets[group][field]:.3f}" for sets in results.values())]
-        for field in METADATA
+        for field in score.COMPARED_BY
         for group, result in next(iter(results.values()), {}).items()
         if field in result
     )

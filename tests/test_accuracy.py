@@ -9,9 +9,8 @@ import pytest
 from benchmarks import score
 from benchmarks.corpus import response_of
 from scrapy_newsbody import Options, extract
-from tests.crawl.harness import ROOT
+from tests.corpus import CORPUS, needs_corpus
 
-CORPUS = ROOT.parent / "shared" / "corpus"
 NEWS = ("world-news", "chinese-news", "older-news")
 FLOORS = {
     "world-news": {"f1": 0.98, "title": 0.86, "published": 0.98, "authors": 0.88},
@@ -25,7 +24,7 @@ FLOORS = {
 UNREFINED_FLOORS = {"world-news": 0.955, "chinese-news": 0.955, "older-news": 0.89}
 MOST_ARTICLES_DROPPED = 0.005
 
-pytestmark = pytest.mark.skipif(not CORPUS.is_dir(), reason="../shared/corpus is not there")
+pytestmark = needs_corpus
 
 
 def results_of(refiner, groups, fields=()):

@@ -12,13 +12,12 @@ from w3lib.encoding import html_encoding
 from benchmarks import score
 from benchmarks.loopback import PIPELINE, PagesSpider, Served, crawl, serve
 from scrapy_newsbody import extract
-from tests.crawl.harness import ROOT
+from tests.corpus import CORPUS, needs_corpus
 from tests.projects import read_feed
 
-CORPUS = ROOT.parent / "shared" / "corpus"
 LEAST_KEPT = 0.98
 
-pytestmark = pytest.mark.skipif(not CORPUS.is_dir(), reason="../shared/corpus is not there")
+pytestmark = needs_corpus
 
 
 @pytest.fixture(scope="module")

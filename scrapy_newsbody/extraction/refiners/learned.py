@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scrapy_newsbody.extraction.arrays import Ints, Mask, group_total, numbered, spanned
+from scrapy_newsbody.extraction.arrays import Ints, Mask, group_total, numbered_pairs, spanned
 from scrapy_newsbody.extraction.clusters import Clusters
 from scrapy_newsbody.extraction.refiners.features import describe
 from scrapy_newsbody.extraction.refiners.measures import STYLED
@@ -39,7 +39,7 @@ def refine(clusters: Clusters) -> Refinement:
 def _continued(clusters: Clusters, styles: Ints, kept: Mask) -> Mask:
     """Mark the rest of a very long text or list: the classifier saw few, and gives up early."""
     blocks = clusters.blocks
-    siblings = numbered(blocks.document.parents[blocks.owners] * (styles.max() + 1) + styles)
+    siblings = numbered_pairs(blocks.document.parents[blocks.owners], styles)
     rest: Mask = ~kept & ~clusters.marked & ~clusters.clutter
     rest &= (group_total(siblings, kept) >= LONG_RUN) & (group_total(siblings, rest) >= LONG_RUN)
     return rest

@@ -10,7 +10,7 @@ from scrapy_newsbody.extraction.arrays import (
     Ints,
     group_sizes,
     group_total,
-    numbered,
+    numbered_pairs,
     range_totals,
     running_total,
     sums_by,
@@ -154,7 +154,7 @@ def measure_nodes(
     ).T
     ends = document.ends[nodes]
     media, controls = range_totals(_BETWEEN[:, :2].take(document.tags, 0), nodes, ends).T
-    twins = numbered(parents * (styles.max() + 1) + styles)
+    twins = numbered_pairs(parents, styles)
     # Comments come in threads: siblings that each open with a short line that has a date.
     dated = (blocks.counts[firsts, Kind.DIGIT] > 0) & (blocks.sizes[firsts] < OPENING_SIZE)
     posts = dated & (stops - firsts > 1) & (firsts > opening)
