@@ -11,7 +11,7 @@ from scrapy_newsbody.extraction.refiners.refinement import Refinement, unrefined
 from scrapy_newsbody.extraction.rules import PROSE_SIZE
 from scrapy_newsbody.extraction.verdicts import Verdict
 
-# The classifier was trained on no larger page, and the largest cluster is a safe guess on one.
+# The classifier saw next to no larger pages, and the largest cluster is a safe guess on one.
 MOST_BLOCKS = 3000
 # Below a half, since a lost paragraph does more harm than a stray line.
 KEPT_CHANCE = 0.45
