@@ -57,8 +57,10 @@ def is_notice(blocks: Blocks, headline: Headline, body: Mask) -> bool:
     # A notice in a site's frame may have the site's title, and a heading or first line of its own.
     first = int(body.argmax())
     own = [n for n in (first - 1, first) if n >= 0 and tags.HEADING[blocks.tags[n]]]
-    own += [first] if body.sum() == 1 else []
-    own += [] if headline.block is None else [headline.block]
+    if headline.block is not None:
+        own.append(headline.block)
+    elif body.sum() == 1:  # under a headline, a single line is a news flash
+        own.append(first)
     for heading in headline.declared.title, *map(blocks.text, own):
         heading = " ".join(heading[:_LONGEST_HEADING].lower().replace("’", "'").split())
         if any(_NOTICE.fullmatch(part.strip()) for part in _PARTS.split(heading)):

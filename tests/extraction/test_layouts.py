@@ -137,6 +137,10 @@ def test_prose_full_of_links_stays():
 
 
 FLASHES = {
+    "on an outage": (
+        "某银行网站今日故障",
+        "不少用户反映网站无法登录，访问异常。银行正在紧急抢修。",
+    ),
     "english": (TITLE, "The harbour bridge is shut after a crash. Police say to avoid the area."),
     "chinese": (ZH_TITLE, "海港大桥因事故临时封闭。警方提醒过往车辆绕行。"),
 }
