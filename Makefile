@@ -19,6 +19,7 @@ lint: $(VENV)/has-lint
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
+	"$(BIN)/lint-imports" --no-cache
 
 bench: $(VENV)/has-bench
 	"$(BIN)/python" -m benchmarks.compare $(CORPUS)

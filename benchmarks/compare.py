@@ -8,10 +8,11 @@ from pathlib import Path
 from statistics import mean
 from time import process_time
 
-from benchmarks import score
-from benchmarks.corpus import add_corpus_arguments, is_held_out, response_of, unseen
 from benchmarks.extractors import EXTRACTORS, Prediction
+from benchmarks.folds import add_corpus_arguments, unseen
 from benchmarks.tables import print_table
+from corpus import score
+from corpus.pages import is_held_out, response_of
 
 # Extractors take turns, so that a slow spell of the machine falls on all of them.
 PAGES_A_TURN = 100

@@ -14,8 +14,8 @@ from typing import Any
 
 from scrapy.http import Response
 
-from benchmarks import score
 from benchmarks.loopback import PIPELINE, PagesSpider, Served, crawl, serve
+from corpus import score
 
 BODY_START = re.compile(rb"<body\b[^<>]*>", re.IGNORECASE)
 BODY_END = re.compile(rb"</body\s*>", re.IGNORECASE)

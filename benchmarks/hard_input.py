@@ -10,10 +10,10 @@ from multiprocessing import get_context
 from pathlib import Path
 from time import perf_counter
 
+from benchmarks import awkward
 from benchmarks.tables import print_table
 from scrapy_newsbody import LimitExceeded, extract
 from scrapy_newsbody.article import FIELDS
-from tests import awkward
 
 CAPS = {resource.RLIMIT_CPU: 60, resource.RLIMIT_DATA: 1_000_000_000}
 LAZY_FIELDS = FIELDS[FIELDS.index("title") :]

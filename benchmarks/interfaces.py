@@ -12,9 +12,9 @@ from typing import get_args
 
 from scrapy.http import HtmlResponse
 
-from benchmarks import score
-from benchmarks.corpus import response_of
 from benchmarks.tables import print_table
+from corpus import score
+from corpus.pages import response_of
 from scrapy_newsbody import Options, extract
 from scrapy_newsbody.options import RefinerName
 

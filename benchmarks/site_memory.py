@@ -7,10 +7,11 @@ from pathlib import Path
 from statistics import mean
 from typing import get_args
 
-from benchmarks.corpus import add_corpus_arguments, is_held_out, response_of, unseen
-from benchmarks.score import Page, body_match, f1, pages
+from benchmarks.folds import add_corpus_arguments, unseen
+from corpus.pages import is_held_out, response_of
+from corpus.score import Page, body_match, f1, pages
 from scrapy_newsbody import Article, Options, extract
-from scrapy_newsbody.crawl.memory import SiteMemory
+from scrapy_newsbody.crawl.sites.memory import SiteMemory
 from scrapy_newsbody.options import RefinerName
 
 Match = tuple[float, float]

@@ -5,14 +5,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from scrapy_newsbody.extraction.record import Extraction
-from scrapy_newsbody.extraction.source import Source
 from scrapy_newsbody.extraction.stages import run_stages
 from scrapy_newsbody.options import Options
+from scrapy_newsbody.page.source import Source
 
 # The modules behind the lazy fields are imported on first use, so a body alone pays for none.
 if TYPE_CHECKING:
     from scrapy_newsbody.metadata.fields import Metadata
-    from scrapy_newsbody.metadata.images import Image
+    from scrapy_newsbody.metadata.images.choice import Image
 
 FIELDS = (
     "body",
@@ -102,7 +102,7 @@ class Article:
     @cached_property
     def images(self) -> list["Image"]:
         """The article's own images, with their captions."""
-        from scrapy_newsbody.metadata.images import find_images
+        from scrapy_newsbody.metadata.images.choice import find_images
 
         return find_images(self.origin.extraction) if self.origin else []
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from scrapy_newsbody.article import Article, Origin
-from scrapy_newsbody.extraction.source import Page, Source
-from scrapy_newsbody.extraction.xpath import xpath_of
 from scrapy_newsbody.options import Options
+from scrapy_newsbody.page.source import Page, Source
+from scrapy_newsbody.page.xpath import xpath_of
 from scrapy_newsbody.render.text import render_text
 
 if TYPE_CHECKING:

@@ -62,7 +62,7 @@ class Options:
 
     def _check_selector(self, name: str, selector: object) -> None:
         # Only users of selectors pay for importing parsel.
-        from scrapy_newsbody.extraction.selectors import is_valid
+        from scrapy_newsbody.page.selectors import is_valid
 
         if not isinstance(selector, str) or not is_valid(selector):
             raise ValueError(f"{name} must be CSS or XPath that selects elements, not {selector!r}")

@@ -6,8 +6,8 @@ docs/benchmarks.md has the figures for unseen sites.
 
 import pytest
 
-from benchmarks import score
-from benchmarks.corpus import response_of
+from corpus import score
+from corpus.pages import response_of
 from scrapy_newsbody import Options, extract
 from tests.corpus import CORPUS, needs_corpus
 

@@ -9,8 +9,8 @@ from lxml import etree
 from scrapy.http import HtmlResponse
 from w3lib.encoding import html_encoding
 
-from benchmarks import score
 from benchmarks.loopback import PIPELINE, PagesSpider, Served, crawl, serve
+from corpus import score
 from scrapy_newsbody import extract
 from tests.corpus import CORPUS, needs_corpus
 from tests.projects import read_feed

@@ -9,8 +9,8 @@ import pytest
 from scrapy.settings import Settings
 
 from scrapy_newsbody.article import FIELDS
-from scrapy_newsbody.crawl.health import HostHealth
 from scrapy_newsbody.crawl.settings import OPTIONS, SETTINGS, Config
+from scrapy_newsbody.crawl.sites.health import HostHealth
 from scrapy_newsbody.crawl.stats import Stat
 
 ROOT = Path(__file__).parents[1]

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from scrapy_newsbody import extract
-from scrapy_newsbody.extraction.refiners.features import describe
-from scrapy_newsbody.extraction.refiners.model import Model
+from scrapy_newsbody.extraction.refiners.learned.features import describe
+from scrapy_newsbody.extraction.refiners.learned.model import Model
 from tests.crawl.harness import ROOT
 from tests.extraction.pages import PROSE, TITLE, page, paragraphs
 from training.labels import label_blocks

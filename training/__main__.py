@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import score
-from benchmarks.corpus import fold_of
-from scrapy_newsbody.extraction.refiners.model import MODEL_PATH
+from corpus import score
+from corpus.pages import fold_of
+from scrapy_newsbody.extraction.refiners.learned.model import MODEL_PATH
 from training.examples import Example, examples_of
 from training.fit import STEPS, fit
 

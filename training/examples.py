@@ -7,14 +7,14 @@ from random import Random
 
 import numpy as np
 
-from benchmarks.corpus import response_of
-from benchmarks.score import Page, Record
+from corpus.pages import response_of
+from corpus.score import Page, Record
 from scrapy_newsbody import Options
-from scrapy_newsbody.extraction.arrays import Floats
 from scrapy_newsbody.extraction.record import Extraction
-from scrapy_newsbody.extraction.refiners.features import Features, describe
-from scrapy_newsbody.extraction.source import Source
+from scrapy_newsbody.extraction.refiners.learned.features import Features, describe
 from scrapy_newsbody.extraction.stages import run_stages
+from scrapy_newsbody.page.arrays import Floats
+from scrapy_newsbody.page.source import Source
 from training.invented.pages import Inventor
 from training.invented.writer import BODY_MARK, FEWEST_SENTENCES, LOOSE, sentences_of
 from training.labels import UNKNOWN, label_blocks

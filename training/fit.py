@@ -9,7 +9,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.optim import AdamW, Muon, Optimizer
 from torch.optim.lr_scheduler import OneCycleLR
 
-from scrapy_newsbody.extraction.refiners.model import Model
+from scrapy_newsbody.extraction.refiners.learned.model import Model
 from training.batches import blur, join_pages
 from training.examples import Example
 from training.network import TrainableNetwork

@@ -6,8 +6,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from benchmarks.score import SHINGLE, Record, tokens
-from scrapy_newsbody.extraction.arrays import Floats, range_totals
+from corpus.score import SHINGLE, Record, tokens
+from scrapy_newsbody.page.arrays import Floats, range_totals
 
 UNKNOWN = np.nan
 MOST_COPIES = 20

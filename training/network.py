@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from scrapy_newsbody.extraction import tags
-from scrapy_newsbody.extraction.refiners.features import Features
-from scrapy_newsbody.extraction.refiners.network import Network
+from scrapy_newsbody.extraction.refiners.learned.features import Features
+from scrapy_newsbody.extraction.refiners.learned.network import Network
+from scrapy_newsbody.page import tags
 
 EMBEDDING_WIDTHS = {"names": 12, "words": 8, "openings": 6, "tags": 12}
 DROPOUT = 0.1

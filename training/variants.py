@@ -5,9 +5,9 @@ from random import Random
 import numpy as np
 from lxml import etree
 
-from scrapy_newsbody.extraction.arrays import Floats
-from scrapy_newsbody.extraction.blocks import Blocks
 from scrapy_newsbody.extraction.record import Extraction
+from scrapy_newsbody.page.arrays import Floats
+from scrapy_newsbody.page.blocks import Blocks
 
 SHORTENED = 0.5
 THINNED = 0.6

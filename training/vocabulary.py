@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from scrapy_newsbody.extraction.characters import Characters
+from scrapy_newsbody.page.characters import Characters
 from training.cues import NAME_CUES, WORD_CUES
 from training.examples import Example
 

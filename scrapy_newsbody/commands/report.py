@@ -10,7 +10,7 @@ from string import Template
 
 from scrapy_newsbody.article import Article, Origin
 from scrapy_newsbody.commands.lines import Line, list_lines
-from scrapy_newsbody.extraction.clusters import Cluster
+from scrapy_newsbody.extraction.clusters.pruning import Cluster
 from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.extraction.verdicts import Verdict
 

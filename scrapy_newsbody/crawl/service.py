@@ -10,13 +10,13 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.misc import build_from_crawler
 
-from scrapy_newsbody.crawl.health import SiteHealth
-from scrapy_newsbody.crawl.memory import SiteMemory
 from scrapy_newsbody.crawl.outcome import Outcome
-from scrapy_newsbody.crawl.pool import Pool, completion
 from scrapy_newsbody.crawl.reading import Reading
 from scrapy_newsbody.crawl.settings import META_KEY, Config, blaming, override
+from scrapy_newsbody.crawl.sites.health import SiteHealth
+from scrapy_newsbody.crawl.sites.memory import SiteMemory
 from scrapy_newsbody.crawl.stats import Stat
+from scrapy_newsbody.crawl.workers.pool import Pool, completion
 from scrapy_newsbody.extractor import readers
 
 logger = logging.getLogger("scrapy_newsbody")

@@ -12,7 +12,7 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
 from scrapy_newsbody.article import FIELDS
-from scrapy_newsbody.crawl.hosts import domains_of, host_of, parse_domain
+from scrapy_newsbody.crawl.sites.hosts import domains_of, host_of, parse_domain
 from scrapy_newsbody.extractor import Extractor
 from scrapy_newsbody.options import Options
 

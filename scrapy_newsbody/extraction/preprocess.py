@@ -1,17 +1,27 @@
 """Stage 1: walk the tree once into flat arrays, and count its text in bulk."""
 
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Any
 
 import numpy as np
 from lxml import etree
 
-from scrapy_newsbody.extraction import tags
-from scrapy_newsbody.extraction.arrays import Ints
-from scrapy_newsbody.extraction.characters import WEIGHTS, Characters
-from scrapy_newsbody.extraction.document import Document, Runs
-from scrapy_newsbody.extraction.heuristics import NEVER_CONTENT, swallowed_article
-from scrapy_newsbody.extraction.source import Element
+from scrapy_newsbody.page import tags
+from scrapy_newsbody.page.arrays import Ints
+from scrapy_newsbody.page.characters import WEIGHTS, Characters
+from scrapy_newsbody.page.document import Document, Runs
+from scrapy_newsbody.page.source import Element
+from scrapy_newsbody.page.tags import name_set
+
+# Left unclosed, these take in the rest of the page.
+_CAN_SWALLOW = name_set("nav button select object video audio canvas noscript")
+# Stage 1 does not enter these. `embed`, `source` and the like are not among them: they have no
+# text of their own, and libxml2 puts the text that follows them inside them.
+NEVER_CONTENT = _CAN_SWALLOW | name_set(
+    """meta link title style script template input textarea option optgroup datalist svg iframe
+    noframes noembed map xml rt rp annotation annotation-xml"""
+)
+SWALLOWED_PARAGRAPHS = 3
 
 
 def preprocess(roots: list[Element]) -> Document:
@@ -25,7 +35,7 @@ def preprocess(roots: list[Element]) -> Document:
         elements.append(element)
         names.append(name)
         starts.append(len(texts))
-        if name in NEVER_CONTENT and not (len(element) and swallowed_article(element)):
+        if name in NEVER_CONTENT and not (len(element) and _swallowed_article(element)):
             skipped.append(len(elements) - 1)
             texts.append("")
         else:
@@ -54,6 +64,13 @@ def preprocess(roots: list[Element]) -> Document:
         runs=_count(texts),
         skipped=skipped,
     )
+
+
+def _swallowed_article(element: Element) -> bool:
+    """Tell whether an element that is never content holds more than such elements do."""
+    if element.tag not in _CAN_SWALLOW:
+        return False
+    return len(list(islice(element.iter("p"), SWALLOWED_PARAGRAPHS))) == SWALLOWED_PARAGRAPHS
 
 
 def _nest(opens: Ints) -> tuple[Ints, Ints]:

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from scrapy_newsbody.extraction.arrays import Ints
-from scrapy_newsbody.extraction.blocks import Blocks
-from scrapy_newsbody.extraction.clusters import Clusters
-from scrapy_newsbody.extraction.headline import Headline
-from scrapy_newsbody.extraction.source import Element
+from scrapy_newsbody.extraction.clusters.headline import Headline
+from scrapy_newsbody.extraction.clusters.pruning import Clusters
 from scrapy_newsbody.extraction.verdicts import Verdict
+from scrapy_newsbody.page.arrays import Ints
+from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.source import Element
 
 
 @dataclass(frozen=True)

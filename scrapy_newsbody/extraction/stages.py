@@ -7,23 +7,25 @@ from functools import cache
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from scrapy_newsbody.extraction.arrays import Ints, Mask
-from scrapy_newsbody.extraction.blocks import Blocks, group_blocks
-from scrapy_newsbody.extraction.clusters import Clusters, prune_by_clusters
-from scrapy_newsbody.extraction.document import Document
-from scrapy_newsbody.extraction.embedded import embedded_article
-from scrapy_newsbody.extraction.finish import exclude_lines, finish
-from scrapy_newsbody.extraction.headline import find_headline
-from scrapy_newsbody.extraction.heuristics import prune_heuristically
-from scrapy_newsbody.extraction.notices import is_notice
+from scrapy_newsbody.extraction.clusters.headline import find_headline
+from scrapy_newsbody.extraction.clusters.pruning import Clusters, prune_by_clusters
+from scrapy_newsbody.extraction.finish.embedded import embedded_article
+from scrapy_newsbody.extraction.finish.notices import is_notice
+from scrapy_newsbody.extraction.finish.rules import exclude_lines, finish
+from scrapy_newsbody.extraction.heuristic.grouping import group_blocks
+from scrapy_newsbody.extraction.heuristic.pruning import prune_heuristically
 from scrapy_newsbody.extraction.preprocess import preprocess
 from scrapy_newsbody.extraction.record import Content, Extraction
 from scrapy_newsbody.extraction.refiners import REFINERS
 from scrapy_newsbody.extraction.refiners.refinement import unrefined
-from scrapy_newsbody.extraction.rules import prune_by_rules
-from scrapy_newsbody.extraction.source import Source
+from scrapy_newsbody.extraction.rules.menus import find_menus
+from scrapy_newsbody.extraction.rules.pruning import prune_by_rules
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.options import Options
+from scrapy_newsbody.page.arrays import Ints, Mask
+from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.document import Document
+from scrapy_newsbody.page.source import Source
 
 # A page that shows less than this, and under half of its embedded body, shows no article.
 LARGEST_STUB = 400
@@ -38,7 +40,9 @@ def run_stages(source: Source, options: Options) -> Extraction:
 def _run_stages(source: Source, options: Options) -> Extraction:
     document = preprocess(source.parse(options.max_page_size))
     selected = _select(document, [options.content_selector] if options.content_selector else [])
-    markup = prune_heuristically(document, _select(document, options.exclude_selectors), selected)
+    menus = document.mask([]) if selected.any() else find_menus(document)
+    excluded = _select(document, options.exclude_selectors)
+    markup = prune_heuristically(document, excluded, selected, menus)
     blocks = group_blocks(document, markup, selected)
     marked = prune_by_rules(blocks, options.link_ratio)
     clusters = prune_by_clusters(blocks, find_headline(blocks), marked)
@@ -84,7 +88,9 @@ def _or_embedded(extraction: Extraction, options: Options) -> Extraction:
     element, html = embedded
     document = preprocess(Source(html).parse(len(html)))
     nothing = document.mask([])
-    blocks = group_blocks(document, prune_heuristically(document, nothing, nothing), nothing)
+    blocks = group_blocks(
+        document, prune_heuristically(document, nothing, nothing, find_menus(document)), nothing
+    )
     size = round(blocks.plain_sizes.sum())
     if size <= 2 * extraction.size:
         return extraction
@@ -110,7 +116,7 @@ def _size(blocks: Blocks, counted: Mask) -> int:
 def _select(document: Document, selectors: Collection[str]) -> Mask:
     if not selectors:
         return document.mask([])
-    from scrapy_newsbody.extraction.selectors import select  # parsel is slow to import
+    from scrapy_newsbody.page.selectors import select  # parsel is slow to import
 
     matches = select(document.roots, selectors)
     return np.array([element in matches for element in document.elements])

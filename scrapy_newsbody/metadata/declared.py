@@ -10,11 +10,11 @@ from urllib.parse import SplitResult, urlsplit
 
 import numpy as np
 
-from scrapy_newsbody.extraction.jsonld import linked_data
 from scrapy_newsbody.extraction.record import Extraction
-from scrapy_newsbody.extraction.source import Element
-from scrapy_newsbody.extraction.tags import tag_set
 from scrapy_newsbody.metadata.values import MOST_VALUES, plain, text_of
+from scrapy_newsbody.page.jsonld import linked_data
+from scrapy_newsbody.page.source import Element
+from scrapy_newsbody.page.tags import tag_set
 
 Thing = dict[str, Any]
 

@@ -3,13 +3,13 @@
 from functools import cached_property
 
 from scrapy_newsbody.extraction.record import Extraction
-from scrapy_newsbody.metadata.authors import find_authors
-from scrapy_newsbody.metadata.dates import Dates
+from scrapy_newsbody.metadata.authors.choice import find_authors
+from scrapy_newsbody.metadata.dates.choice import Dates
 from scrapy_newsbody.metadata.declared import Declared
 from scrapy_newsbody.metadata.language import Language, find_language
 from scrapy_newsbody.metadata.lines import Lines
 from scrapy_newsbody.metadata.site import Site
-from scrapy_newsbody.metadata.title import Title, find_title
+from scrapy_newsbody.metadata.title.choice import Title, find_title
 
 
 class Metadata:

@@ -6,12 +6,12 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from scrapy_newsbody.extraction.blocks import Blocks
 from scrapy_newsbody.extraction.record import Content
-from scrapy_newsbody.extraction.source import Element
-from scrapy_newsbody.extraction.tags import IDS, tag_set
-from scrapy_newsbody.extraction.whitespace import clean_line
 from scrapy_newsbody.metadata.values import LONGEST_VALUE, MOST_VALUES, letters, text_of
+from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.source import Element
+from scrapy_newsbody.page.tags import IDS, tag_set
+from scrapy_newsbody.page.whitespace import clean_line
 
 PARAGRAPH_SIZE = 160
 """A block with this much text outside links is prose, however it ends."""

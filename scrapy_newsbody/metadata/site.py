@@ -2,7 +2,7 @@
 
 import re
 
-from scrapy_newsbody.metadata.cjknames import LETTERS, is_cjk
+from scrapy_newsbody.metadata.authors.cjknames import LETTERS, is_cjk
 from scrapy_newsbody.metadata.declared import Declared
 from scrapy_newsbody.metadata.values import letters
 

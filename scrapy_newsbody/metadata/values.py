@@ -4,8 +4,8 @@ import re
 from html import unescape
 from itertools import islice
 
-from scrapy_newsbody.extraction.source import Element
-from scrapy_newsbody.extraction.whitespace import clean_line
+from scrapy_newsbody.page.source import Element
+from scrapy_newsbody.page.whitespace import clean_line
 
 LONGEST_VALUE = 500
 """A longer string is no title, date or byline, and is not read."""

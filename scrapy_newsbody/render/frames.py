@@ -2,10 +2,10 @@
 
 import re
 
-from scrapy_newsbody.extraction import tags
-from scrapy_newsbody.extraction.arrays import Ints, Mask
 from scrapy_newsbody.extraction.record import Content
-from scrapy_newsbody.extraction.source import Element
+from scrapy_newsbody.page import tags
+from scrapy_newsbody.page.arrays import Ints, Mask
+from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.render.tree import Attributes, Path
 
 # A quote is one level and a list two. What is deeper is flattened: indentation would grow with the

@@ -5,10 +5,10 @@ from html import escape
 import nh3
 
 from scrapy_newsbody.extraction.record import Extraction
-from scrapy_newsbody.extraction.tags import name_set
+from scrapy_newsbody.page.tags import name_set
+from scrapy_newsbody.page.urls import LINK_SCHEMES
 from scrapy_newsbody.render.outline import outline
 from scrapy_newsbody.render.tree import Node
-from scrapy_newsbody.render.urls import LINK_SCHEMES
 
 _VOID = name_set("br img")
 _ITEMS = name_set("li dt dd")

@@ -4,16 +4,16 @@ import re
 
 import numpy as np
 
-from scrapy_newsbody.extraction import tags
-from scrapy_newsbody.extraction.arrays import Mask
 from scrapy_newsbody.extraction.record import Content, Extraction
-from scrapy_newsbody.metadata.images import Image, place_images
+from scrapy_newsbody.metadata.images.captions import LONGEST_NAME
+from scrapy_newsbody.metadata.images.choice import Image, place_images
+from scrapy_newsbody.page import tags
+from scrapy_newsbody.page.arrays import Mask
+from scrapy_newsbody.page.urls import base_url
 from scrapy_newsbody.render.frames import Frames
-from scrapy_newsbody.render.images.captions import LONGEST_NAME
 from scrapy_newsbody.render.marks import Marks
 from scrapy_newsbody.render.text import separators
 from scrapy_newsbody.render.tree import Attributes, Node, Path, TreeBuilder
-from scrapy_newsbody.render.urls import base_url
 
 _IN_CELL = "td"
 _BREAK = Node("br", {}, [])
@@ -35,7 +35,9 @@ class _Outliner:
         self._content = extraction.body
         self._images = place_images(extraction)
         self._frames = Frames(self._content)
-        self._marks = Marks(self._content, base_url(extraction))
+        self._marks = Marks(
+            self._content, base_url(extraction.page.blocks.document, extraction.url)
+        )
         self._tree = TreeBuilder()
 
     def build(self) -> Node:

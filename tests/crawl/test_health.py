@@ -3,9 +3,9 @@ import json
 import pytest
 
 from scrapy_newsbody import Article
-from scrapy_newsbody.crawl import health
-from scrapy_newsbody.crawl.health import SiteHealth
-from scrapy_newsbody.crawl.listings import is_listing_url
+from scrapy_newsbody.crawl.sites import health
+from scrapy_newsbody.crawl.sites.health import SiteHealth
+from scrapy_newsbody.crawl.sites.listings import is_listing_url
 
 
 def article(body, *, missed=False):

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrapy_newsbody.crawl import memory
-from scrapy_newsbody.crawl.memory import SiteMemory
+from scrapy_newsbody.crawl.sites import memory
+from scrapy_newsbody.crawl.sites.memory import SiteMemory
 from tests.crawl.pages import SIGN_OFF, paragraphs
 
 HOST = "https://news.example"

@@ -3,9 +3,9 @@
 import pytest
 from parsel import Selector
 
+from benchmarks import awkward
 from scrapy_newsbody import LimitExceeded, Options, extract
-from scrapy_newsbody.extraction.crowding import MOST_ATTRIBUTES
-from tests import awkward
+from scrapy_newsbody.page.crowding import MOST_ATTRIBUTES
 from tests.extraction.pages import PROSE, amid, joined, page, paragraphs
 
 

@@ -12,7 +12,7 @@ from scrapy.http import HtmlResponse
 
 from scrapy_newsbody import Options, extract
 from scrapy_newsbody.extraction.refiners.fdr import benjamini_hochberg
-from scrapy_newsbody.extraction.refiners.model import MODEL_PATH
+from scrapy_newsbody.extraction.refiners.learned.model import MODEL_PATH
 from scrapy_newsbody.extraction.verdicts import Verdict
 from tests.extraction.pages import (
     PROSE,

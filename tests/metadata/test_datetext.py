@@ -6,7 +6,7 @@ from babel.dates import format_date
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrapy_newsbody.metadata.datetext import read_date
+from scrapy_newsbody.metadata.dates.datetext import read_date
 from scrapy_newsbody.metadata.language import Language
 
 

@@ -4,7 +4,7 @@ from lxml import html
 from markdown_it import MarkdownIt
 
 from scrapy_newsbody import Options, extract
-from scrapy_newsbody.extraction.tags import name_set
+from scrapy_newsbody.page.tags import name_set
 
 URL = "https://news.example/world/2024/story.html"
 FIRST, LAST = "The inquiry opened on Monday.", "It will report in the spring."

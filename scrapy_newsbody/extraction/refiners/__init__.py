@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
 
-from scrapy_newsbody.extraction.clusters import Clusters
-from scrapy_newsbody.extraction.refiners import fdr, learned, statistical
+from scrapy_newsbody.extraction.clusters.pruning import Clusters
+from scrapy_newsbody.extraction.refiners import fdr, statistical
+from scrapy_newsbody.extraction.refiners.learned import refiner as learned
 from scrapy_newsbody.extraction.refiners.refinement import Refinement, unrefined
 from scrapy_newsbody.options import RefinerName
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from scrapy_newsbody.extraction import tags
-from scrapy_newsbody.extraction.arrays import Floats, Mask, group_total, spanned
-from scrapy_newsbody.extraction.clusters import Clusters
+from scrapy_newsbody.extraction.clusters.pruning import Clusters
 from scrapy_newsbody.extraction.refiners.refinement import Refinement, unrefined
 from scrapy_newsbody.extraction.verdicts import Verdict
+from scrapy_newsbody.page import tags
+from scrapy_newsbody.page.arrays import Floats, Mask, group_total, spanned
 
 TAG_SIZE = 10  # a tag costs as much as this many characters of anchor text
 MOST_TAGS_BEFORE = 8  # more than this is an advert or a picture, and not the block's own markup

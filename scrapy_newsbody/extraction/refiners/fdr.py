@@ -4,11 +4,11 @@ from statistics import NormalDist
 
 import numpy as np
 
-from scrapy_newsbody.extraction.arrays import Floats, Mask
-from scrapy_newsbody.extraction.clusters import Clusters
+from scrapy_newsbody.extraction.clusters.pruning import Clusters
 from scrapy_newsbody.extraction.refiners.density import densities, keep_dense
 from scrapy_newsbody.extraction.refiners.refinement import Refinement, unrefined
 from scrapy_newsbody.extraction.verdicts import Verdict
+from scrapy_newsbody.page.arrays import Floats, Mask
 
 FALSE_DISCOVERY_RATE = 0.05
 FEWEST_NOISE_BLOCKS = 5

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from scrapy_newsbody.extraction.arrays import Ints, Mask
-from scrapy_newsbody.extraction.clusters import Clusters
+from scrapy_newsbody.extraction.clusters.pruning import Clusters
+from scrapy_newsbody.page.arrays import Ints, Mask
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from scrapy_newsbody.extraction.arrays import Floats
-from scrapy_newsbody.extraction.clusters import Clusters
+from scrapy_newsbody.extraction.clusters.pruning import Clusters
 from scrapy_newsbody.extraction.refiners.density import densities, keep_dense
 from scrapy_newsbody.extraction.refiners.refinement import Refinement
+from scrapy_newsbody.page.arrays import Floats
 
 # On a page with next to no noise, the cut would fall between shorter and longer paragraphs.
 HIGHEST_CUT = 0.5

@@ -1,0 +1,1 @@
+"""Measures of accuracy, speed and memory."""

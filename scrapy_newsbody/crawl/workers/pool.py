@@ -1,0 +1,111 @@
+"""The pool of worker processes."""
+
+import asyncio
+from concurrent.futures import Future
+from dataclasses import fields, replace
+from queue import SimpleQueue
+from threading import Thread
+from traceback import format_exc
+from typing import Any
+
+from scrapy.http import Response
+from scrapy.utils.asyncio import is_asyncio_available
+from twisted.internet.defer import Deferred
+
+from scrapy_newsbody.article import Article
+from scrapy_newsbody.crawl.outcome import Outcome
+from scrapy_newsbody.crawl.settings import Config
+from scrapy_newsbody.crawl.workers.worker import Task, Worker, WorkerLost
+from scrapy_newsbody.extractor import Extractor
+from scrapy_newsbody.options import Options
+
+TRIES = 2  # A page that costs two workers is taken to be the cause.
+
+
+class Pool:
+    """Gives each worker a thread, which hands it one page at a time.
+
+    ProcessPoolExecutor cannot end one hung worker, and fails every job when one dies. The queue
+    holds one entry for each response that Scrapy is waiting on, so Scrapy's limits bound it.
+    """
+
+    def __init__(self, extractor: Extractor, config: Config) -> None:
+        eager = {field.name for field in fields(Article)}
+        self._fields = tuple(name for name in config.fields if name not in eager)
+        self._queue: SimpleQueue[tuple[Task, Future[Outcome]] | None] = SimpleQueue()
+        workers = _start_workers(extractor, config)
+        self._threads = [Thread(target=self._feed, args=(one,), daemon=True) for one in workers]
+        for thread in self._threads:
+            thread.start()
+
+    def submit(self, response: Response, options: Options) -> Future[Outcome]:
+        arguments = {
+            "url": response.url,
+            "status": response.status,
+            "headers": dict(response.headers.items()),
+            "body": response.body,
+            "encoding": getattr(response, "_encoding", None),  # as in Source.of
+        }
+        job: Future[Outcome] = Future()
+        job.set_running_or_notify_cancel()  # Items share a job: none may cancel it for the rest.
+        self._queue.put((Task(arguments, options, self._fields), job))
+        return job
+
+    def close(self) -> None:
+        for _ in self._threads:
+            self._queue.put(None)
+        for thread in self._threads:
+            thread.join()
+
+    def _feed(self, worker: Worker) -> None:
+        for task, job in iter(self._queue.get, None):
+            try:
+                outcome = _run(worker, task)
+            except Exception:  # No process could be started, or the result could not be unpickled.
+                outcome = Outcome(error=format_exc().rstrip())
+            job.set_result(outcome)
+        worker.stop()
+
+
+def _start_workers(extractor: Extractor, config: Config) -> list[Worker]:
+    workers = [Worker(extractor, config.worker_timeout) for _ in range(config.workers)]
+    try:
+        for worker in workers:
+            worker.wait_until_ready()
+    except WorkerLost as loss:
+        for worker in workers:
+            worker.stop()
+        raise RuntimeError(
+            f"a worker {loss} while starting. A new process must be able to import the extractor's"
+            ' class, and a script must start its crawl under `if __name__ == "__main__":`.'
+        ) from None
+    return workers
+
+
+def _run(worker: Worker, task: Task) -> Outcome:
+    tries = [task] * TRIES
+    if task.fields:
+        tries.append(replace(task, fields=()))  # If a lazy field is the cause, save the body.
+    losses: list[str] = []
+    for current in tries:
+        try:
+            outcome = worker.run(current)
+        except WorkerLost as loss:
+            losses.append(str(loss))
+        else:
+            skipped = set(task.fields).difference(current.fields)
+            return replace(outcome, lost_fields=skipped, lost_workers=losses)
+    return Outcome(error=f"it cost {len(losses)} workers", lost_workers=losses)
+
+
+async def completion(job: Future[Outcome]) -> None:
+    """Wait for *job* without blocking the crawl, under any reactor or none."""
+    if is_asyncio_available():
+        await asyncio.wrap_future(job)
+        return
+    from twisted.internet import reactor  # Importing it earlier would install one.
+
+    running: Any = reactor
+    done: Deferred[None] = Deferred()
+    job.add_done_callback(lambda _: running.callFromThread(done.callback, None))
+    await done

@@ -1,0 +1,121 @@
+"""Stage 4: cluster the blocks by structure path, and keep what stands with the largest cluster."""
+
+from dataclasses import dataclass
+from hashlib import md5
+
+import numpy as np
+
+from scrapy_newsbody.extraction.clusters.clutter import find_clutter
+from scrapy_newsbody.extraction.clusters.headline import Headline
+from scrapy_newsbody.extraction.clusters.stories import find_next_stories
+from scrapy_newsbody.extraction.verdicts import Verdict
+from scrapy_newsbody.page import tags
+from scrapy_newsbody.page.arrays import Floats, Ints, Mask, changes, numbered
+from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.source import MAX_DEPTH
+
+# Paths that differ only in these tags are similar, and their clusters merge.
+_STRUCTURAL = tags.tag_set("html body div section article main aside header footer form table td")
+# Short lines are as often labels as prose: a block weighs half its size at this size.
+LABEL_SIZE = 40
+CLUTTER_WEIGHT = 0.1
+ENTRY_WEIGHT = 0.001  # short cells and items outweigh no prose, however many they are
+# The content node is the deepest node that has this share of the winning cluster.
+CONTENT_SHARE = 0.75
+# A block weighs half when this many containers lie between it and the headline.
+NEAR_CONTAINERS = 12
+LEAST_NEARNESS = 0.08
+BEFORE_HEADLINE = 0.5
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """A merged cluster, as shown to users."""
+
+    name: str
+    """The MD5 of `path`."""
+    path: str
+    """The structure path of its largest member."""
+    size: int
+    members: Ints
+
+
+@dataclass(frozen=True)
+class Clusters:
+    blocks: Blocks
+    headline: Headline
+    strict: Ints
+    """For each block, the number that it shares with the blocks of the same path."""
+    merged: Ints
+    """For each block, the number that it shares with the blocks of similar paths."""
+    weights: Floats
+    """For each block, what it adds to its cluster's claim to be the article."""
+    marked: Mask
+    """The blocks that stage 3 marked."""
+    clutter: Mask
+    winners: Mask
+    """The blocks of the winning cluster."""
+    verdicts: Ints
+    """For each block, the verdict of stages 3 and 4."""
+
+    def ranked(self, limit: int) -> list[Cluster]:
+        """Return the clusters with the most content, largest first."""
+        totals = np.bincount(self.merged, self.weights)
+        numbers = (-totals).argsort(kind="stable")[:limit]
+        return [self._describe(number) for number in numbers if totals[number]]
+
+    def _describe(self, number: int) -> Cluster:
+        members = ((self.merged == number) & (self.weights > 0)).nonzero()[0]
+        sizes = self.blocks.plain_sizes[members]
+        owner = self.blocks.document.elements[self.blocks.owners[members[sizes.argmax()]]]
+        path = "/".join(str(element.tag) for element in reversed([owner, *owner.iterancestors()]))
+        name = md5(path.encode(), usedforsecurity=False).hexdigest()
+        return Cluster(name, path, round(sizes.sum()), members)
+
+
+def prune_by_clusters(blocks: Blocks, headline: Headline, marked: Mask) -> Clusters:
+    document = blocks.document
+    clutter = find_clutter(blocks, headline)
+    strict = number_paths(blocks, tags.BREAKS_TEXT[document.tags], document.tags)
+    merged = number_paths(blocks, _STRUCTURAL[document.tags], document.tags)
+    plain = blocks.plain_sizes
+    sizes = plain * plain / (plain + LABEL_SIZE) * ~marked * np.where(clutter, CLUTTER_WEIGHT, 1)
+    entries = blocks.inside(blocks.data_tables | tags.LIST[document.tags]) & (plain < LABEL_SIZE)
+    sizes[entries] *= ENTRY_WEIGHT
+    later = find_next_stories(blocks, headline, strict)
+    sizes[later] = 0
+    weights = sizes if headline.block is None else sizes * _nearness(blocks, headline.block)
+    winners = merged == np.bincount(merged, weights, 1).argmax()
+
+    held = blocks.totals(sizes * winners)
+    node = (held >= CONTENT_SHARE * held[0]).nonzero()[0][-1] if held[0] else 0
+    if not tags.CONTAINER[document.tags[node]]:
+        node = document.parents[node]
+
+    verdicts = np.zeros(len(blocks), np.intp)
+    verdicts[clutter & ~winners] = Verdict.CLUTTER
+    verdicts[~blocks.inside(document.mask([node]))] = Verdict.OUTSIDE
+    verdicts[marked] = Verdict.LINKS
+    verdicts[later] = Verdict.NEXT_STORY
+    if headline.block is not None:
+        verdicts[headline.block] = Verdict.HEADLINE
+    return Clusters(blocks, headline, strict, merged, weights, marked, clutter, winners, verdicts)
+
+
+def _nearness(blocks: Blocks, headline: int) -> Floats:
+    """An article follows its headline closely, and comments and teasers come later."""
+    index = np.arange(len(blocks))
+    steps = changes(blocks.containers).cumsum()
+    nearness: Floats = NEAR_CONTAINERS**2 / (NEAR_CONTAINERS**2 + (steps - steps[headline]) ** 2)
+    nearness = np.maximum(nearness, LEAST_NEARNESS) * np.where(index < headline, BEFORE_HEADLINE, 1)
+    nearness[headline] = 0
+    return nearness
+
+
+def number_paths(blocks: Blocks, steps: Mask, labels: Ints) -> Ints:
+    """Number the blocks by the *labels* of those of their ancestors that are among *steps*."""
+    document = blocks.document
+    levels = document.inherited(steps)[document.opens]
+    hashes = (labels * MAX_DEPTH + levels) * 0x2545F4914F6CDD1D  # wraps around
+    hashes ^= hashes >> 29
+    return numbered(document.inherited(hashes * steps)[blocks.starts])

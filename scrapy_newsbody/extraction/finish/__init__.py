@@ -1,0 +1,1 @@
+"""What holds for every body, whichever refiner chose it."""

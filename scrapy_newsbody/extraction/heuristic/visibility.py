@@ -1,0 +1,72 @@
+"""The ways in which pages hide text from their readers."""
+
+import re
+
+import numpy as np
+
+from scrapy_newsbody.page import tags
+from scrapy_newsbody.page.arrays import Ints, Mask
+from scrapy_newsbody.page.document import Document
+from scrapy_newsbody.page.tags import name_set
+
+_HIDING_STYLE = re.compile(
+    r"(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:left|text-indent)\s*:\s*-\d{4})"
+)
+_BOX_STYLE = re.compile(r"display\s*:\s*block")
+_HIDING_CLASSES = name_set(
+    """hidden hide d-none is-hidden u-hidden invisible sr-only visually-hidden visuallyhidden
+    u-visually-hidden screen-reader-text screen-reader-only screenreader-only show-for-sr
+    element-invisible offscreen #tooltip tooltiptext tooltip-text tooltip-content katex-mathml
+    mw-editsection headerlink lineno linenos linenodiv line-numbers-rows
+    line-numbers-wrapper pre-numbering copy-btn copy-button copy-code-btn jammer"""
+)
+# Such as "md:block" and "d-lg-flex", which show on wide screens what "hidden" hides on narrow.
+_SHOWING_CLASS = re.compile(r"(?::|\bd-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table|contents)")
+
+# Larger style sheets are a whole site's, with rules that only a browser could weigh.
+LARGEST_STYLE_SHEET = 4000
+_CLASS_SELECTOR = re.compile(r"[a-z]*\.([\w-]+)")
+# Larger parts that a style sheet hides are mostly tabs and panels, which a script shows.
+_WITHIN_PROSE = ~tags.BREAKS_TEXT | tags.tag_set("p")
+
+
+def hides(style: str) -> bool:
+    """Tell whether CSS declarations, in lower case, hide their element."""
+    return _HIDING_STYLE.search(style) is not None
+
+
+def makes_box(style: str) -> bool:
+    return _BOX_STYLE.search(style) is not None
+
+
+def hidden_by_class(document: Document, names: list[str], named: Ints) -> Mask:
+    """Mark the nodes whose class hides them, by custom or by the page's own style sheet."""
+    classes = [name.lower().split() for name in names]
+
+    def having(hiding: frozenset[str]) -> Mask:
+        found = ~np.array(list(map(hiding.isdisjoint, classes)))
+        for name in found.nonzero()[0].tolist():
+            found[name] = not _SHOWING_CLASS.search(names[name])
+        return found[named]
+
+    hidden = having(_HIDING_CLASSES)
+    if own := _own_hiding_classes(document):
+        hidden |= having(own) & _WITHIN_PROSE[document.tags]
+    if ["gutter"] in classes:  # a cell of line numbers; on other elements it names a margin
+        hidden |= having(frozenset({"gutter"})) & tags.CELL[document.tags]
+    return hidden
+
+
+def _own_hiding_classes(document: Document) -> frozenset[str]:
+    found: set[str] = set()
+    for node in (document.tags == tags.IDS["style"]).nonzero()[0].tolist():
+        style = document.elements[node]
+        sheet = style.text or ""
+        if len(sheet) > LARGEST_STYLE_SHEET or style.get("media", "all") not in ("all", "screen"):
+            continue
+        for rule in sheet.lower().partition("@media")[0].split("}"):
+            selectors, _, declarations = rule.partition("{")
+            if "none" in declarations and hides(declarations):
+                matches = map(_CLASS_SELECTOR.fullmatch, map(str.strip, selectors.split(",")))
+                found.update(match[1] for match in matches if match)
+    return frozenset(found)

@@ -1,0 +1,30 @@
+"""Stage 3: mark the containers that have too many links for their text."""
+
+from typing import Literal
+
+from scrapy_newsbody.page.arrays import Mask, group_total
+from scrapy_newsbody.page.blocks import Blocks
+
+# With link_ratio="page", a container may have this multiple of the whole page's ratio.
+PAGE_RATIO_FACTOR = 1.5
+# ... but never less than this, or a page with no menus would lose paragraphs to a single link.
+LEAST_PAGE_RATIO = 0.03
+# A line that is mostly a link is marked in any container.
+LINKED_LINE_SHARE = 0.7
+# A line with this much plain text is prose in any container.
+PROSE_SIZE = 100
+
+
+def prune_by_rules(blocks: Blocks, link_ratio: float | Literal["page"]) -> Mask:
+    """Mark the deletable blocks.
+
+    A container answers for its own blocks alone, not for those of the containers in it. So
+    the wrapper of a page is not marked for its menus, with the article inside.
+    """
+    if link_ratio == "page":
+        page_ratio = blocks.links.sum() / max(blocks.plain_sizes.sum(), 1)
+        link_ratio = max(PAGE_RATIO_FACTOR * float(page_ratio), LEAST_PAGE_RATIO)
+    links = group_total(blocks.containers, blocks.links)
+    plain = group_total(blocks.containers, blocks.plain_sizes)
+    marked = (links > link_ratio * plain) | (blocks.linked_sizes > LINKED_LINE_SHARE * blocks.sizes)
+    return marked & (blocks.plain_sizes < PROSE_SIZE)

@@ -1,0 +1,91 @@
+"""The article's own images, with their captions."""
+
+import re
+from collections.abc import Iterator
+from typing import TypedDict
+
+from scrapy_newsbody.extraction.record import Extraction
+from scrapy_newsbody.metadata.images import furniture
+from scrapy_newsbody.metadata.images.captions import Captions
+from scrapy_newsbody.metadata.images.sources import image_url
+from scrapy_newsbody.metadata.images.surroundings import Surroundings, near_article
+from scrapy_newsbody.page.source import Element
+from scrapy_newsbody.page.urls import base_url
+from scrapy_newsbody.page.whitespace import clean_line
+
+_SIZE_AND_FORMAT = re.compile(r"(?:[-_][0-9]{2,4}x[0-9]{2,4})?(?:\.[a-z]{3,4}){1,2}$")
+
+
+class Image(TypedDict):
+    url: str
+    alt: str | None
+    caption: str | None
+
+
+def find_images(extraction: Extraction) -> list[Image]:
+    return list(place_images(extraction).values())
+
+
+def place_images(extraction: Extraction) -> dict[int, Image]:
+    """Return the images by their nodes in the body's document, in order, each picture once."""
+    images: dict[int, Image] = {}
+    seen: set[object] = set()
+    for node, image in _own_images(extraction):
+        keys = image["url"], (_identity(image["url"]), image["alt"])
+        if seen.isdisjoint(keys):
+            images[node] = image
+        seen.update(keys)
+    return images
+
+
+def _own_images(extraction: Extraction) -> Iterator[tuple[int, Image]]:
+    content = extraction.body
+    headline = extraction.headline.block if content is extraction.page else None
+    if not len(content.kept) or not len(nodes := near_article(content, headline)):
+        return
+    base = base_url(extraction.page.blocks.document, extraction.url)
+    around = Surroundings(content, headline, nodes, base)
+    found = {
+        index: picture
+        for index in (~around.foreign).nonzero()[0].tolist()
+        if (picture := _picture(content.blocks.document.elements[nodes[index]], base))
+    }
+    captions = Captions(content, nodes[list(found)])
+    social = _identity(_social_image(extraction))
+    for index, (element, url) in found.items():
+        alt, caption = clean_line(element.get("alt", "")) or None, captions.of(nodes[index])
+        in_figure, amid_text = around.in_figure[index], around.amid_text[index]
+        if around.leads_away[index]:
+            is_own = caption or (in_figure and amid_text)
+        else:
+            is_figure = bool(caption or in_figure)
+            is_own = amid_text or not furniture.is_ornament(element, url, is_figure)
+        if (is_own or _identity(url) == social) and not furniture.is_portrait(alt, caption):
+            yield int(nodes[index]), Image(url=url, alt=alt, caption=caption)
+
+
+def _picture(element: Element, base: str) -> tuple[Element, str] | None:
+    """Return the ``img`` of an ``img`` or ``noscript`` and its URL, if it is a picture."""
+    image = next(element.iter("img"), None)
+    if image is None or not (url := image_url(image, base)) or furniture.is_furniture(image, url):
+        return None
+    if image is not element:
+        twins = element.getprevious(), element.getnext()
+        if any(twin is not None and twin.tag == "img" and image_url(twin, base) for twin in twins):
+            return None
+        if not image.get("alt") and not _SIZE_AND_FORMAT.search(furniture.file_name(url).lower()):
+            return None  # a tracker
+    return image, url
+
+
+def _social_image(extraction: Extraction) -> str:
+    """The page's ``og:image``. It is often a logo, so it only vouches for an image that shows."""
+    metas = extraction.page.blocks.document.roots[0].iter("meta")
+    urls = (meta.get("content", "") for meta in metas if meta.get("property") == "og:image")
+    return next(urls, "")
+
+
+def _identity(url: str) -> str:
+    """Return what a picture's URLs share, in whatever folder, size and format it comes."""
+    name = _SIZE_AND_FORMAT.sub("", furniture.file_name(url))
+    return name if len(name) >= furniture.DISTINCTIVE_NAME and any(map(str.isdigit, name)) else url

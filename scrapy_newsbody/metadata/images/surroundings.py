@@ -1,0 +1,106 @@
+"""What an image's place in the page says: whether it stands with the article."""
+
+import re
+
+from scrapy_newsbody.extraction.record import Content
+from scrapy_newsbody.extraction.verdicts import Verdict
+from scrapy_newsbody.metadata.images.captions import LARGEST_CAPTION
+from scrapy_newsbody.metadata.images.furniture import words
+from scrapy_newsbody.page import tags
+from scrapy_newsbody.page.arrays import Ints, Mask, running_total
+from scrapy_newsbody.page.source import Element
+from scrapy_newsbody.page.urls import absolute
+
+# An image with more links than this between it and the article is in a menu or a side bar.
+MOST_LINKS_BETWEEN = 12
+# A lead image above the headline is no further from it than this, in lines.
+MOST_LINES_ABOVE = 3
+# A teaser's text is mostly links, and more than the "Enlarge" under a photograph.
+TEASER_LINK_SHARE = 0.6
+SMALLEST_TEASER = 25
+
+_MAY_BE_IMAGE = tags.tag_set("img noscript")
+_FOREIGN_TAGS = tags.tag_set("aside nav footer dialog address")
+_FOREIGN_NAMES = tags.name_set(
+    """ad ads adv advert advertisement advertising anzeige werbung sponsor sponsored promo
+    avatar gravatar author authors byline bio logo icon icons emoji smiley share sharing
+    related recommended recommend recirculation teaser newsletter signup subscribe
+    comment comments qrcode qr ewm erweima"""
+)
+_ENLARGES = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)\b|attachment", re.IGNORECASE)
+
+
+def near_article(content: Content, headline: int | None) -> Ints:
+    """Return the nodes that may be images, from the headline to the end of the body."""
+    blocks, kept = content.blocks, content.kept
+    document = blocks.document
+    first, last = kept[0], kept[-1]
+    top = first if headline is None else min(headline, first)
+    nodes = _MAY_BE_IMAGE[document.tags].nonzero()[0]
+    slots = document.opens[nodes]
+    next_lines = blocks.starts.searchsorted(slots)
+
+    articles = document.around(blocks.starts[top], blocks.starts[top])
+    articles &= document.tags == tags.IDS["article"]
+    above = (top - MOST_LINES_ABOVE <= next_lines) & (next_lines <= top)
+    above &= document.inside(articles)[slots]
+
+    links = running_total(blocks.links)
+    between = (top < next_lines) & (next_lines <= first)
+    between &= (links[first] - links[next_lines] <= MOST_LINKS_BETWEEN) | (
+        links[next_lines] - links[top] <= MOST_LINKS_BETWEEN
+    )
+
+    holder = min(content.node, blocks.containers[first])
+    within = (first <= next_lines) & (next_lines <= last + 1)
+    within &= (document.opens[holder] < slots) & (slots < document.closes[holder])
+    return nodes.compress(above | between | within)
+
+
+class Surroundings:
+    """Masks, each with an entry for each of the *images*."""
+
+    def __init__(self, content: Content, headline: int | None, images: Ints, base: str) -> None:
+        blocks = content.blocks
+        document = blocks.document
+        slots = document.opens[images]
+        is_article = content.verdicts == Verdict.KEPT
+        if headline is not None:
+            is_article[headline] = True
+        # What is said of a node with some of the article in it says nothing of its images.
+        wrappers = (document.totals(slots) > 0) & (blocks.totals(is_article) == 0)
+        elements = [(node, document.elements[node]) for node in wrappers.nonzero()[0].tolist()]
+        named = document.mask([node for node, element in elements if _is_named_foreign(element)])
+        away = document.mask([node for node, element in elements if _leads_away(element, base)])
+
+        sizes = blocks.totals(blocks.sizes)
+        has_text = document.totals(document.runs.slots[blocks.runs]) > 0
+        removed = blocks.markup.verdicts
+        foreign = named | (wrappers & _FOREIGN_TAGS[document.tags]) | (away & has_text)
+        foreign |= (removed == Verdict.EXCLUDED) | (removed == Verdict.HIDDEN)
+        teasers = blocks.totals(blocks.linked_sizes) > TEASER_LINK_SHARE * sizes
+        other_stories = wrappers & (
+            (teasers & (sizes > SMALLEST_TEASER)) | (sizes > LARGEST_CAPTION)
+        )
+        boxes = document.nearest(sizes > 0)[images]
+        first, last = blocks.starts[content.kept[[0, -1]]]
+
+        self.foreign: Mask = document.inside(foreign)[slots] | other_stories[boxes]
+        """In a teaser, an advertisement, an author's box or the like."""
+        self.amid_text: Mask = (first < slots) & (slots < last) & ~wrappers[boxes]
+        """Between the body's paragraphs, and in no box of other text."""
+        self.in_figure: Mask = document.inside(document.tags == tags.IDS["figure"])[slots]
+        self.leads_away: Mask = document.inside(away)[slots]
+        """In a link to another page, as thumbnails and banners are."""
+
+
+def _is_named_foreign(element: Element) -> bool:
+    names = words(f"{element.get('class', '')} {element.get('id', '')} {element.get('rel', '')}")
+    return not _FOREIGN_NAMES.isdisjoint(names)
+
+
+def _leads_away(element: Element, base: str) -> bool:
+    if element.tag != "a":
+        return False
+    url = (absolute(element.get("href"), base) or base).partition("#")[0]
+    return url not in ("", base.partition("#")[0]) and not _ENLARGES.search(url)

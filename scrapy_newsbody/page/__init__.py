@@ -1,0 +1,1 @@
+"""One parsed page: its source, its tree as arrays, its blocks, and what it declares."""

@@ -1,0 +1,119 @@
+"""The text that survives stage 2, grouped into the lines that a reader sees."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from scrapy_newsbody.page import tags
+from scrapy_newsbody.page.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    numbered,
+    range_totals,
+)
+from scrapy_newsbody.page.characters import Kind
+from scrapy_newsbody.page.document import Document
+from scrapy_newsbody.page.markup import Markup
+from scrapy_newsbody.page.whitespace import clean_code, clean_line
+
+# A cell with more text than this is a column of a layout.
+LARGEST_DATA_CELL = 600
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """A block is the text between two line breaks, or a whole ``pre``. Arrays are by block."""
+
+    document: Document
+    markup: Markup
+    texts: list[str]
+    """By slot: the document's text, less what was removed, with the line breaks of code."""
+    runs: Ints
+    """The document's runs that survive, in order."""
+    of_run: Ints
+    """For each of `runs`, its block."""
+    first_runs: Ints
+    last_runs: Ints
+    starts: Ints
+    """The first slot with text."""
+    stops: Ints
+    """One past the last slot with text."""
+    owners: Ints
+    """The closest node around the block that breaks lines: a ``p``, ``li`` or ``div``, say."""
+    code: Mask
+    counts: Floats
+    """A column for each `Kind` of character."""
+    sizes: Floats
+    linked_sizes: Floats
+    links: Floats
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @cached_property
+    def plain_sizes(self) -> Floats:
+        """Size outside anchor text."""
+        return self.sizes - self.linked_sizes
+
+    @cached_property
+    def containers(self) -> Ints:
+        """The closest container around the block: a ``div``, ``ul`` or ``td``, say."""
+        return self.document.nearest(tags.CONTAINER[self.document.tags])[self.owners]
+
+    @cached_property
+    def tags(self) -> Ints:
+        return self.document.tags[self.owners]
+
+    @cached_property
+    def is_sentence(self) -> Mask:
+        """Whether the block ends in a full stop, or the like."""
+        stopped: Mask = self.document.runs.last_kinds[self.last_runs] == Kind.STOP.value
+        return stopped
+
+    @cached_property
+    def data_tables(self) -> Mask:
+        """The ``table`` nodes that have text side by side, in small cells with no table inside."""
+        document = self.document
+        tables: Mask = document.tags == tags.IDS["table"]
+        if not tables.any():
+            return tables
+        sizes = self.totals(self.sizes)
+        cells = tags.CELL[document.tags] & (sizes > 0)
+        rows = (document.tags == tags.IDS["tr"]) & (sizes > 0)
+        layout = (tables & (sizes > 0)) | (cells & (sizes > LARGEST_DATA_CELL))
+        count = document.count
+        tables &= (count(layout) == 1) & (count(cells) > count(rows))
+        return tables
+
+    def text(self, block: int) -> str:
+        """Return a block's text as a reader sees it."""
+        start, stop, is_code = self.starts[block], self.stops[block], self.code[block]
+        if is_code:  # its first line's indentation may be in a slot of white space alone
+            owner = self.owners[block]
+            start, stop = self.document.opens[owner], self.document.closes[owner]
+        return (clean_code if is_code else clean_line)("".join(self.texts[start:stop]))
+
+    @cached_property
+    def of_nodes(self) -> tuple[Ints, Ints]:
+        """For each node, the first block that starts in it, and one past the last."""
+        return self.document.ranges(self.starts)
+
+    @cached_property
+    def word_ranges(self) -> tuple[Ints, Ints]:
+        """For each block, its first word among the document's, and one past its last."""
+        bounds = self.document.runs.words.bounds
+        return bounds[self.first_runs], bounds[self.last_runs + 1]
+
+    @cached_property
+    def likenesses(self) -> Ints:
+        """For each block, a number that it shares with the blocks that have the same words."""
+        return numbered(range_totals(self.document.runs.words.hashes, *self.word_ranges))
+
+    def totals(self, values: Floats | Mask) -> Floats:
+        """For each node, the sum of the *values* of the blocks that start in it."""
+        return range_totals(values, *self.of_nodes)
+
+    def inside(self, nodes: Mask) -> Mask:
+        """For each block, whether all of it is within one of *nodes*."""
+        inside = self.document.inside(nodes)
+        return inside[self.starts] & inside[self.stops - 1]

@@ -1,0 +1,124 @@
+"""Count the characters and hash the words of many strings at once, fairly across scripts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scrapy_newsbody.page.arrays import Floats, Ints, Mask, running_total
+
+
+class Kind(IntEnum):
+    """Kinds of character. Those from ``LETTER`` on join into words; the others stand alone."""
+
+    SPACE = 0
+    STOP = 1
+    COMMA = 2
+    SYMBOL = 3
+    HAN = 4
+    SYLLABLE = 5  # kana and Hangul
+    THAI = 6  # and its neighbours, which have neither spaces nor full stops
+    LETTER = 7
+    CAPITAL = 8
+    DIGIT = 9
+
+
+# How much a character of each kind says, in Latin letters.
+WEIGHTS = np.array([0, 1, 1, 1, 2.5, 1.75, 1, 1, 1, 1], np.float32)
+
+# Pairs of a first and a last character. Later entries win.
+_RANGES = {
+    Kind.SYMBOL: "!/:@[`{~¡¿\u2010\u2bff\u3001\u303f\ue000\uf8ff"
+    "\ufe10\ufe6f！／：＠［｀｛･￠\uffff",
+    Kind.HAN: "\u3400\u9fff\uf900\ufaff",
+    Kind.SYLLABLE: "\u3040\u30ff\uac00\ud7af",
+    Kind.THAI: "\u0e00\u109f\u1780\u17ff",
+    Kind.SPACE: "\0 \x7f\xa0\xad\xad\u2000\u200f\u2028\u202f\u205f\u206f\u3000\u3000\ufeff\ufeff",
+}
+LONGEST_COMMON_WORD = 5
+_STOPS = ".!?。！？｡؟۔।॥።։။។"
+_COMMAS = ",;，；、،؛፣"
+
+
+@dataclass(frozen=True)
+class Words:
+    """The words of some strings, in order. A sign is a word, and so is each pair of ideographs."""
+
+    hashes: NDArray[np.uint32]
+    """Blind to letter case, and to which digits a number has."""
+
+    telling: Mask
+    """The words that may tell a topic: long ones, and pairs of ideographs."""
+
+    bounds: Ints
+    """String ``i`` has the words ``bounds[i]`` up to ``bounds[i + 1]``."""
+
+
+class Characters:
+    """Some strings, laid end to end in one array."""
+
+    def __init__(self, strings: Sequence[str]) -> None:
+        self._lengths = np.fromiter(map(len, strings), np.intp, len(strings)) + 1
+        self._offsets = running_total(self._lengths)
+        joined = " ".join([*strings, ""]).encode("utf-32-le", "replace")
+        # Characters past the tables' end are mostly emoji, and count as their last entry does.
+        self._entries = _table().take(np.frombuffer(joined, np.uint32), mode="clip")
+        self._kinds = self._entries.astype(np.uint8) & 0xF
+
+    def counts(self) -> Floats:
+        """Return a row for each string, with its number of characters of each `Kind`."""
+        cells = len(self._lengths) * len(Kind)
+        cell = np.arange(0, cells, len(Kind)).repeat(self._lengths)
+        cell += self._kinds
+        return np.bincount(cell, minlength=cells).reshape(-1, len(Kind)).astype(np.float32)
+
+    def last_kinds(self) -> Ints:
+        kinds: Ints = self._kinds[self._offsets[1:] - 2]
+        return kinds
+
+    def words(self, *, camel_case: bool = False) -> Words:
+        kinds = self._kinds
+        joins = kinds >= Kind.LETTER.value
+        continues = joins[1:] & joins[:-1]
+        if camel_case:
+            continues &= kinds[1:] <= kinds[:-1]
+        starts = kinds != Kind.SPACE.value
+        starts[1:] &= ~continues
+        first = starts.nonzero()[0]
+
+        # A word's hash sums over its pairs of neighbours, so their order counts.
+        unspaced = (kinds >= Kind.HAN.value) & ~joins
+        continues |= unspaced[1:] & unspaced[:-1]
+        codes = self._entries >> 4
+        neighbour = codes[1:] >> 5
+        neighbour *= continues
+        neighbour |= 1
+        codes[:-1] *= neighbour
+        hashes = np.add.reduceat(codes, first, dtype=np.uint32)
+        telling = unspaced[first]
+        telling[:-1] |= first[1:] - first[:-1] > LONGEST_COMMON_WORD + 1
+        return Words(hashes, telling, first.searchsorted(self._offsets))
+
+
+@cache
+def _table() -> NDArray[np.uint32]:
+    """For each character of the basic plane: a hash, with its kind in the lowest four bits."""
+    codes = np.arange(0x10000, dtype=np.uint32)
+    kinds = np.full(len(codes), Kind.LETTER, np.uint32)
+    for code in np.strings.isupper(codes.view("U1")).nonzero()[0].tolist():
+        kinds[code], codes[code] = Kind.CAPITAL, ord(chr(code).lower()[0])
+    digits = np.strings.isdecimal(codes.view("U1"))
+    kinds[digits], codes[digits] = Kind.DIGIT, ord("0")
+    for kind, ranges in _RANGES.items():
+        for first, last in zip(ranges[::2], ranges[1::2], strict=True):
+            kinds[ord(first) : ord(last) + 1] = kind
+    kinds[list(map(ord, _STOPS))] = Kind.STOP
+    kinds[list(map(ord, _COMMAS))] = Kind.COMMA
+    for multiplier in 0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35:
+        codes *= multiplier
+        codes ^= codes >> 15
+    codes[kinds == Kind.SPACE] = 0
+    return (codes << 4 | kinds).astype(np.uint32)

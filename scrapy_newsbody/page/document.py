@@ -1,0 +1,117 @@
+"""A page's tree as flat arrays, which every stage reads and none copies."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scrapy_newsbody.page.arrays import Floats, Ints, Mask, range_totals, running_total
+from scrapy_newsbody.page.characters import Words
+from scrapy_newsbody.page.source import Element
+
+
+@dataclass(frozen=True)
+class Runs:
+    """The slots that hold more than white space, with what stage 1 counted in each."""
+
+    slots: Ints
+    counts: Floats
+    """A column for each `Kind` of character."""
+    sizes: Floats
+    """Characters other than white space, weighted by script."""
+    last_kinds: Ints
+    words: Words
+
+
+@dataclass(frozen=True)
+class Document:
+    """Nodes are numbered in document order. Node 0 stands above the page's root elements.
+
+    Every start tag and every end tag is followed by one *slot* of text, often empty. So
+    ``texts[opens[n]:closes[n]]`` is all the text in node ``n``, and ``texts[closes[n]]`` its tail.
+    """
+
+    roots: list[Element]
+    elements: list[Element]
+    tags: Ints
+    parents: Ints
+    opens: Ints
+    closes: Ints
+    texts: list[str]
+    runs: Runs
+    skipped: list[int]
+    """Nodes that are never content. They count as empty, and their children have no number."""
+
+    @cached_property
+    def holders(self) -> Ints:
+        """For each slot, the node that its text is directly in."""
+        holders = np.empty(len(self.texts), np.intp)
+        holders[self.opens] = np.arange(len(self.opens))
+        holders[self.closes] = self.parents
+        return holders
+
+    @cached_property
+    def depths(self) -> Ints:
+        return 2 * np.arange(len(self.opens)) - self.opens
+
+    @cached_property
+    def ends(self) -> Ints:
+        """For each node, one past its last descendant."""
+        return (self.closes + self.depths + 1) // 2
+
+    @cached_property
+    def run_ranges(self) -> tuple[Ints, Ints]:
+        """For each node, its first run, and one past its last."""
+        return self.ranges(self.runs.slots)
+
+    def ranges(self, slots: Ints) -> tuple[Ints, Ints]:
+        """For each node, the range of the ascending *slots* that are within it."""
+        before = running_total(np.bincount(slots, minlength=len(self.texts)))
+        return before[self.opens], before[self.closes]
+
+    def inherited(self, values: NDArray[Any]) -> Ints:
+        """For each slot, the sum of the integer *values* of the nodes around it."""
+        values = values.astype(np.intp, copy=False)
+        steps = np.empty(len(self.texts), np.intp)
+        steps[self.opens] = values
+        steps[self.closes] = -values
+        return steps.cumsum()
+
+    def inside(self, nodes: Mask) -> Mask:
+        """For each slot, whether it is within one of *nodes*."""
+        if not nodes.any():
+            return np.zeros(len(self.texts), bool)
+        return self.inherited(nodes) > 0
+
+    def totals(self, slots: Ints, values: NDArray[Any] | None = None) -> Floats:
+        """For each node, the sum of the *values* that stand at *slots* within it."""
+        return range_totals(np.bincount(slots, values, len(self.texts)), self.opens, self.closes)
+
+    def count(self, nodes: Mask) -> Ints:
+        """For each node, how many of *nodes* are itself or within it."""
+        return range_totals(nodes, np.arange(len(nodes)), self.ends)
+
+    def nearest(self, nodes: Mask) -> Ints:
+        """For each node, the closest of *nodes* among itself and its ancestors, or else node 0."""
+        return self.climb(np.where(nodes, np.arange(len(nodes)), self.parents))
+
+    def climb(self, steps: Ints) -> Ints:
+        """Follow *steps*, which lead from each node to itself or its parent, until they stop."""
+        for _ in range(self._doublings):
+            steps = steps[steps]
+        return steps
+
+    @cached_property
+    def _doublings(self) -> int:
+        return int(self.depths.max()).bit_length()
+
+    def around(self, first: int, last: int) -> Mask:
+        """Mark the nodes that hold both of two slots."""
+        return (self.opens <= first) & (self.closes > last)
+
+    def mask(self, nodes: Ints | list[int]) -> Mask:
+        mask = np.zeros(len(self.elements), bool)
+        mask[nodes] = True
+        return mask

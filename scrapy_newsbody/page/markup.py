@@ -1,0 +1,29 @@
+"""What the attributes of a page's elements say."""
+
+from dataclasses import dataclass
+
+from scrapy_newsbody.page.arrays import Ints, Mask
+from scrapy_newsbody.page.characters import Words
+
+
+@dataclass(frozen=True)
+class Markup:
+    """What stage 2 read from the attributes of the nodes that hold text."""
+
+    verdicts: Ints
+    """For each node, why it was removed with all that is in it, or ``KEPT``."""
+    removed: Mask
+    """For each slot, whether it is in a removed node."""
+    names: list[str]
+    """The distinct strings of class, then id, itemprop and the like. The first is empty."""
+    name_words: Words
+    named: Ints
+    """For each node, its index in `names`."""
+    linked: Mask
+    """For each slot, whether it is in anchor text."""
+    links: Mask
+    """For each node, whether it is a link that has text."""
+    boxes: Mask
+    """For each node, whether its own style gives it lines of its own."""
+    revealed: Mask
+    """For each node, whether it is hidden, but too large to remove unexamined."""

@@ -1,0 +1,25 @@
+"""The XPath of an element."""
+
+import re
+
+from scrapy_newsbody.page.source import Element
+
+_PLAIN_NAME = re.compile(r"[a-z][a-z0-9-]*")
+
+
+def xpath_of(element: Element) -> str:
+    """Return a path that selects *element* alone.
+
+    lxml's ``getpath()`` will not do: its paths fail on tags like ``o:p``, and under a second root.
+    """
+    path = [element, *element.iterancestors()]
+    return "".join(map(_step, reversed(path)))
+
+
+def _step(element: Element) -> str:
+    tag = str(element.tag)
+    name = tag if _PLAIN_NAME.fullmatch(tag) else "*"
+    before = sum(1 for _ in element.itersiblings(name, preceding=True))
+    if not before and next(element.itersiblings(name), None) is None:
+        return f"/{name}"
+    return f"/{name}[{before + 1}]"
