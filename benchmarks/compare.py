@@ -4,12 +4,13 @@ import argparse
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from time import process_time
 
 from benchmarks.extractors import EXTRACTORS, Prediction
-from benchmarks.folds import add_corpus_arguments, unseen
+from benchmarks.folds import add_corpus_arguments, model_for
 from benchmarks.tables import print_table
 from corpus import score
 from corpus.pages import is_held_out, response_of
@@ -30,14 +31,16 @@ def run(
         turn = [(page, response_of(page)) for page in pages[start : start + PAGES_A_TURN]]
         for name in names:
             for page, response in turn:
-                with unseen(page, models):
-                    began = process_time()
-                    try:
-                        predictions[name][page.label["id"]] = EXTRACTORS[name](response)
-                    except Exception:
-                        if name.startswith("newsbody"):
-                            raise  # A peer that fails scores nothing; we must not fail.
-                    seconds[name] += process_time() - began
+                extractor = EXTRACTORS[name]
+                if name.startswith("newsbody"):
+                    extractor = partial(extractor, model=model_for(page, models))
+                began = process_time()
+                try:
+                    predictions[name][page.label["id"]] = extractor(response)
+                except Exception:
+                    if name.startswith("newsbody"):
+                        raise  # A peer that fails scores nothing; we must not fail.
+                seconds[name] += process_time() - began
     return predictions, seconds
 
 

@@ -1,7 +1,9 @@
 """Us and our peers, each as a function from a response to a prediction."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import lxml.html
@@ -23,8 +25,10 @@ def text_of(response: Response) -> str:
     return html_to_unicode(response.headers["Content-Type"].decode(), response.body)[1]
 
 
-def ours(options: Options, fields: tuple[str, ...], response: Response) -> Prediction:
-    article = Extractor().extract(response, options=options)
+def ours(
+    options: Options, fields: tuple[str, ...], response: Response, model: Path | None = None
+) -> Prediction:
+    article = Extractor().extract(response, options=replace(options, model=model))
     found = {field: getattr(article, field) for field in fields}
     return {"body": article.body * article.is_article, "size": article.cluster_size, **found}
 

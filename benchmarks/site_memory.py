@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import mean
 from typing import get_args
 
-from benchmarks.folds import add_corpus_arguments, unseen
+from benchmarks.folds import add_corpus_arguments, model_for
 from corpus.pages import is_held_out, response_of
 from corpus.score import Page, body_match, f1, pages
 from scrapy_newsbody import Article, Options, extract
@@ -29,9 +29,9 @@ def crawl(
     results: dict[str, list[tuple[Match, Match]]] = {}
     for page in corpus:
         url, response = page.label["url"], response_of(page)
-        with unseen(page, models):
-            plain = extract(response, options=options)
-            article = extract(response, options=replace(options, exclude_lines=memory.lines(url)))
+        options = replace(options, model=model_for(page, models))
+        plain = extract(response, options=options)
+        article = extract(response, options=replace(options, exclude_lines=memory.lines(url)))
         if article.is_article:
             memory.learn(url, article.body)
         results.setdefault(page.group, []).append((match(page, plain), match(page, article)))

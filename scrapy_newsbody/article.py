@@ -19,6 +19,8 @@ FIELDS = (
     "xpath",
     "cluster_size",
     "is_article",
+    "confidence",
+    "drop_reason",
     "title",
     "published",
     "modified",
@@ -63,7 +65,7 @@ class Article:
     """Selects the smallest node that holds the whole body."""
 
     cluster_size: int
-    """The winning cluster's text, in characters weighted by script."""
+    """The body's characters outside links, weighted by script; 0 for a listing or a notice."""
 
     is_article: bool
     """Whether `cluster_size` reaches ``min_cluster_size``."""
@@ -73,6 +75,12 @@ class Article:
 
     origin: Origin | None = field(default=None, repr=False, compare=False)
     """Where the other fields come from. Without it they are unknown."""
+
+    confidence: float | None = None
+    """From 0 to 1: how right the body is likely to be."""
+
+    drop_reason: str | None = None
+    """Why `is_article` is false: "too_short", "listing", "notice" or "needs_browser"."""
 
     @cached_property
     def title(self) -> str | None:

@@ -26,13 +26,16 @@ class Extractor:
     ) -> Article:
         origin = Origin(Source.of(page, url), options)
         extraction = origin.extraction
+        is_article = extraction.size >= options.min_cluster_size
         return Article(
             body=render_text(extraction.body),
             xpath=xpath_of(extraction.element),
             cluster_size=extraction.size,
-            is_article=extraction.size >= options.min_cluster_size,
+            is_article=is_article,
             selector_missed=extraction.selector_missed,
             origin=origin,
+            confidence=extraction.confidence,
+            drop_reason=None if is_article else extraction.drop_reason.value,
         )
 
 

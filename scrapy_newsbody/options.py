@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from math import inf
+from pathlib import Path
 from typing import Literal, NoReturn, get_args
 
 RefinerName = Literal["learned", "statistical", "fdr", "none"]
@@ -21,11 +22,17 @@ class Options:
     refiner: RefinerName = "learned"
     """How the result of the four pruning stages is cleaned."""
 
+    model: str | Path | None = None
+    """A model file for the ``learned`` refiner, in place of the shipped one."""
+
     link_ratio: float | Literal["page"] = 0.05
     """Links per non-anchor character above which a container is marked, or ``"page"``."""
 
     max_page_size: int = 32 * 1024 * 1024
     """The largest page that is read: bytes, or characters for a page given as text."""
+
+    max_pages: int = 20
+    """The most pages of one story that a crawl joins. 1 joins none."""
 
     content_selector: str | None = None
     """CSS or XPath for the nodes that hold the body, in place of the automatic choice."""
@@ -37,12 +44,14 @@ class Options:
     """Whole lines of text to leave out of the body."""
 
     def __post_init__(self) -> None:
-        for name, least in ("min_cluster_size", 0), ("max_page_size", 1):
+        for name, least in ("min_cluster_size", 0), ("max_page_size", 1), ("max_pages", 1):
             value = getattr(self, name)
             if type(value) is not int or value < least:
                 self._refuse(name, f"an integer of {least} or more")
         if self.refiner not in get_args(RefinerName):
             self._refuse("refiner", f"one of {', '.join(get_args(RefinerName))}")
+        if self.model is not None and not isinstance(self.model, str | Path):
+            self._refuse("model", "a file's path")
         ratio = self.link_ratio
         if ratio != "page" and not (type(ratio) in (int, float) and 0 < ratio < inf):
             self._refuse("link_ratio", "a positive number or 'page'")

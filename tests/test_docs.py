@@ -22,7 +22,8 @@ PAGES = {
 
 def rows(*headings):
     """The leading cells in code style of each table row in some sections of the reference."""
-    sections = PAGES["docs/settings.md"].split("\n## ")
+    reference = PAGES["docs/settings.md"] + "\n#" + PAGES["docs/results.md"]
+    sections = reference.split("\n## ")
     text = "\n".join(section for section in sections if section.startswith(headings))
     return [re.findall(r"`(.*?)`", row) for row in re.findall(r"(?m)^(?:\| `[^`]*` )+", text)]
 

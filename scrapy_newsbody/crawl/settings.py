@@ -100,7 +100,7 @@ def _decoded(value: Any) -> Any:
 def _option_value(name: str, value: Any) -> Any:
     if not isinstance(value, str):
         return value
-    if name == "content_selector":
+    if name.endswith("_selector") or name in ("model", "language", "timezone"):
         return value or None
     decoded = _decoded(value)
     if name in ("exclude_selectors", "exclude_lines") and not isinstance(decoded, list):

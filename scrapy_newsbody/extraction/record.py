@@ -7,7 +7,7 @@ import numpy as np
 
 from scrapy_newsbody.extraction.clusters.headline import Headline
 from scrapy_newsbody.extraction.clusters.pruning import Clusters
-from scrapy_newsbody.extraction.verdicts import Verdict
+from scrapy_newsbody.extraction.verdicts import DropReason, Verdict
 from scrapy_newsbody.page.arrays import Ints
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.source import Element
@@ -52,4 +52,7 @@ class Extraction:
     element: Element
     """The element of the page that holds the body."""
     size: int
+    confidence: float | None
+    drop_reason: DropReason
+    """Why the page is no article, should `size` be too small."""
     selector_missed: bool

@@ -1,34 +1,30 @@
 """The method, from a page to its article."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from scrapy_newsbody.extraction.clusters.headline import find_headline
-from scrapy_newsbody.extraction.clusters.pruning import Clusters, prune_by_clusters
-from scrapy_newsbody.extraction.finish.embedded import embedded_article
+from scrapy_newsbody.extraction.clusters.pruning import prune_by_clusters
+from scrapy_newsbody.extraction.finish.embedded import complete
 from scrapy_newsbody.extraction.finish.notices import is_notice
 from scrapy_newsbody.extraction.finish.rules import exclude_lines, finish
 from scrapy_newsbody.extraction.heuristic.grouping import group_blocks
 from scrapy_newsbody.extraction.heuristic.pruning import prune_heuristically
 from scrapy_newsbody.extraction.preprocess import preprocess
 from scrapy_newsbody.extraction.record import Content, Extraction
-from scrapy_newsbody.extraction.refiners import REFINERS
-from scrapy_newsbody.extraction.refiners.refinement import unrefined
+from scrapy_newsbody.extraction.refiners import refine
+from scrapy_newsbody.extraction.refiners.refinement import Refinement
 from scrapy_newsbody.extraction.rules.menus import find_menus
 from scrapy_newsbody.extraction.rules.pruning import prune_by_rules
-from scrapy_newsbody.extraction.verdicts import Verdict
+from scrapy_newsbody.extraction.verdicts import DropReason, Verdict
 from scrapy_newsbody.options import Options
-from scrapy_newsbody.page.arrays import Ints, Mask
+from scrapy_newsbody.page.arrays import Mask
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.document import Document
 from scrapy_newsbody.page.source import Source
-
-# A page that shows less than this, and under half of its embedded body, shows no article.
-LARGEST_STUB = 400
 
 
 def run_stages(source: Source, options: Options) -> Extraction:
@@ -49,10 +45,17 @@ def _run_stages(source: Source, options: Options) -> Extraction:
 
     chosen = blocks.inside(selected)
     if by_selector := bool(chosen.any()):
-        verdicts, size = np.where(chosen, Verdict.KEPT, Verdict.UNSELECTED), _size(blocks, chosen)
+        refinement = Refinement(np.where(chosen, Verdict.KEPT, Verdict.UNSELECTED), chosen)
+        verdicts = refinement.verdicts
     else:
-        verdicts, size = _refine(clusters, options)
-    page = _content(blocks, verdicts, options)
+        refinement = refine(clusters, options)
+        verdicts = finish(clusters, refinement.verdicts)
+    counted = refinement.counted & (verdicts == Verdict.KEPT.value)
+    size = _size(blocks, counted)
+    drop_reason = DropReason.LISTING if refinement.is_listing else DropReason.TOO_SHORT
+    if not by_selector and is_notice(blocks, clusters.headline, counted):
+        size, drop_reason = 0, DropReason.NOTICE
+    page = Content(blocks, exclude_lines(blocks, verdicts, options.exclude_lines))
     extraction = Extraction(
         url=source.url,
         page=page,
@@ -61,52 +64,16 @@ def _run_stages(source: Source, options: Options) -> Extraction:
         body=page,
         element=document.elements[page.node],
         size=size,
+        confidence=refinement.confidence,
+        drop_reason=drop_reason,
         selector_missed=options.content_selector is not None and not by_selector,
     )
-    return extraction if by_selector or size > LARGEST_STUB else _or_embedded(extraction, options)
+    return extraction if by_selector else complete(extraction, options)
 
 
 @cache
 def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController()
-
-
-def _refine(clusters: Clusters, options: Options) -> tuple[Ints, int]:
-    """Return the final verdict on each block, and the size of the winning cluster."""
-    blocks = clusters.blocks
-    refinement = (REFINERS[options.refiner] if len(blocks) else unrefined)(clusters)
-    verdicts = finish(clusters, refinement.verdicts)
-    counted = refinement.counted & (verdicts == Verdict.KEPT.value)
-    return verdicts, 0 if is_notice(blocks, clusters.headline, counted) else _size(blocks, counted)
-
-
-def _or_embedded(extraction: Extraction, options: Options) -> Extraction:
-    """Put an embedded body in the place of a stub, if it says much more."""
-    embedded = embedded_article(extraction.page.blocks.document)
-    if embedded is None:
-        return extraction
-    element, html = embedded
-    document = preprocess(Source(html).parse(len(html)))
-    nothing = document.mask([])
-    blocks = group_blocks(
-        document, prune_heuristically(document, nothing, nothing, find_menus(document)), nothing
-    )
-    size = round(blocks.plain_sizes.sum())
-    if size <= 2 * extraction.size:
-        return extraction
-    shown = extraction.page
-    return replace(
-        extraction,
-        page=Content(shown.blocks, np.where(shown.verdicts, shown.verdicts, Verdict.OUTSIDE)),
-        body=_content(blocks, np.zeros(len(blocks), np.intp), options),
-        element=element,
-        size=size,
-    )
-
-
-def _content(blocks: Blocks, verdicts: Ints, options: Options) -> Content:
-    lines = options.exclude_lines
-    return Content(blocks, exclude_lines(blocks, verdicts, lines) if lines else verdicts)
 
 
 def _size(blocks: Blocks, counted: Mask) -> int:

@@ -1,7 +1,16 @@
 """What became of a piece of text, and at which stage."""
 
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import Self
+
+
+class DropReason(StrEnum):
+    """Why a page is no article."""
+
+    TOO_SHORT = "too_short"
+    LISTING = "listing"
+    NOTICE = "notice"
+    NEEDS_BROWSER = "needs_browser"
 
 
 class Verdict(IntEnum):
@@ -26,3 +35,4 @@ class Verdict(IntEnum):
     REPEATED = 10, "refinement", "a second copy of a paragraph"
     EXCLUDED = 11, "options", "matched by exclude_selectors or exclude_lines"
     UNSELECTED = 12, "options", "outside content_selector"
+    PAYWALL = 13, "refinement", "a paywall's offer, or text that it hides"

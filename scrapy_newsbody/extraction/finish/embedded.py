@@ -2,8 +2,16 @@
 
 import html
 import re
+from dataclasses import replace
 
+import numpy as np
+
+from scrapy_newsbody.extraction.finish.rules import exclude_lines
+from scrapy_newsbody.extraction.heuristic.fragment import blocks_of
 from scrapy_newsbody.extraction.preprocess import SWALLOWED_PARAGRAPHS
+from scrapy_newsbody.extraction.record import Content, Extraction
+from scrapy_newsbody.extraction.verdicts import DropReason, Verdict
+from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.document import Document
 from scrapy_newsbody.page.jsonld import linked_data
 from scrapy_newsbody.page.source import Element
@@ -11,6 +19,36 @@ from scrapy_newsbody.page.tags import IDS
 
 _MARKUP = re.compile(r"</(?:p|div|h\d|li|a|b|i|em|strong|span)>|<br ?/?>|<p>", re.IGNORECASE)
 _ESCAPED_MARKUP = re.compile(r"&lt;/p(?:&gt;|>)", re.IGNORECASE)
+
+
+# A page that shows less than this, and under half of its embedded body, shows no article.
+LARGEST_STUB = 400
+
+
+def complete(extraction: Extraction, options: Options) -> Extraction:
+    """Put an embedded body in the place of a stub, if it says much more."""
+    if extraction.size > LARGEST_STUB:
+        return extraction
+    embedded = embedded_article(extraction.page.blocks.document)
+    if embedded is None:
+        return extraction
+    element, html = embedded
+    blocks = blocks_of(html)
+    size = round(blocks.plain_sizes.sum())
+    if size <= 2 * extraction.size:
+        return extraction
+    shown = extraction.page
+    return replace(
+        extraction,
+        page=Content(shown.blocks, np.where(shown.verdicts, shown.verdicts, Verdict.OUTSIDE)),
+        body=Content(
+            blocks, exclude_lines(blocks, np.zeros(len(blocks), np.intp), options.exclude_lines)
+        ),
+        element=element,
+        size=size,
+        confidence=None,
+        drop_reason=DropReason.TOO_SHORT,
+    )
 
 
 def embedded_article(document: Document) -> tuple[Element, str] | None:

@@ -34,6 +34,8 @@ def finish(clusters: Clusters, verdicts: Ints) -> Ints:
 
 
 def exclude_lines(blocks: Blocks, verdicts: Ints, lines: Collection[str]) -> Ints:
+    if not lines:
+        return verdicts
     kept = (verdicts == Verdict.KEPT.value).nonzero()[0]
     listed = np.zeros(len(blocks), bool)
     listed[kept] = [blocks.text(block) in lines for block in kept.tolist()]

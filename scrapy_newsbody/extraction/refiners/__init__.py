@@ -1,19 +1,17 @@
-"""Refinement: ways to clean what the four stages found, behind one interface."""
-
-from collections.abc import Callable, Mapping
-from types import MappingProxyType
+"""Refinement: ways to clean what the four stages found."""
 
 from scrapy_newsbody.extraction.clusters.pruning import Clusters
 from scrapy_newsbody.extraction.refiners import fdr, statistical
 from scrapy_newsbody.extraction.refiners.learned import refiner as learned
 from scrapy_newsbody.extraction.refiners.refinement import Refinement, unrefined
-from scrapy_newsbody.options import RefinerName
+from scrapy_newsbody.options import Options
 
-REFINERS: Mapping[RefinerName, Callable[[Clusters], Refinement]] = MappingProxyType(
-    {
-        "learned": learned.refine,
-        "statistical": statistical.refine,
-        "fdr": fdr.refine,
-        "none": unrefined,
-    }
-)
+
+def refine(clusters: Clusters, options: Options) -> Refinement:
+    if options.refiner == "none" or not len(clusters.blocks):
+        return unrefined(clusters)
+    if options.refiner == "statistical":
+        return statistical.refine(clusters)
+    if options.refiner == "fdr":
+        return fdr.refine(clusters)
+    return learned.refine(clusters, options)

@@ -12,6 +12,9 @@ class Refinement:
     """For each block, `Verdict.KEPT` or why not."""
     counted: Mask
     """The blocks that count towards the cluster's size, if they are kept."""
+    confidence: float | None = None
+    """How right the kept blocks are likely to be, where the refiner can tell."""
+    is_listing: bool = False
 
 
 def unrefined(clusters: Clusters) -> Refinement:

@@ -57,5 +57,5 @@ class Model:
 
 
 @cache
-def shipped_model() -> Model:
-    return Model.load(MODEL_PATH)
+def load_model(path: str | Path | None) -> Model:
+    return Model.load(Path(path or MODEL_PATH))

@@ -5,10 +5,11 @@ import numpy as np
 from scrapy_newsbody.extraction.clusters.pruning import Clusters
 from scrapy_newsbody.extraction.refiners.learned.features import describe
 from scrapy_newsbody.extraction.refiners.learned.measures import STYLED
-from scrapy_newsbody.extraction.refiners.learned.model import shipped_model
+from scrapy_newsbody.extraction.refiners.learned.model import load_model
 from scrapy_newsbody.extraction.refiners.refinement import Refinement, unrefined
 from scrapy_newsbody.extraction.rules.pruning import PROSE_SIZE
 from scrapy_newsbody.extraction.verdicts import Verdict
+from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.arrays import Ints, Mask, group_total, numbered_pairs, spanned
 
 # The classifier saw next to no larger pages, and the largest cluster is a safe guess on one.
@@ -23,17 +24,20 @@ LONG_RUN = 20
 ARTICLE_CHANCE = 0.25
 
 
-def refine(clusters: Clusters) -> Refinement:
+def refine(clusters: Clusters, options: Options) -> Refinement:
     if len(clusters.blocks) > MOST_BLOCKS:
         return unrefined(clusters)
     page = describe(clusters)
-    chances, article = shipped_model().predict(page)
+    chances, article = load_model(options.model).predict(page)
     kept = chances >= min(KEPT_CHANCE, chances.max() / 2)
     kept |= _continued(clusters, page.groups[:, STYLED], kept)
     kept |= _spoken_for(clusters, page.groups[:, STYLED], kept, chances >= DOUBTFUL_CHANCE)
     earlier = clusters.verdicts
     removed = np.where(earlier == Verdict.KEPT.value, Verdict.UNLIKELY, earlier)
-    return Refinement(np.where(kept, Verdict.KEPT, removed), kept & (article >= ARTICLE_CHANCE))
+    sizes, is_listing = clusters.blocks.sizes, article < ARTICLE_CHANCE
+    expected_f1 = 2 * (chances * kept) @ sizes / ((chances + kept) @ sizes)
+    verdicts = np.where(kept, Verdict.KEPT, removed)
+    return Refinement(verdicts, kept & (not is_listing), float(article * expected_f1), is_listing)
 
 
 def _continued(clusters: Clusters, styles: Ints, kept: Mask) -> Mask:
