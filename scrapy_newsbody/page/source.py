@@ -33,18 +33,18 @@ class Source:
     content_type: str | None = None
 
     @classmethod
-    def of(cls, page: Page, url: str | None = None) -> Self:
+    def of(cls, page: Page, url: str | None = None, content_type: str | None = None) -> Self:
         if isinstance(page, str | bytes):
-            return cls(page, url)
+            return cls(page, url, content_type)
         if not hasattr(page, "body"):
             raise TypeError(f"page must be a Response, str or bytes, not {type(page).__name__}")
         # Browser download handlers re-encode the page, and say so only here. The public
         # `encoding` cannot tell that from Scrapy's own, weaker guess.
         if encoding := getattr(page, "_encoding", None):
-            content_type = f"text/html; charset={encoding}"
+            header = f"text/html; charset={encoding}"
         else:
-            content_type = (page.headers.get("Content-Type") or b"").decode("latin-1")
-        return cls(page.body, url or page.url, content_type)
+            header = (page.headers.get("Content-Type") or b"").decode("latin-1")
+        return cls(page.body, url or page.url, content_type or header)
 
     def parse(self, max_size: int) -> list[Element]:
         """Return the page's root elements: whatever follows ``</html>`` gets a root of its own."""
