@@ -1,0 +1,1 @@
+"""Labelled pages made harder by construction: real templates with a changed story."""
