@@ -1,7 +1,8 @@
 """What a run of the stages leaves behind."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -56,3 +57,7 @@ class Extraction:
     drop_reason: DropReason
     """Why the page is no article, should `size` be too small."""
     selector_missed: bool
+    paywalled: bool = False
+    """Whether the page declares or shows a paywall."""
+    state_entity: dict[str, Any] = field(default_factory=dict)
+    """What script state says of the story that it gave, in the keys of a JSON-LD article."""
