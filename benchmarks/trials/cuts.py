@@ -46,6 +46,10 @@ def written(root: Element) -> str:
     return html.tostring(root, encoding="unicode", doctype="<!DOCTYPE html>")
 
 
+def without_article_body(markup: str) -> str:
+    return ARTICLE_BODY.sub('"x":""', markup)
+
+
 def only(page: score.Page, root: Element, body: list[Element], kept: list[Element]) -> Trial:
     """The page with just these blocks of its body, and no copy of the rest in scripts."""
     for block in body:
@@ -58,19 +62,24 @@ def only(page: score.Page, root: Element, body: list[Element], kept: list[Elemen
         "body": lines + page.label["body"],
         "optional": range(len(lines), len(lines) + len(page.label["body"])),
     }
-    return ARTICLE_BODY.sub('"x":""', written(root)), page.label | label
+    return without_article_body(written(root)), page.label | label
+
+
+def opening(body: list[Element]) -> list[Element]:
+    """The first blocks, as many as it takes to make a flash."""
+    tokens = 0
+    for count, block in enumerate(body, 1):
+        tokens += len(score.tokens(block.text_content()))
+        if tokens >= FLASH_TOKENS:
+            return body[:count]
+    return body
 
 
 def flash(page: score.Page) -> Iterator[Trial]:
     """The story cut to its first paragraph or two."""
     if found := parsed(page):
         root, body = found
-        kept: list[Element] = []
-        while sum(len(score.tokens(b.text_content())) for b in kept) < FLASH_TOKENS and len(
-            kept
-        ) < len(body):
-            kept.append(body[len(kept)])
-        yield only(page, root, body, kept)
+        yield only(page, root, body, opening(body))
 
 
 def shell(page: score.Page) -> Iterator[Trial]:
@@ -86,7 +95,7 @@ def shell(page: score.Page) -> Iterator[Trial]:
     ):
         for block in body:
             block.drop_tree()
-        yield ARTICLE_BODY.sub('"x":""', written(root)), page.label
+        yield without_article_body(written(root)), page.label
 
 
 def plain(script: str) -> str:
