@@ -1,12 +1,24 @@
 """What a user can choose about one extraction."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime, tzinfo
 from math import inf
 from pathlib import Path
 from typing import Literal, NoReturn, get_args
+from zoneinfo import ZoneInfo
 
 RefinerName = Literal["learned", "statistical", "fdr", "none"]
+
+_LANGUAGE_TAG = re.compile(r"[a-zA-Z]{2,3}(?:[-_][a-zA-Z0-9]{2,8})*")
+
+
+def read_zone(name: str) -> tzinfo | None:
+    """Return the zone that has an IANA *name*, or a fixed offset such as ``"+08:00"``."""
+    if str(name).startswith(("+", "-")):
+        return datetime.strptime(name, "%z").tzinfo
+    return ZoneInfo(name)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +55,21 @@ class Options:
     exclude_lines: Collection[str] = frozenset()
     """Whole lines of text to leave out of the body."""
 
+    title_selector: str | None = None
+    """CSS or XPath for the element that holds the title."""
+
+    published_selector: str | None = None
+    """CSS or XPath for the element that holds the date of publication."""
+
+    authors_selector: str | None = None
+    """CSS or XPath for the elements that hold the authors' names."""
+
+    language: str | None = None
+    """A language tag, such as ``"de"`` or ``"en-GB"``, in place of the detected language."""
+
+    timezone: str | None = None
+    """The zone of times that have no offset, such as ``"Asia/Shanghai"`` or ``"+08:00"``."""
+
     def __post_init__(self) -> None:
         for name, least in ("min_cluster_size", 0), ("max_page_size", 1), ("max_pages", 1):
             value = getattr(self, name)
@@ -57,10 +84,27 @@ class Options:
             self._refuse("link_ratio", "a positive number or 'page'")
         self._freeze("exclude_selectors", tuple)
         self._freeze("exclude_lines", frozenset)
-        if self.content_selector is not None:
-            self._check_selector("content_selector", self.content_selector)
+        self._check_selectors()
+        self._check_locale()
+
+    def _check_selectors(self) -> None:
+        for name in "content_selector", "title_selector", "published_selector", "authors_selector":
+            if (selector := getattr(self, name)) is not None:
+                self._check_selector(name, selector)
         for selector in self.exclude_selectors:
             self._check_selector("exclude_selectors", selector)
+
+    def _check_locale(self) -> None:
+        language = self.language
+        if language is not None and not (
+            isinstance(language, str) and _LANGUAGE_TAG.fullmatch(language)
+        ):
+            self._refuse("language", "a language tag such as 'de' or 'en-GB'")
+        if self.timezone is not None:
+            try:
+                read_zone(self.timezone)
+            except (ValueError, TypeError, LookupError, OSError):
+                self._refuse("timezone", "a zone's name such as 'Asia/Shanghai', or '+08:00'")
 
     def _freeze(self, name: str, kind: type[tuple[str, ...] | frozenset[str]]) -> None:
         value = getattr(self, name)

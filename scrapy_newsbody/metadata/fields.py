@@ -5,9 +5,9 @@ from functools import cached_property
 from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.metadata.authors.choice import find_authors
 from scrapy_newsbody.metadata.dates.choice import Dates
-from scrapy_newsbody.metadata.declared import Declared
 from scrapy_newsbody.metadata.language import Language, find_language
 from scrapy_newsbody.metadata.lines import Lines
+from scrapy_newsbody.metadata.microdata import Microdata
 from scrapy_newsbody.metadata.site import Site
 from scrapy_newsbody.metadata.title.choice import Title, find_title
 
@@ -15,7 +15,9 @@ from scrapy_newsbody.metadata.title.choice import Title, find_title
 class Metadata:
     def __init__(self, extraction: Extraction) -> None:
         self._extraction = extraction
-        self._declared = Declared(extraction)
+        self._declared = extraction.headline.declared
+        self._declared.fetched_url = extraction.url
+        self._microdata = Microdata(extraction)
 
     @property
     def title(self) -> str | None:
@@ -31,7 +33,7 @@ class Metadata:
 
     @property
     def authors(self) -> list[str]:
-        return find_authors(self._declared, self._lines, self._site)
+        return find_authors(self._declared, self._microdata, self._lines, self._site)
 
     @property
     def language(self) -> str | None:
@@ -55,4 +57,4 @@ class Metadata:
 
     @cached_property
     def _dates(self) -> Dates:
-        return Dates(self._declared, self._lines, self._language, self.title or "")
+        return Dates(self._declared, self._microdata, self._lines, self._language, self.title or "")

@@ -7,10 +7,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from scrapy_newsbody.extraction.record import Content
-from scrapy_newsbody.metadata.values import LONGEST_VALUE, MOST_VALUES, letters, text_of
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.tags import IDS, tag_set
+from scrapy_newsbody.page.values import LONGEST_VALUE, MOST_VALUES, letters, text_of
 from scrapy_newsbody.page.whitespace import clean_line
 
 PARAGRAPH_SIZE = 160
@@ -44,7 +44,7 @@ class Anchors(NamedTuple):
 NO_ANCHORS = Anchors(0, 0)
 
 
-class Line:
+class ShownLine:
     """One block. It may be asked about whether or not it was kept in the body."""
 
     def __init__(self, blocks: Blocks, block: int, anchors: Anchors = NO_ANCHORS) -> None:
@@ -138,7 +138,7 @@ class Lines:
         self._top = int(self._kept[0]) if headline is None and len(self._kept) else headline
 
     @cached_property
-    def opening(self) -> list[Line]:
+    def opening(self) -> list[ShownLine]:
         """The lines from the headline down to the story, and just above it, the nearest first."""
         if (top := self._top) is None:
             return []
@@ -152,22 +152,24 @@ class Lines:
         )
 
     @cached_property
-    def closing(self) -> list[Line]:
+    def closing(self) -> list[ShownLine]:
         """The last lines of the story, and those just after it."""
         last = int(self._kept[-1]) if len(self._kept) else -LINES_AFTER - 1
         return self._lines(range(last - LAST_LINES + 1, last + LINES_AFTER + 1))
 
     @cached_property
-    def timed(self) -> list[Line]:
+    def timed(self) -> list[ShownLine]:
         """The lines below the headline that have a ``time`` element."""
         document = self._blocks.document
         slots = document.opens[document.tags == IDS["time"]][:MOST_VALUES]
         blocks = self._blocks.stops.searchsorted(slots, "right").tolist()
         return self._lines(block for block in blocks if block > (self._top or 0))
 
-    def _lines(self, blocks: Iterable[int]) -> list[Line]:
+    def _lines(self, blocks: Iterable[int]) -> list[ShownLine]:
         top = self._top or 0
         anchors = Anchors(top, int(self._kept[len(self._kept) // 2]) if len(self._kept) else top)
         return [
-            Line(self._blocks, block, anchors) for block in blocks if 0 <= block < len(self._blocks)
+            ShownLine(self._blocks, block, anchors)
+            for block in blocks
+            if 0 <= block < len(self._blocks)
         ]

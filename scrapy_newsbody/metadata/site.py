@@ -3,8 +3,8 @@
 import re
 
 from scrapy_newsbody.metadata.authors.cjknames import LETTERS, is_cjk
-from scrapy_newsbody.metadata.declared import Declared
-from scrapy_newsbody.metadata.values import letters
+from scrapy_newsbody.page.declarations import Declarations
+from scrapy_newsbody.page.values import letters
 
 # A bare hyphen or underscore parts a title only beside ideographs: not in "78-76" or "user_id".
 _SEPARATOR = re.compile(
@@ -27,7 +27,7 @@ NAME_WORDS = 3
 
 
 class Site:
-    def __init__(self, declared: Declared) -> None:
+    def __init__(self, declared: Declarations) -> None:
         labels = (declared.url.hostname or "").split(".")[-_MOST_LABELS:]
         domains = ["".join(labels[start:]) for start in range(len(labels) - 1)]
         # A declared name may have a motto after it.

@@ -1,59 +1,137 @@
-"""What a page says of itself in its head, as far as that helps to find its body."""
+"""What a page declares for machines: its title, meta and link tags, and JSON-LD."""
 
-import re
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+from urllib.parse import SplitResult, urlsplit
 
 from scrapy_newsbody.page.document import Document
+from scrapy_newsbody.page.jsonld import Entity, Graph
+from scrapy_newsbody.page.schema import SchemaKind
+from scrapy_newsbody.page.source import Element
+from scrapy_newsbody.page.subjects import find_subjects
+from scrapy_newsbody.page.tags import IDS
+from scrapy_newsbody.page.values import LONGEST_VALUE, MOST_VALUES, plain, text_of
 
-_FIELDS = {
-    "og:title": "social_title",
-    "twitter:title": "social_title",
-    "articletitle": "social_title",
-    "description": "description",
-    "og:description": "description",
-    "og:type": "og_type",
-    "article:published_time": "published",
-    "pubdate": "published",
-    "publishdate": "published",
-    "date": "published",
-}
-_ARTICLE_TYPE = re.compile(r'"@type"\s*:[\s\[]*"\w{0,30}(?:Article|Posting)"')
-_LISTING_TYPE = re.compile(r'"@type"\s*:[\s\[]*"(?:CollectionPage|ItemList|SearchResultsPage)"')
+_TITLE_NAMES = ("og:title", "twitter:title", "articletitle", "dc.title", "title")
+_DESCRIPTION_NAMES = ("description", "og:description")
+_DATE_NAMES = ("article:published_time", "pubdate", "publishdate", "date")
+_SITE_NAMES = ("og:site_name", "application-name", "sitename")
+_MOST_HEADINGS = 2
 
 
-@dataclass(frozen=True)
+class Claims(NamedTuple):
+    """What kind of page it says it is. Any of these may be untrue."""
+
+    og_article: bool
+    og_other: bool
+    dated: bool
+    linked_article: bool
+    linked_listing: bool
+
+
 class Declarations:
-    title: str = ""
-    social_title: str = ""
-    description: str = ""
-    og_type: str = ""
-    published: str = ""
-    linked_data: str = ""
+    """The tags are gathered once a page. Their values are read when they are asked for."""
+
+    def __init__(self, document: Document, url: str | None = None) -> None:
+        self._document = document
+        self.fetched_url = url
+        self.scripts: list[Element] = []
+        self._links: list[Element] = []
+        self._metas: dict[str, list[Element]] = defaultdict(list)
+        titles = []
+        for element in map(document.elements.__getitem__, document.skipped):
+            tag = element.tag
+            if tag == "script":
+                self.scripts.append(element)
+            elif tag == "link":
+                self._links.append(element)
+            elif tag == "meta":
+                for key in element.keys():  # noqa: SIM118 (an element iterates over its children)
+                    if key in {"name", "property", "http-equiv"}:
+                        self._metas[element.get(key, "").strip().lower()].append(element)
+            elif tag == "title":
+                titles.append(element.text or "")
+        self.title = plain(titles[0][:LONGEST_VALUE]) if titles else ""
+        """The text of ``<title>``."""
+
+    def meta(self, names: Iterable[str], longest: int = LONGEST_VALUE) -> Iterator[str]:
+        """Yield the contents of the meta tags with these lower-case *names*, in their order."""
+        for name in names:
+            for element in self._metas.get(name, ())[:MOST_VALUES]:
+                if content := plain(element.get("content"), longest):
+                    yield content
+
+    def links(self, relation: str) -> Iterator[str]:
+        """Yield the ``href``, as written, of each link tag with this lower-case ``rel``."""
+        for element in self._links:
+            if relation in element.get("rel", "").lower().split() and (href := element.get("href")):
+                yield href.strip()
+
+    def linked(self, key: str) -> Iterator[str]:
+        """Yield the JSON-LD values of *key* as text, for the article and then for its page."""
+        for subject in self.subjects:
+            yield from self.graph.strings(subject.properties, key)
+
+    def linked_values(self, key: str) -> Iterator[Any]:
+        """Yield the same values as JSON has them: of any type and length, and not cleaned."""
+        for subject in self.subjects:
+            yield from self.graph.values(subject.properties, key)
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(s for s in self.scripts if "ld+json" in s.get("type", "").lower())
+
+    @cached_property
+    def subjects(self) -> list[Entity]:
+        """The JSON-LD entities that describe this page: its article first."""
+        return find_subjects(self.graph, self._urls(), self._titles())
+
+    @cached_property
+    def social_title(self) -> str:
+        return next(self.meta(_TITLE_NAMES), "")
 
     @property
-    def claims(self) -> list[bool]:
-        """Whether it claims, in several ways, to be an article or a listing. Any may be false."""
-        return [
-            self.og_type.lower() == "article",
-            self.og_type.lower() not in ("", "article"),
-            bool(self.published),
-            bool(_ARTICLE_TYPE.search(self.linked_data)),
-            bool(_LISTING_TYPE.search(self.linked_data)),
-        ]
+    def description(self) -> str:
+        """The start of the description for search engines."""
+        tags = (tag for name in _DESCRIPTION_NAMES for tag in self._metas.get(name, ()))
+        return next(filter(None, (tag.get("content") for tag in tags)), "")[:LONGEST_VALUE]
 
+    @property
+    def claims(self) -> Claims:
+        og_type = next(self.meta(["og:type"]), "").lower()
+        return Claims(
+            og_article=og_type == "article",
+            og_other=og_type not in ("", "article"),
+            dated=any(name in self._metas for name in _DATE_NAMES),
+            linked_article=any(one.kind is SchemaKind.ARTICLE for one in self.subjects),
+            linked_listing=any(one.kind is SchemaKind.LISTING for one in self.graph.entities),
+        )
 
-def read_declarations(document: Document) -> Declarations:
-    found: dict[str, str] = {}
-    scripts = []
-    for element in map(document.elements.__getitem__, document.skipped):
-        tag = element.tag
-        if tag == "meta":
-            name = element.get("property") or element.get("name") or ""
-            if field := _FIELDS.get(name.lower()):
-                found.setdefault(field, element.get("content", ""))
-        elif tag == "script":
-            if "ld+json" in element.get("type", "").lower():
-                scripts.append(element.text or "")
-        elif tag == "title":
-            found.setdefault("title", element.text or "")
-    return Declarations(**found, linked_data=" ".join(scripts))
+    @property
+    def url(self) -> SplitResult:
+        """Where the page was fetched from, or else where it says that it is."""
+        try:
+            return urlsplit(next(self._urls(), ""))
+        except ValueError:
+            return urlsplit("")
+
+    @cached_property
+    def site_names(self) -> list[str]:
+        """The names of the site and its publisher, the most trusted first."""
+        sites = [one.properties for one in self.graph.entities if one.kind is SchemaKind.SITE]
+        linked = [name for site in sites for name in self.graph.strings(site, "name")]
+        return [*self.meta(_SITE_NAMES), *self.linked("publisher"), *linked]
+
+    def _urls(self) -> Iterator[str]:
+        if self.fetched_url:
+            yield self.fetched_url
+        yield from self.meta(["og:url"])
+        yield next(self.links("canonical"), "")
+
+    def _titles(self) -> Iterator[str]:
+        yield self.title
+        yield self.social_title
+        headings = (self._document.tags == IDS["h1"]).nonzero()[0][:_MOST_HEADINGS]
+        yield from (text_of(self._document.elements[node]) for node in headings)

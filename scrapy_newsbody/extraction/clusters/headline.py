@@ -9,9 +9,8 @@ from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Floats, range_totals
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.characters import Characters
-from scrapy_newsbody.page.declarations import Declarations, read_declarations
+from scrapy_newsbody.page.declarations import Declarations
 
-_LONGEST_DECLARATION = 500
 _BUCKET_MASK = 0x3FFF
 
 # What makes a block the headline, beside its likeness to the title, which is from 0 to 1.
@@ -35,10 +34,10 @@ class Headline:
     """For each block, the share of its words that the page's description has."""
 
 
-def find_headline(blocks: Blocks) -> Headline:
-    declared = read_declarations(blocks.document)
+def find_headline(blocks: Blocks, url: str | None = None) -> Headline:
+    declared = Declarations(blocks.document, url)
     strings = [declared.title, declared.social_title, declared.description]
-    wanted = Characters([string[:_LONGEST_DECLARATION] for string in strings]).words()
+    wanted = Characters(strings).words()
     words = blocks.document.runs.words
     buckets = (words.hashes & _BUCKET_MASK).astype(np.intp)
     starts, stops = blocks.word_ranges

@@ -9,7 +9,7 @@ from scrapy_newsbody.metadata.authors.names import (
     names_in_byline,
     split_names,
 )
-from scrapy_newsbody.metadata.lines import Line, Lines
+from scrapy_newsbody.metadata.lines import Lines, ShownLine
 
 _AUTHOR_NAME = re.compile(r"author|autor|auteur|writer")
 _DETAIL_NAME = re.compile(
@@ -36,18 +36,18 @@ def marked_names(lines: Lines) -> list[str]:
     return []
 
 
-def _cjk_names(line: Line) -> list[str]:
+def _cjk_names(line: ShownLine) -> list[str]:
     if not cjknames.is_cjk(line.text):
         return []
     names = cjknames.names_in_prose(line.text)
     return keep_names(names if names or line.is_prose else cjknames.names_in_line(line.text))
 
 
-def _western_names(line: Line) -> list[str]:
+def _western_names(line: ShownLine) -> list[str]:
     return [] if line.is_prose or line.is_headline else names_in_byline(line.text)
 
 
-def _marked_names(line: Line) -> list[str]:
+def _marked_names(line: ShownLine) -> list[str]:
     authors, others = [], []
     for node, element in line.elements():
         name = line.name(node)

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from scrapy_newsbody.metadata.dates.datelines import DateLines
 from scrapy_newsbody.metadata.dates.datetext import read_date
-from scrapy_newsbody.metadata.declared import Declared
 from scrapy_newsbody.metadata.language import Language
 from scrapy_newsbody.metadata.lines import Lines
+from scrapy_newsbody.metadata.microdata import Microdata
+from scrapy_newsbody.page.declarations import Declarations
+from scrapy_newsbody.page.values import plain
 
 
 class Event(NamedTuple):
@@ -44,8 +46,16 @@ _IN_URL = re.compile(r"(?<![\da-z])t?((?:19|20)\d\d)[/-]?([01]\d)[/-]?([0-3]\d)(
 
 
 class Dates:
-    def __init__(self, declared: Declared, lines: Lines, language: Language, title: str) -> None:
+    def __init__(
+        self,
+        declared: Declarations,
+        microdata: Microdata,
+        lines: Lines,
+        language: Language,
+        title: str,
+    ) -> None:
         self._declared = declared
+        self._microdata = microdata
         self._lines = lines
         self._language = language
         self._shown = DateLines(language, title)
@@ -69,7 +79,7 @@ class Dates:
         timed = list(self._shown.publications(self._lines.timed))
         if len(set(map(_day, timed))) == 1:
             yield from timed
-        yield from self._read(self._declared.scripted("datePublished"))
+        yield from self._read(_scripted(self._declared, "datePublished"))
 
     def _changes(self) -> Iterator[str]:
         yield from self._read(self._declarations(CHANGE))
@@ -80,13 +90,22 @@ class Dates:
         first, *others = event.properties.split()
         yield from self._declared.linked(first)
         yield from self._declared.meta(event.meta_names.split())
-        yield from self._declared.microdata(first)
+        yield from self._microdata.values(first)
         for name in others:
             yield from self._declared.linked(name)
-            yield from self._declared.microdata(name)
+            yield from self._microdata.values(name)
 
     def _read(self, values: Iterable[str]) -> Iterator[str]:
         return filter(None, (read_date(value, self._language) for value in values))
+
+
+def _scripted(declared: Declarations, key: str) -> Iterator[str]:
+    """Yield the value of *key* in malformed JSON-LD or a script's data, if they agree on it."""
+    pattern = re.compile(rf'{key}\\?"\s?:\s?\\?"([^"\\]{{1,50}})')
+    scripts = (s.text or "" for s in declared.scripts if s not in declared.graph.parsed)
+    values = {value for text in scripts for value in pattern.findall(text)}
+    if len(values) == 1:
+        yield plain(values.pop())
 
 
 def _first(dates: Iterator[str]) -> str | None:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from scrapy_newsbody.metadata.dates.datetext import find_dates, read_date
 from scrapy_newsbody.metadata.language import Language
-from scrapy_newsbody.metadata.lines import Line
-from scrapy_newsbody.metadata.values import letters, plain
+from scrapy_newsbody.metadata.lines import ShownLine
+from scrapy_newsbody.page.values import letters, plain
 
 _CHANGED = re.compile(
     r"updat|modifi|edited|revis|reviewed|aktualis|geändert|bearbeitet|editiert|\bstand\b"
@@ -47,25 +47,25 @@ class DateLines:
         self._title = title
         self._read: dict[int, list[Labelled]] = {}
 
-    def publications(self, lines: Iterable[Line]) -> Iterator[str]:
+    def publications(self, lines: Iterable[ShownLine]) -> Iterator[str]:
         return (date.iso for line in lines for date in self._dates(line) if not date.is_change)
 
-    def sure_publications(self, lines: Iterable[Line]) -> Iterator[str]:
+    def sure_publications(self, lines: Iterable[ShownLine]) -> Iterator[str]:
         """Yield only the dates that open their line, or are labelled as the publication."""
         dates = (date for line in lines for date in self._dates(line))
         return (date.iso for date in dates if not date.label or _PUBLISHED.search(date.label))
 
-    def changes(self, lines: Iterable[Line]) -> Iterator[str]:
+    def changes(self, lines: Iterable[ShownLine]) -> Iterator[str]:
         return (date.iso for line in lines for date in self._dates(line) if date.is_change)
 
-    def _dates(self, line: Line) -> list[Labelled]:
+    def _dates(self, line: ShownLine) -> list[Labelled]:
         if line.block not in self._read:
             dates = [*self._in_time_elements(line), *self._in_text(line)]
             is_other = dates and (line.is_aside or (line.is_link and line.size > LONGEST_LINK))
             self._read[line.block] = [] if is_other else dates
         return self._read[line.block]
 
-    def _in_time_elements(self, line: Line) -> Iterator[Labelled]:
+    def _in_time_elements(self, line: ShownLine) -> Iterator[Labelled]:
         for node, element in line.elements():
             if element.tag != "time" or line.is_prose:
                 continue
@@ -74,7 +74,7 @@ class DateLines:
                 before = line.text.partition(text)[0][-LABEL_LENGTH:] if text else ""
                 yield Labelled(iso, f"{before} {text} {line.name(node)}".lower())
 
-    def _in_text(self, line: Line) -> Iterator[Labelled]:
+    def _in_text(self, line: ShownLine) -> Iterator[Labelled]:
         text = line.text[:DATELINE_LENGTH] if line.is_prose else line.text
         end = 0
         for found in find_dates(text, self._language):

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from scrapy_newsbody.extraction.clusters.headline import Headline
 from scrapy_newsbody.extraction.record import Extraction
-from scrapy_newsbody.metadata.declared import Declared
 from scrapy_newsbody.metadata.site import Site, title_parts
 from scrapy_newsbody.metadata.title.claims import Claims
 from scrapy_newsbody.metadata.title.headings import NEAR_BLOCKS, Heading, find_headings
-from scrapy_newsbody.metadata.values import letters
+from scrapy_newsbody.page.declarations import Declarations
+from scrapy_newsbody.page.values import letters
 
 # What makes a heading the headline, beside its likeness to a declared title, from 0 to 1.
 H1_BONUS = 0.5
@@ -29,7 +29,7 @@ class Title(NamedTuple):
     """Where the page shows its headline."""
 
 
-def find_title(extraction: Extraction, declared: Declared, site: Site) -> Title:
+def find_title(extraction: Extraction, declared: Declarations, site: Site) -> Title:
     claims = Claims(declared, site)
     scored = [
         (_score(heading, extraction.headline, claims), heading)

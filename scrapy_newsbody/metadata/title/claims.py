@@ -2,11 +2,9 @@
 
 from itertools import accumulate
 
-from scrapy_newsbody.metadata.declared import Declared
 from scrapy_newsbody.metadata.site import Site, title_parts
-from scrapy_newsbody.metadata.values import letters
-
-_META_NAMES = ("og:title", "twitter:title", "articletitle", "dc.title", "title")
+from scrapy_newsbody.page.declarations import Declarations
+from scrapy_newsbody.page.values import letters
 
 CORE_SHARE = 0.4
 """A declared title that is this much of a heading is its core. The rest is a kicker or a date."""
@@ -16,17 +14,18 @@ MOST_KICKERS = 3
 class Claims:
     """Titles are without the site's name. A *key* is the `letters` of some text."""
 
-    def __init__(self, declared: Declared, site: Site) -> None:
-        social = next(declared.meta(_META_NAMES), "")
+    def __init__(self, declared: Declarations, site: Site) -> None:
+        social = declared.social_title
         linked = next(declared.linked("headline"), "")
-        window = declared.window_title
+        window = declared.title
         wholes = social, linked, window
         titles = [site.remove_from(whole, expected=whole == window) for whole in wholes]
         self._titles = [(key, title) for title in titles if (key := letters(title))]
         self._suffixes = {letters(part) for whole in wholes for part in title_parts(whole)[1:]}
 
         self.best = self._titles[0][1] if self._titles else None
-        self._news_headline = titles[1] if declared.is_news else ""
+        is_news = any("news" in subject.types.lower() for subject in declared.subjects)
+        self._news_headline = titles[1] if is_news else ""
         self._headline_keys = set(map(letters, titles[:2]))
 
     def likeness(self, key: str) -> float:

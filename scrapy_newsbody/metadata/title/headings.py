@@ -8,7 +8,7 @@ import numpy as np
 
 from scrapy_newsbody.extraction.clusters.headline import is_logo
 from scrapy_newsbody.extraction.record import Content, Extraction
-from scrapy_newsbody.metadata.lines import Line
+from scrapy_newsbody.metadata.lines import ShownLine
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.blocks import Blocks
 
@@ -56,7 +56,7 @@ def find_headings(extraction: Extraction) -> Iterator[Heading]:
     for block in sorted(candidates):
         members = (owners == owners[block]).nonzero()[0].tolist() if owners[block] else [block]
         members = members if len(members) <= MOST_LINES else [block]
-        lines = [Line(blocks, member) for member in members]
+        lines = [ShownLine(blocks, member) for member in members]
         if sum(line.size for line in lines) <= LONGEST_HEADLINE and not is_logo(blocks, members[0]):
             yield Heading(
                 text=" ".join(
@@ -77,5 +77,5 @@ def _story_start(page: Content) -> int:
 
 
 def _named_as_titles(blocks: Blocks, story: int) -> list[int]:
-    lines = (Line(blocks, block) for block in range(max(story - NEAR_BLOCKS, 0), story))
+    lines = (ShownLine(blocks, block) for block in range(max(story - NEAR_BLOCKS, 0), story))
     return [line.block for line in lines if _TITLE_NAME.search(line.own_names)]

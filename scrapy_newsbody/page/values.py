@@ -19,9 +19,9 @@ _ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,32};)")
 _NOT_A_WORD = re.compile(r"[\W_]+")
 
 
-def plain(value: object) -> str:
+def plain(value: object, longest: int = LONGEST_VALUE) -> str:
     """Return a declared value as one line, or nothing where it is not usable text."""
-    if not isinstance(value, str) or len(value) > LONGEST_VALUE:
+    if not isinstance(value, str) or len(value) > longest:
         return ""
     if "&" in value:
         value = _ENTITY.sub(lambda entity: unescape(f"&{entity[1]}"), value)

@@ -1,0 +1,76 @@
+"""The microdata that describes the article, and not a teaser, comment or picture on its page."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+from lxml import etree
+
+from scrapy_newsbody.extraction.record import Extraction
+from scrapy_newsbody.page.schema import SchemaKind, kind_of
+from scrapy_newsbody.page.source import Element
+from scrapy_newsbody.page.values import MOST_VALUES, plain, text_of
+
+_ITEMPROPS = etree.XPath("descendant::*/@itemprop")
+_NAME_PARTS = ("givenName", "familyName")
+
+
+class Microdata:
+    def __init__(self, extraction: Extraction) -> None:
+        self._extraction = extraction
+        self._document = extraction.page.blocks.document
+
+    def values(self, name: str) -> Iterator[str]:
+        """Yield the values of an ``itemprop``. An item, such as a person, gives its name."""
+        for element in self._properties.get(name.lower(), ())[:MOST_VALUES]:
+            if self._describes_article(element) and (value := _name(element) or value_of(element)):
+                yield value
+
+    @cached_property
+    def _properties(self) -> dict[str, list[Element]]:
+        properties = defaultdict(list)
+        for root in self._document.roots:
+            for names in _ITEMPROPS(root):
+                for name in names.lower().split():
+                    properties[name].append(names.getparent())
+        return properties
+
+    def _describes_article(self, element: Element) -> bool:
+        scope = _scope(element)
+        if scope is None or scope in self._around_article:
+            return True
+        # Some pages keep their article's microdata in an element of its own, which shows nothing.
+        is_article = kind_of(plain(scope.get("itemtype"))) is SchemaKind.ARTICLE
+        is_nested = scope.get("itemprop", "mainEntity") != "mainEntity"
+        return is_article and not is_nested and not text_of(scope)
+
+    @cached_property
+    def _around_article(self) -> set[Element]:
+        extraction = self._extraction
+        blocks, kept = extraction.page.blocks, extraction.page.kept
+        anchors = [extraction.headline.block, kept[len(kept) // 2] if len(kept) else None]
+        elements = [self._document.elements[blocks.owners[a]] for a in anchors if a is not None]
+        return {up for element in elements for up in (element, *element.iterancestors())}
+
+
+def value_of(element: Element) -> str:
+    """Return what an element says to machines, or else to readers."""
+    return plain(element.get("content") or element.get("datetime")) or text_of(element)
+
+
+def _scope(element: Element) -> Element | None:
+    return next((up for up in element.iterancestors() if "itemscope" in up.attrib), None)
+
+
+def _name(item: Element) -> str:
+    """Return an item's own name: a person's, and not that of the employer nested in it."""
+    scopes = item, _scope(item)  # many pages leave out the inner itemscope
+    inside = islice(item.iterdescendants(), MOST_VALUES)
+    parts = {
+        part.get("itemprop"): part
+        for part in reversed(list(inside))
+        if "itemprop" in part.attrib and _scope(part) in scopes
+    }
+    keys = ["name"] if "name" in parts else _NAME_PARTS
+    return " ".join(value_of(parts[key]) for key in keys if key in parts)
