@@ -21,6 +21,7 @@ FIELDS = (
     "is_article",
     "confidence",
     "drop_reason",
+    "paywalled",
     "title",
     "published",
     "modified",
@@ -81,6 +82,11 @@ class Article:
 
     drop_reason: str | None = None
     """Why `is_article` is false: "too_short", "listing", "notice" or "needs_browser"."""
+
+    @cached_property
+    def paywalled(self) -> bool | None:
+        """Whether the page declares or shows a paywall."""
+        return self.origin.extraction.paywalled if self.origin else None
 
     @cached_property
     def title(self) -> str | None:

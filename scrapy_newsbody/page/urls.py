@@ -2,40 +2,72 @@
 
 import re
 from collections.abc import Collection
-from urllib.parse import quote, urljoin
+from functools import lru_cache
+from urllib.parse import quote, urljoin, urlsplit
 
 from scrapy_newsbody.page.document import Document
 
-IMAGE_SCHEMES = frozenset({"http", "https"})
-LINK_SCHEMES = IMAGE_SCHEMES | {"ftp", "mailto", "tel"}
+WEB_SCHEMES = frozenset({"http", "https"})
+LINK_SCHEMES = WEB_SCHEMES | {"ftp", "mailto", "tel"}
 # Scrapy's own default limit. One URL may be written many times, as a base or for a long link.
 LONGEST_URL = 2083
 
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*+):")
+_ORIGIN = re.compile(r"(?:https?|ftp):(?://[^/?#]*+)?", re.IGNORECASE)
 _AS_BROWSERS_READ = str.maketrans("\\", "/", "\t\n\r")
-_UNSAFE = re.compile(r'[\s\x00-\x1f\x7f-\x9f"<>`|\ufffe\uffff]')
+_UNSAFE = re.compile(r'[\s\x00-\x1f\x7f-\x9f"<>`|\ud800-\udfff\ufffe\uffff]')
 
 
 def base_url(document: Document, url: str | None) -> str:
     """Return what the page's URLs are relative to. A saved page may know its own address."""
-    if not url:
-        links = (link for root in document.roots for link in root.iter("link"))
-        canonical = (link for link in links if link.get("rel", "").lower() == "canonical")
-        url = next((absolute(link.get("href"), "") or "" for link in canonical), "")
+    url = url or next(filter(None, (absolute(href, "") for href in canonicals(document))), "")
     bases = (base.get("href") for root in document.roots for base in root.iter("base"))
-    return absolute(next(filter(None, bases), None), url) or url
+    return resolve(next(filter(None, bases), None), url) or url
 
 
-def absolute(url: str | None, base: str, schemes: Collection[str] = IMAGE_SCHEMES) -> str | None:
+def canonicals(document: Document) -> list[str]:
+    """Return the targets of the page's canonical links, as they are written."""
+    links = (link for root in document.roots for link in root.iter("link"))
+    return [
+        link.get("href", "") for link in links if "canonical" in link.get("rel", "").lower().split()
+    ]
+
+
+def absolute(url: str | None, base: str) -> str | None:
+    """Return *url* as an http(s) URL that Scrapy's ``Request`` accepts, or else None."""
+    url = resolve(url, base)
+    return url if url and _SCHEME.match(url) else None
+
+
+def resolve(url: str | None, base: str, schemes: Collection[str] = WEB_SCHEMES) -> str | None:
     """Resolve *url*, or return None if it is unusable. With no *base* it may stay relative."""
     if not url or len(url) > LONGEST_URL:
         return None
-    url = _UNSAFE.sub(lambda match: quote(match[0]), url.strip().translate(_AS_BROWSERS_READ))
+    url = _escape(url)
     if not url.startswith(("https://", "http://")):
         try:
-            url = urljoin(base or ("https:" if url.startswith("//") else ""), url)
+            url = urljoin(_escape(base) or ("https:" if url.startswith("//") else ""), url)
         except ValueError:
             return None
-    scheme = _SCHEME.match(url)
-    is_safe = not scheme or scheme[1].lower() in schemes
-    return url if is_safe and 0 < len(url) <= LONGEST_URL else None
+    if (scheme := _SCHEME.match(url)) and scheme[1].lower() not in schemes:
+        return None
+    if (origin := _ORIGIN.match(url)) and not _is_valid_origin(origin[0]):
+        return None
+    return url if 0 < len(url) <= LONGEST_URL else None
+
+
+def _escape(url: str) -> str:
+    url = url.strip().translate(_AS_BROWSERS_READ)
+    return _UNSAFE.sub(lambda match: quote(match[0], errors="replace"), url)
+
+
+@lru_cache
+def _is_valid_origin(origin: str) -> bool:
+    """Check the host and port as ``Request`` does. It refuses no path or query."""
+    from w3lib.url import safe_url_string  # slow to import
+
+    try:
+        safe_url_string(origin)
+        return bool(urlsplit(origin).hostname)
+    except ValueError:
+        return False

@@ -9,7 +9,7 @@ from scrapy_newsbody.extraction.record import Content
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Mask, changes
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.urls import LINK_SCHEMES, absolute
+from scrapy_newsbody.page.urls import LINK_SCHEMES, resolve
 from scrapy_newsbody.page.whitespace import clean_line
 from scrapy_newsbody.render.tree import Path
 
@@ -77,7 +77,7 @@ def _extend(path: Path, element: Element, base: str) -> Path:
         return path
     attributes = {}
     if tag == "a":
-        if not (url := absolute(element.get("href"), base, LINK_SCHEMES)):
+        if not (url := resolve(element.get("href"), base, LINK_SCHEMES)):
             return path
         attributes["href"] = url
     place = len(path) - (bool(path) and path[-1][1] == "code")

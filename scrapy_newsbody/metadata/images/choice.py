@@ -10,7 +10,7 @@ from scrapy_newsbody.metadata.images.captions import Captions
 from scrapy_newsbody.metadata.images.sources import image_url
 from scrapy_newsbody.metadata.images.surroundings import Surroundings, near_article
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.urls import base_url
+from scrapy_newsbody.page.urls import absolute, base_url
 from scrapy_newsbody.page.whitespace import clean_line
 
 _SIZE_AND_FORMAT = re.compile(r"(?:[-_][0-9]{2,4}x[0-9]{2,4})?(?:\.[a-z]{3,4}){1,2}$")
@@ -23,7 +23,8 @@ class Image(TypedDict):
 
 
 def find_images(extraction: Extraction) -> list[Image]:
-    return list(place_images(extraction).values())
+    """Return the images that can be requested: a page with no address leaves some relative."""
+    return [image for image in place_images(extraction).values() if absolute(image["url"], "")]
 
 
 def place_images(extraction: Extraction) -> dict[int, Image]:

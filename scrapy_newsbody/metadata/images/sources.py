@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.urls import absolute
+from scrapy_newsbody.page.urls import resolve
 
 # Such as data-src, data-original, data-lazy-src, data-actualsrc and zoomfile.
 _LAZY = re.compile(
@@ -18,7 +18,7 @@ _PLACEHOLDER = re.compile(
 
 
 def image_url(image: Element, base: str) -> str | None:
-    urls = (absolute(url, base) for url in _candidates(image))
+    urls = (resolve(url, base) for url in _candidates(image))
     return next((url for url in urls if url and not _PLACEHOLDER.search(url.lower())), None)
 
 

@@ -9,7 +9,7 @@ from scrapy_newsbody.metadata.images.furniture import words
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Ints, Mask, running_total
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.urls import absolute
+from scrapy_newsbody.page.urls import resolve
 
 # An image with more links than this between it and the article is in a menu or a side bar.
 MOST_LINKS_BETWEEN = 12
@@ -102,5 +102,5 @@ def _is_named_foreign(element: Element) -> bool:
 def _leads_away(element: Element, base: str) -> bool:
     if element.tag != "a":
         return False
-    url = (absolute(element.get("href"), base) or base).partition("#")[0]
+    url = (resolve(element.get("href"), base) or base).partition("#")[0]
     return url not in ("", base.partition("#")[0]) and not _ENLARGES.search(url)
