@@ -9,10 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from scrapy_newsbody.extraction.record import Extraction
-from scrapy_newsbody.metadata.declared import Declared
 from scrapy_newsbody.metadata.language.codes import country_of, read_tag
 from scrapy_newsbody.metadata.language.detection import detect
 from scrapy_newsbody.metadata.language.scripts import LATIN, USUAL_LANGUAGES, script_of
+from scrapy_newsbody.page.declarations import Declarations
 
 SAMPLE_LENGTH = 1000
 SAMPLE_BLOCKS = 8
@@ -73,7 +73,7 @@ class Language:
 
 
 def find_language(
-    extraction: Extraction, declared: Declared, chosen: str | None = None
+    extraction: Extraction, declared: Declarations, chosen: str | None = None
 ) -> Language:
     """Return the page's language, or the one *chosen* by the ``language`` option."""
     country = country_of(declared.url.hostname or "")
@@ -84,7 +84,7 @@ def find_language(
     return Language(None, country, _sample(extraction))
 
 
-def _tags(extraction: Extraction, declared: Declared) -> Iterator[str]:
+def _tags(extraction: Extraction, declared: Declarations) -> Iterator[str]:
     for element in extraction.element, *extraction.element.iterancestors():
         yield element.get("lang") or element.get("xml:lang") or ""
     yield from declared.meta(_META_NAMES)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from scrapy_newsbody.metadata.language.codes import usual_code
 
 if TYPE_CHECKING:
-    from py3langid.langid import LanguageIdentifier
+    from py3langid.langid import LanguageIdentifier  # type: ignore[import-untyped]
 
 # A declared language wins if it has this share of the likeliest one's probability.
 CLOSE_CALL = 0.25
