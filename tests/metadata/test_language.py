@@ -69,7 +69,11 @@ def test_a_language_that_the_model_lacks_is_believed():
 
 def test_a_long_quotation_or_code_does_not_decide():
     code = f"<pre>{'for item in the list: print(item)' * 60}</pre>"
-    page = f"<main>{ENGLISH}{TEXTS['de'] * 9}{code}</main>"
+    german = """<p>Die Anwohner der Unterstadt warten nun schon seit zwei Wintern darauf.</p>
+        <p>Über jede Änderung will das Rathaus rechtzeitig vor dem Frühjahr informieren.</p>
+        <p>Wie teuer das Vorhaben am Ende wird, konnte am Montag noch niemand sagen.</p>
+        <p>Auch die Fischer fürchten, dass sie ihre Liegeplätze für Monate verlieren.</p>"""
+    page = f"<main>{ENGLISH}{TEXTS['de']}{german}{code}</main>"
     assert extract(page, options=Options(content_selector="main")).language == "de"
     assert article(text=CHINESE.replace("p>", "pre>")).language == "zh"
 
