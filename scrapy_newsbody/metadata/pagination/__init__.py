@@ -1,0 +1,1 @@
+"""The next page of a story that is split over several."""

@@ -1,0 +1,125 @@
+"""Which link is a story's next page, and which only looks like it."""
+
+from urllib.parse import urljoin
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scrapy_newsbody import extract
+from scrapy_newsbody.metadata.pagination.pager import find_next_page, find_pager
+from tests.crawl import pages
+
+SITE = "https://news.example"
+SLUG = "/world/bridge-closed-today"
+
+
+def extraction(path, markup, head=""):
+    return extract(pages.story(1, after=markup, head=head), SITE + path).origin.extraction
+
+
+def a(href, label, attributes=""):
+    return f'<a href="{href}" {attributes}>{label}</a>'
+
+
+@pytest.mark.parametrize(
+    ("path", "href", "label", "is_first"),
+    [
+        (SLUG, "?page=2", "Seuraava", True),
+        (SLUG, "?page=2#top", "What the engineers found under the second pier", True),
+        (SLUG, "?page=2", "Continue reading the story", True),
+        (SLUG + "?from=rss&s=1", SLUG + "?oldal=2", "2", True),
+        (SLUG + "/", "2/", "[2]", True),
+        (SLUG + "/2/", SLUG + "/3/", "»", False),
+        (SLUG, SLUG + "/seite-2", "Nächste Seite", True),
+        (SLUG + "/page/2", SLUG + "/page/3", "Ifuatayo", False),
+        (SLUG + ".html", SLUG + "-2.html", "Weiter", True),
+        (SLUG + ".html", SLUG + "-p2.html", "2", True),
+        ("/id_875/bridge.html", "/id_875/page_2/bridge.html", "2", True),
+        ("/2024/c_12257.htm", "c_12257_2.htm", "下一页", True),
+        ("/2024/c_12257_2.htm", "c_12257_3.htm", "第3页", False),
+        ("/t2024_16685.shtml", "t2024_16685_1.shtml", "2", True),
+        ("/t2024_16685_1.shtml", "t2024_16685_2.shtml", "3", False),
+        ("/t2024_16685_1.shtml", "t2024_16685_2.shtml", "2", True),
+        ("/news/4471/index.html", "index_2.html", "次へ", True),
+        ("/view.php?id=5", "/view.php?id=5&amp;pg=2", "다음", True),
+        ("/view.php?id=5&start=10", "/view.php?id=5&amp;start=20", "Далее", False),
+        ("/?p=123", "/?p=123&amp;page=2", "2", True),
+        ("/story/1", "/story/2", "Next page", True),
+        ("/新闻/港口大桥临时封闭", "/新闻/港口大桥临时封闭/2", "2", True),
+        (SLUG, SLUG + "/the-repairs", "Next page", True),
+    ],
+)
+def test_a_next_page(path, href, label, is_first):
+    pager = find_pager(extraction(path, a(href, label)))
+    expected = urljoin(SITE + path, href.replace("&amp;", "&").removesuffix("#top"))
+    assert pager == (expected, is_first, True)
+
+
+@pytest.mark.parametrize(
+    ("path", "markup"),
+    [
+        ("/news/1", a("/news/2", "Next", 'rel="next"')),
+        ("/news/1041.html", a("/news/1042.html", "下一页")),
+        ("/news/4471_1.html", a("/news/4471_2.html", "下一篇：夜市重开")),
+        ("/?p=12", a("/?p=13", "Next")),
+        ("/?p=123", a("/?paged=2", "2")),
+        ("/view.php?id=5", a("/view.php?id=6&amp;page=2", "2")),
+        ("/view.php?id=5", a("/view.php?id=6", "Next page")),
+        (SLUG, a("/world/ferry-runs-again", "Next page", 'rel="next"')),
+        (SLUG, a(SLUG + "-2", "Bridge closed today")),
+        (SLUG + "-part-2", a(SLUG + "-part-3", "Next")),
+        (SLUG, a("/world?page=2", "2") + a("/world?page=2", "Next")),
+        (SLUG, a(SLUG + "/comment-page-2/", "Next page")),
+        (SLUG, a("?cpage=2", "2")),
+        (SLUG, a("?page=2#comments", "2")),
+        (SLUG, a("?page=2", "More comments")),
+        (SLUG, f'<div id="comments"><ul><li>{a("?page=2", "2")}</ul></div>'),
+        (SLUG, a("?photo=2", "Next")),
+        (SLUG, a("?page=1", "1")),
+        (SLUG, a(f"https://other.example{SLUG}?page=2", "2")),
+        (SLUG, a(f"{SITE}:8080{SLUG}?page=2", "2")),
+        (SLUG + "?page=3", a("?page=1", "1") + a("?page=2", "2") + a("?page=3", "Next")),
+        (SLUG + "/3", a(SLUG + "/2", "2") + a(SLUG, "Next")),
+        ("/tag/bridges", a("/tag/bridges/page/2", "Next page")),
+        ("/2024/06/", a("/2024/06/page/2", "Next page")),
+        ("/", a("/?page=2", "Next page")),
+    ],
+)
+def test_no_next_page(path, markup):
+    assert find_next_page(extraction(path, markup)) is None
+
+
+def test_a_listing_has_none():
+    listing = extract(pages.INDEX + a("?page=2", "2"), SITE + SLUG)
+    assert find_next_page(listing.origin.extraction) is None
+
+
+def test_the_head_counts_unless_it_names_comments():
+    head = '<link rel="next" href="?page=2">'
+    comments = f'<div class="comment-pager">{a("?page=2", "2")}</div>'
+    assert find_next_page(extraction(SLUG, "", head)) == f"{SITE}{SLUG}?page=2"
+    assert find_next_page(extraction(SLUG, comments, head)) is None
+
+
+def test_a_pager_may_build_on_the_canonical_url():
+    head = f'<link rel="canonical" href="{SLUG}">'
+    second = a(f"{SLUG}/2", "2")
+    assert find_next_page(extraction("/s/4471", second, head)) == f"{SITE}{SLUG}/2"
+    assert find_next_page(extraction(f"{SLUG}/3", second, head)) is None
+
+
+def test_the_nearest_page_is_next_where_a_site_counts_from_0():
+    links = a("?page=2", "3") + a("?page=1", "2") + a("?page=2", "»")
+    assert find_next_page(extraction(SLUG, links)) == f"{SITE}{SLUG}?page=1"
+
+
+pieces = st.sampled_from([SLUG, *"/ // ? & = # _ - : [ ] % @ 2 3 ² ٢ page .html http:".split()])
+urls = st.lists(pieces, max_size=6).map("".join)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(urls, urls, st.sampled_from(["2", "Next page", "²", ""]))
+def test_any_link_gives_none_or_a_url_of_the_same_host(path, href, label):
+    found = find_next_page(extraction(f"/{path}", a(href, label)))
+    assert found is None or found.split("/")[2].rpartition("@")[2].startswith("news.example")
