@@ -28,6 +28,8 @@ FIELDS = (
     "authors",
     "language",
     "images",
+    "next_page",
+    "fingerprint",
     "markdown",
     "html",
 )
@@ -119,6 +121,20 @@ class Article:
         from scrapy_newsbody.metadata.images.choice import find_images
 
         return find_images(self.origin.extraction) if self.origin else []
+
+    @cached_property
+    def next_page(self) -> str | None:
+        """The URL of this story's next page."""
+        from scrapy_newsbody.metadata.pagination.pager import find_next_page
+
+        return find_next_page(self.origin.extraction) if self.origin else None
+
+    @cached_property
+    def fingerprint(self) -> str | None:
+        """A hex string by which near copies of the body can be found."""
+        from scrapy_newsbody.metadata.fingerprint import fingerprint
+
+        return fingerprint(self.body)
 
     @cached_property
     def markdown(self) -> str | None:
