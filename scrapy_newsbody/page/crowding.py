@@ -3,22 +3,51 @@
 import re
 
 MOST_ATTRIBUTES = 250
+LONG_TAG = 8192  # bytes; a shorter tag has too few attributes to matter
 
-# A crowded tag is a long stretch with no ">", which a few probes find at next to no cost.
-_PROBE = 2000
-_ATTRIBUTE = rb"""(?:[^\s<>=]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+\s*+)"""
-_CROWDED = re.compile(
-    rb"<(?=[a-zA-Z])%b{%d}(%b++)>" % (_ATTRIBUTE, MOST_ATTRIBUTES + 1, _ATTRIBUTE)
+# As the HTML standard reads them: a quoted value may hold anything, and may never be closed.
+_QUOTED = rb"""(?: "[^"]*+"? | '[^']*+'? )"""
+_ATTRIBUTE = rb"(?: [\s/]*+ [^\s/>][^\s/>=]*+ (?: \s*+=\s*+ (?: %b | [^\s>]*+ ) )?+ )" % _QUOTED
+# Attributes up to the end of a probe. Fewer than eight are one long value, such as an image.
+_ENDLESS_TAG = re.compile(
+    rb"(?: < | (?<=[=\s]) %b ) %b{8,}+ [\s/]*+ \Z" % (_QUOTED, _ATTRIBUTE), re.VERBOSE
+)
+_COMMENT_OR_TAG = re.compile(
+    rb"""
+    <!(?=--) .*? (?: --> | \Z )
+    | < (?: (?P<code> script | style ) (?=[\s/>]) | [a-z][^\s/>]*+ )
+      %b{0,%d}+ (?P<excess> %b*+ )
+      (?(code) (?: [^<]++ | <(?!/(?P=code)) )*+ )
+    """
+    % (_ATTRIBUTE, MOST_ATTRIBUTES, _ATTRIBUTE),
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
 
 
 def without_excess_attributes(markup: bytes) -> bytes:
     """Drop each long tag's attributes past `MOST_ATTRIBUTES`. Its element and text stay."""
-    parts, copied, searched = [], 0, 0
-    for probe in range(0, len(markup) - _PROBE, _PROBE):
-        if probe >= copied and markup.find(b">", probe, probe + _PROBE) < 0:
-            start, searched = markup.rfind(b"<", searched, probe + 1), probe + 1
-            if start >= copied and (tag := _CROWDED.match(markup, start)):
-                parts.append(markup[copied : tag.start(1)])
-                copied = tag.end(1)
-    return b"".join([*parts, markup[copied:]]) if parts else markup
+    if not _may_have_long_tag(markup):
+        return markup
+    parts, copied = [], 0
+    for match in _COMMENT_OR_TAG.finditer(markup):
+        if match["excess"]:
+            parts.append(markup[copied : match.start("excess")])
+            copied = match.end("excess")
+    return b"".join([*parts, markup[copied:]])
+
+
+def _may_have_long_tag(markup: bytes) -> bool:
+    """Probe a few places, since reading every tag costs a third as much as parsing the page.
+
+    Within a tag, the last "<" either opens the tag or stands in a value that a quote opens.
+    """
+    for probe in range(LONG_TAG, len(markup) - LONG_TAG, LONG_TAG):
+        bracket = markup.rfind(b"<", probe - LONG_TAG, probe)
+        if bracket < 0:
+            continue
+        earliest = max(0, bracket - LONG_TAG)
+        quotes = markup.rfind(b'"', earliest, bracket), markup.rfind(b"'", earliest, bracket)
+        for start in bracket, *quotes:
+            if start >= 0 and _ENDLESS_TAG.match(markup, start, start + LONG_TAG):
+                return True
+    return False

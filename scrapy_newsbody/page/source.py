@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 from lxml import etree
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import http_content_type_encoding
 
 from scrapy_newsbody.exceptions import LimitExceeded
 from scrapy_newsbody.page.crowding import without_excess_attributes
+from scrapy_newsbody.page.decoding import is_data, to_utf8
 
 if TYPE_CHECKING:
     from scrapy.http import Response
@@ -18,10 +19,8 @@ Page: TypeAlias = "Response | str | bytes"
 
 MAX_DEPTH = 2048  # libxml2's own limit: it drops the rest of a deeper page
 
-BINARY_SHARE = 0.05  # of control characters; compressed data has twice as many
-_SAMPLE = 1024
-_CONTROL = re.compile("[\x01-\x08\x0e-\x1a\x1c-\x1f]")
-_JSON = re.compile(r'[\s\[]*+\{\s*+"[^"<]*+"\s*+:')
+# libxml2 does not know that these have no end tag, and nests what follows in them.
+_VOID_TAG = re.compile(rb"<(wbr|source|track|embed)\b[^<>]*+>", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -38,13 +37,7 @@ class Source:
             return cls(page, url, content_type)
         if not hasattr(page, "body"):
             raise TypeError(f"page must be a Response, str or bytes, not {type(page).__name__}")
-        # Browser download handlers re-encode the page, and say so only here. The public
-        # `encoding` cannot tell that from Scrapy's own, weaker guess.
-        if encoding := getattr(page, "_encoding", None):
-            header = f"text/html; charset={encoding}"
-        else:
-            header = (page.headers.get("Content-Type") or b"").decode("latin-1")
-        return cls(page.body, url or page.url, content_type or header)
+        return cls(page.body, url or page.url, content_type or _content_type(page))
 
     def parse(self, max_size: int) -> list[Element]:
         """Return the page's root elements: whatever follows ``</html>`` gets a root of its own."""
@@ -52,25 +45,54 @@ class Source:
             raise LimitExceeded(
                 f"the page's size, {len(self.content):,}, is over max_page_size ({max_size:,})"
             )
-        # The tree must have the elements that parsel's has, or XPaths would not agree.
-        parser = etree.HTMLParser(
-            encoding="utf-8",
-            huge_tree=True,
-            remove_comments=True,
-            remove_pis=True,
-            collect_ids=False,
-        )
-        root: Element | None = etree.fromstring(self._markup() or b"<html/>", parser)
-        if parser.error_log.filter_types([etree.ErrorTypes.ERR_RESOURCE_LIMIT]):
-            raise LimitExceeded(f"the page is nested deeper than the limit of {MAX_DEPTH:,} levels")
-        return [etree.Element("html")] if root is None else [root, *root.itersiblings()]
+        markup = to_utf8(self.content, self.content_type, self.url)
+        markup = b"" if is_data(markup) else without_excess_attributes(markup.replace(b"\0", b""))
+        try:
+            return _parse(markup)
+        except LimitExceeded:
+            # Only now, when parsel's own tree is cut short, may ours differ from it.
+            return _parse(_VOID_TAG.sub(rb"\g<0></\1>", markup))
 
-    def _markup(self) -> bytes:
-        """Return the page in UTF-8, trimmed as parsel trims it."""
-        if isinstance(self.content, bytes):
-            text = html_to_unicode(self.content_type, self.content, url=self.url)[1]
-        else:
-            text = self.content.removeprefix("\ufeff")
-        if _JSON.match(text) or len(_CONTROL.findall(text, 0, _SAMPLE)) > BINARY_SHARE * _SAMPLE:
-            return b""  # data, a picture or an archive, served as a page
-        return without_excess_attributes(text.strip().encode(errors="replace").replace(b"\0", b""))
+
+class _Parser(etree.HTMLParser):
+    """A tree keeps its parser, and this one keeps the markup for `with_comments`."""
+
+    markup: bytes
+
+
+def _parse(markup: bytes, *, remove_comments: bool = True) -> list[Element]:
+    # The tree must have the elements that parsel's has, or XPaths would not agree.
+    parser = _Parser(
+        encoding="utf-8",
+        huge_tree=True,
+        remove_comments=remove_comments,
+        remove_pis=remove_comments,
+        collect_ids=False,
+    )
+    parser.markup = markup
+    root: Element | None = etree.fromstring(markup or b"<html/>", parser)
+    if parser.error_log.filter_types([etree.ErrorTypes.ERR_RESOURCE_LIMIT]):
+        raise LimitExceeded(f"the page is nested deeper than the limit of {MAX_DEPTH:,} levels")
+    return [etree.Element("html")] if root is None else [root, *root.itersiblings("*")]
+
+
+def with_comments(roots: list[Element]) -> list[Element]:
+    """Parse a page again, into the same elements with their comments left between them."""
+    parser = roots[0].getroottree().parser
+    return _parse(parser.markup, remove_comments=False) if isinstance(parser, _Parser) else roots
+
+
+def _content_type(response: "Response") -> str:
+    """Return the response's Content-Type, with the charset that its maker gave it, if any."""
+    header = (response.headers.get("Content-Type") or b"").decode("latin-1")
+    # Browser download handlers re-encode the page, and say so only here. The public `encoding`
+    # cannot tell that from Scrapy's own, weaker guess.
+    given = getattr(response, "_encoding", None)
+    if given is None:
+        return header
+    # `replace()` passes that guess on as if it were given.
+    if not http_content_type_encoding(header):
+        guess = getattr(response.replace(encoding=None), "encoding", None)
+        if given == guess:
+            return header
+    return f"text/html; charset={given}"
