@@ -53,7 +53,7 @@ def a(href, label, attributes=""):
 def test_a_next_page(path, href, label, is_first):
     pager = find_pager(extraction(path, a(href, label)))
     expected = urljoin(SITE + path, href.replace("&amp;", "&").removesuffix("#top"))
-    assert pager == (expected, is_first, True)
+    assert (pager.next_page, pager.is_later_page) == (expected, not is_first)
 
 
 @pytest.mark.parametrize(
@@ -88,6 +88,24 @@ def test_a_next_page(path, href, label, is_first):
 )
 def test_no_next_page(path, markup):
     assert find_next_page(extraction(path, markup)) is None
+
+
+@pytest.mark.parametrize(
+    ("path", "href", "label", "is_first_page"),
+    [
+        (SLUG + "/3", SLUG, "1", True),
+        (SLUG + "?page=3", SLUG + "?page=1", "1", True),
+        (SLUG + "?page=3", SLUG, "Bridge closed today", True),
+        ("/c_12257_1.htm", "/c_12257.htm", "上一页", True),
+        (SLUG + "?page=1", SLUG, "1", False),
+        (SLUG + "-2", SLUG, "Previous", False),
+        ("/news/17", "/news", "Zurück", False),
+    ],
+)
+def test_a_later_page_knows_the_first(path, href, label, is_first_page):
+    pager = find_pager(extraction(path, a(href, label)))
+    assert pager.first_url == (SITE + href if is_first_page else None)
+    assert pager.is_later_page == is_first_page
 
 
 def test_a_listing_has_none():

@@ -63,10 +63,6 @@ class Link:
         return next(filter(None, (" ".join(text.split()) for text in texts)), "").lower()
 
     @property
-    def is_shown(self) -> bool:
-        return self.element.tag == "a"
-
-    @property
     def is_short(self) -> bool:
         return len(self.label) <= LONGEST_LABEL
 

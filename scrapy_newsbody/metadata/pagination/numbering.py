@@ -12,9 +12,10 @@ _PAGE_WORD = re.compile(
     re.VERBOSE,
 )
 _OFFSET_WORDS = ("start", "limitstart", "offset")
+_SERIES_MARKERS = ("-", "part", "teil")
 _OTHER_WORD = re.compile(
     "[ck]omm?ent|^cpage|repl(?:y|ies)|forum|review|photo|foto|image|img|bild|pic|galer|galler"
-    "|^(?:part|teil|vol|day|episode|chapter|id|v|s|q)$"
+    "|^(?:vol|day|episode|chapter|id|v|s|q)$"
 )
 
 _BARE_NUMBER = re.compile(r"(.*)([-_/,.~])(\d{1,3})")
@@ -37,8 +38,15 @@ class Numbering(NamedTuple):
 
     @property
     def is_named(self) -> bool:
-        """Whether the URL itself calls the number a page."""
-        return bool(_PAGE_WORD.fullmatch(self.marker))
+        """Whether the URL itself calls the number a page. ``/?p=12`` is a post."""
+        is_post = self.marker == "p" and not (self.story.path or self.story.query)
+        return bool(_PAGE_WORD.fullmatch(self.marker)) and not is_post
+
+    @property
+    def follows_name(self) -> bool:
+        """Whether the number comes after a story's name. In "diary-2" it is part of the name."""
+        is_in_name = self.marker in _SERIES_MARKERS and not self.story.path[-1:].isdigit()
+        return names_a_story(self.story.path) and not is_in_name
 
     @property
     def is_offset(self) -> bool:

@@ -1,10 +1,9 @@
-"""The link to a story's next page.
+"""A page's place in its story.
 
-The link's URL must be this page's own with the next number, or else have the story's slug or ID.
-The less the URL shows, the more the label must.
+The next page's URL must be this page's own with the next number, or else be under the story's
+slug or ID. The less the URL shows, the more the link's label must.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -20,91 +19,57 @@ from scrapy_newsbody.metadata.pagination.numbering import (
     names_other_matter,
     numberings,
 )
-from scrapy_newsbody.page.addresses import Address, is_same_host
-from scrapy_newsbody.page.document import Document
-from scrapy_newsbody.page.source import Element
+from scrapy_newsbody.metadata.pagination.search import story_links
+from scrapy_newsbody.page.addresses import Address
 from scrapy_newsbody.page.urls import absolute, base_url, canonicals
-
-_TOKEN = re.compile(r"[a-z0-9]+")
 
 
 class Pager(NamedTuple):
-    next_url: str
-    is_on_first_page: bool
-    is_certain: bool = True
+    next_url: str | None = None
+    is_certain: bool = False
     """False for "Next" from ``/news/2`` to ``/news/3``, which alone may be the next story."""
+    is_later_page: bool = False
+    first_url: str | None = None
+    """On a later page, the first page, if there is a link to it."""
+
+    @property
+    def next_page(self) -> str | None:
+        return self.next_url if self.is_certain else None
 
 
 def find_next_page(extraction: Extraction) -> str | None:
-    pager = find_pager(extraction)
-    return pager.next_url if pager and pager.is_certain else None
+    return find_pager(extraction).next_page
 
 
-def find_pager(extraction: Extraction) -> Pager | None:
-    if not extraction.size:  # a listing or a notice
-        return None
+def find_pager(extraction: Extraction) -> Pager:
     document = extraction.page.blocks.document
     base = base_url(document, extraction.url)
-    if not (url := absolute(extraction.url or base, "")):
-        return None
-    for here in _own_addresses(url, document, base):
-        links = [link for link in _links(document.roots, base, here) if is_same_host(link.url, url)]
-        links = _without_comments(links, extraction.element)
-        if pager := _by_number(here, links) or _by_label(here, links):
-            return pager._replace(next_url=urldefrag(pager.next_url).url)
-    return None
+    url = absolute(extraction.url or base, "")
+    if not url or not extraction.size:  # A listing has no size.
+        return Pager()
+    canonical = absolute(next(iter(canonicals(document)), None), base)
+    for here in _own_addresses(url, canonical or url):
+        links = story_links(document.roots, base, url, here, extraction.element)
+        own = list(numberings(here))
+        pager = _by_number(here, own, links) or _by_label(here, links) or Pager()
+        if first := _first_page(own, links):
+            pager = pager._replace(is_later_page=True, first_url=first)
+        if pager != Pager():
+            return pager
+    return Pager()
 
 
-def _own_addresses(url: str, document: Document, base: str) -> Iterator[Address]:
+def _own_addresses(url: str, canonical_url: str) -> Iterator[Address]:
     """A pager may build on the canonical URL. That of a later page is often the first page's."""
-    yield (fetched := Address.of(url))
-    for href in canonicals(document)[:1]:
-        canonical = Address.of(absolute(href, base) or url)
-        is_paged = any(
-            one.is_named or one.story.path == canonical.path for one in numberings(fetched)
-        )
-        if canonical.path != fetched.path and not is_paged:
-            yield canonical
+    fetched, canonical = Address.of(url), Address.of(canonical_url)
+    yield fetched
+    is_paged = any(one.is_named or one.story.path == canonical.path for one in numberings(fetched))
+    if canonical.path != fetched.path and not is_paged and not is_listing(canonical):
+        yield canonical
 
 
-def _links(roots: list[Element], base: str, here: Address) -> Iterator[Link]:
-    """Resolving a URL is slow, so pass over those that cannot be the story's."""
-    clue = _clue(here)
-    for root in roots:
-        for element in root.iter("a", "link"):
-            href = element.get("href", "").lower()
-            is_relative = href[:1] not in "/#" and ":" not in href
-            if not is_relative and clue not in href:
-                continue
-            is_link = element.tag == "a" or element.get("rel", "").lower() in ("next", "prev")
-            if is_link and (url := absolute(element.get("href"), base)):
-                yield Link(element, url, Address.of(url))
-
-
-def _clue(here: Address) -> str:
-    """Return a word or number that the URL of each of the story's pages has."""
-    stories = [here, *(numbering.story for numbering in numberings(here))]
-    path = min((story.path for story in stories), key=len)
-    segments = path.split("/")
-    name = next(filter(names_a_story, segments), path)
-    return max(_TOKEN.findall(name), key=len, default="")
-
-
-def _without_comments(links: list[Link], body: Element) -> list[Link]:
-    """Put the head's links last: they are more often broken, and may name comments too."""
-    around_body = {body, *body.iterancestors()}
-    shown, comments = [], set()
-    for link in links:
-        if link.is_among_comments(around_body):
-            comments.add(link.address)
-        elif link.is_shown:
-            shown.append(link)
-    return shown + [link for link in links if not link.is_shown and link.address not in comments]
-
-
-def _by_number(here: Address, links: list[Link]) -> Pager | None:
-    """Find the link to the nearest of the later pages that have this page's URL and a number."""
-    own = list(numberings(here))
+def _by_number(here: Address, own: list[Numbering], links: list[Link]) -> Pager | None:
+    """Find the nearest of the later pages that have this page's URL and a number."""
     found: dict[int, list[Pager]] = defaultdict(list)
     for link in links:
         for target in numberings(link.address):
@@ -114,12 +79,10 @@ def _by_number(here: Address, links: list[Link]) -> Pager | None:
     if not found:
         return None
     pagers = found[min(found)]
-    stories = {numbering.story for numbering in own}
-    leads_back = any(link.address in stories and link.says_previous for link in links)
     return Pager(
         pagers[0].next_url,
-        is_on_first_page=all(pager.is_on_first_page for pager in pagers) and not leads_back,
         is_certain=any(pager.is_certain for pager in pagers),
+        is_later_page=any(pager.is_later_page and pager.is_certain for pager in pagers),
     )
 
 
@@ -131,7 +94,7 @@ def _judge(here: Address, own: list[Numbering], link: Link, target: Numbering) -
         if current.marker == target.marker and is_same_story(current.story, target.story):
             return _judge_changed_number(current, link, target)
     if is_same_story(here, target.story) and _is_second_page(link, target):
-        return Pager(link.url, is_on_first_page=True)
+        return Pager(_target(link), is_certain=True)
     return None
 
 
@@ -148,19 +111,15 @@ def _is_second_page(link: Link, target: Numbering) -> bool:
 def _judge_changed_number(current: Numbering, link: Link, target: Numbering) -> Pager | None:
     is_labelled = link.number is not None or link.says_next_page
     if target.is_offset:
-        follows = target.number > current.number and (is_labelled or link.says_next)
-        return Pager(link.url, is_on_first_page=current.number == 0) if follows else None
-    if target.number != current.number + 1:
-        return None
-    path = target.story.path
-    is_post_id = target.marker == "p" and not path
-    is_in_series = target.marker == "-" and not path[-1:].isdigit()
-    is_of_story = link.says_next and names_a_story(path) and not is_in_series
-    return Pager(
-        link.url,
-        is_on_first_page=current.number == 0 or (current.number == 1 and link.number != 3),
-        is_certain=is_labelled or is_of_story or (target.is_named and not is_post_id),
-    )
+        if target.number > current.number and (is_labelled or link.says_next):
+            return Pager(_target(link), is_certain=True, is_later_page=current.number > 0)
+    elif target.number == current.number + 1:
+        return Pager(
+            _target(link),
+            is_certain=is_labelled or target.is_named or (link.says_next and target.follows_name),
+            is_later_page=current.number > 1 or link.number == 3,
+        )
+    return None
 
 
 def _by_label(here: Address, links: list[Link]) -> Pager | None:
@@ -171,5 +130,28 @@ def _by_label(here: Address, links: list[Link]) -> Pager | None:
         is_beside = folder == here.path.rpartition("/")[0] and link.address.path != here.path
         is_of_story = (is_below or is_beside) and names_a_story(folder)
         if is_of_story and not names_other_matter(name) and link.says_next_page:
-            return Pager(link.url, is_on_first_page=is_below, is_certain=is_below)
+            return Pager(_target(link), is_certain=is_below)
     return None
+
+
+def _first_page(own: list[Numbering], links: list[Link]) -> str | None:
+    for current in own:
+        for link in links:
+            if _leads_to_first_page(current, link):
+                return _target(link)
+    return None
+
+
+def _leads_to_first_page(current: Numbering, link: Link) -> bool:
+    is_unnumbered = link.address == current.story
+    if is_unnumbered and current.number > 0 and link.says_previous:
+        return current.is_named or current.follows_name
+    if current.number <= 1:  # That may be the first page itself.
+        return False
+    if is_unnumbered:
+        return current.is_named or link.number == 1
+    return link.number == 1 and current._replace(number=1) in numberings(link.address)
+
+
+def _target(link: Link) -> str:
+    return urldefrag(link.url).url
