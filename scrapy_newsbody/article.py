@@ -28,6 +28,7 @@ FIELDS = (
     "authors",
     "language",
     "images",
+    "embeds",
     "next_page",
     "fingerprint",
     "markdown",
@@ -121,6 +122,13 @@ class Article:
         from scrapy_newsbody.metadata.images.choice import find_images
 
         return find_images(self.origin.extraction) if self.origin else []
+
+    @cached_property
+    def embeds(self) -> list[str]:
+        """The URLs of the story's videos and social posts."""
+        from scrapy_newsbody.metadata.embeds import find_embeds
+
+        return find_embeds(self.origin.extraction) if self.origin else []
 
     @cached_property
     def next_page(self) -> str | None:

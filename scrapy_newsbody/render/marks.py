@@ -1,6 +1,7 @@
 """The links and emphasis within the body's blocks."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -49,6 +50,11 @@ class Marks:
         is_marked = of_slot[document.runs.slots[blocks.runs]] > 0
         self.marked: Mask = (np.bincount(blocks.of_run, is_marked) > 0) & ~blocks.code
         """For each block, whether it has any marks."""
+
+    @cached_property
+    def urls(self) -> set[str | None]:
+        """Where the links lead."""
+        return {step[2].get("href") for path in self._paths.values() for step in path}
 
     def spans(self, block: int) -> Iterator[tuple[Path, str]]:
         """Yield the block's text, exactly as the body has it. No mark starts or ends in a space."""

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from scrapy_newsbody.extraction.record import Content, Extraction
+from scrapy_newsbody.metadata.embeds import place_embeds
 from scrapy_newsbody.metadata.images.captions import LONGEST_NAME
 from scrapy_newsbody.metadata.images.choice import Image, place_images
 from scrapy_newsbody.page import tags
@@ -33,11 +34,14 @@ def outline(extraction: Extraction) -> Node:
 class _Outliner:
     def __init__(self, extraction: Extraction) -> None:
         self._content = extraction.body
-        self._images = place_images(extraction)
         self._frames = Frames(self._content)
         self._marks = Marks(
             self._content, base_url(extraction.page.blocks.document, extraction.url)
         )
+        # A quoted post has its own link.
+        embeds = place_embeds(extraction).items()
+        self._media = {node: _link(url) for node, url in embeds if url not in self._marks.urls}
+        self._media |= {node: _image(image) for node, image in place_images(extraction).items()}
         self._tree = TreeBuilder()
 
     def build(self) -> Node:
@@ -75,21 +79,21 @@ class _Outliner:
         return () if kind == _IN_CELL else ((block, kind, {}),)
 
     def _textless(self) -> list[tuple[int, int]]:
-        """Return images and empty cells, last first, each after its count of kept blocks."""
+        """Return media and empty cells, last first, each after its count of kept blocks."""
         blocks, kept = self._content.blocks, self._content.kept
-        nodes = sorted([*self._frames.empty_cells.tolist(), *self._images], reverse=True)
+        nodes = sorted([*self._frames.empty_cells.tolist(), *self._media], reverse=True)
         places = blocks.starts[kept].searchsorted(blocks.document.opens[nodes])
         return list(zip(places.tolist(), nodes, strict=True))
 
     def _add_textless(self, node: int) -> None:
         holder = self._frames.nearest[node]
         path = self._frames.paths[holder]
-        if node not in self._images:
+        if node not in self._media:
             self._tree.at(path)
             return
         if not self._frames.cells[holder]:
             path = (*path, (-node, "p", {}))
-        self._tree.at(path).append(_image(self._images[node]))
+        self._tree.at(path).append(self._media[node])
 
     def _language(self, block: int) -> Attributes:
         """Read the language of code from what highlighters put in, on or around its ``pre``."""
@@ -124,3 +128,7 @@ def _image(image: Image) -> Node:
     if image["caption"]:
         attributes["title"] = image["caption"]
     return Node("img", attributes, [])
+
+
+def _link(url: str) -> Node:
+    return Node("a", {"href": url}, [url])

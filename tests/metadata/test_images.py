@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,8 @@ PARAGRAPH = (
     "than planned, and that residents of the lower town would be told of any change.</p>"
 )
 PHOTO = '<img src="/photo.jpg">'
+FOLDER = Path(__file__).parents[1] / "cases"
+CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))
 
 
 def article(middle="", lead="", after="", above="", head="", **options):
@@ -53,6 +56,16 @@ def test_an_image_after_the_article_is_not():
         '<img src="/s.jpg" srcset="/m.jpg 600w,/photo.jpg 1200w, /s.jpg 300w">',
         '<img data-srcset="/s.jpg, /photo.jpg 2x">',
         '<picture><source srcset="/photo.jpg 2x"><img></picture>',
+        '<picture><source srcset="/photo.jpg"><img src="/s.jpg"></picture>',
+        '<picture><source srcset="/s.jpg 400w"><source srcset="/photo.jpg 900w">'
+        '<img src="/s.jpg" srcset="/m.jpg 600w"></picture>',
+        '<picture><source media="(min-width: 500px)" srcset="/m.jpg"></source>'
+        '<source media="(min-width: 1000px)" srcset="/photo.jpg"></source><img></picture>',
+        f'<picture><source media="(max-width: 500px)" srcset="/s.jpg 2x">{PHOTO}</picture>',
+        '<picture><source media="(max-width: 500px)" srcset="/photo.jpg"><img></picture>',
+        '<picture><source type="image/avif" srcset="/a.avif 900w">'
+        '<img srcset="/photo.jpg 900w"></picture>',
+        '<picture><source srcset="data:image/gif;base64,R0lG"><img data-src=/photo.jpg></picture>',
         f'<img src="/placeholder.png"><noscript>{PHOTO}</noscript>',
         '<img data-src="/photo.jpg"><noscript><img src="/small.jpg"></noscript>',
         f'<a href="/photo-large.jpg">{PHOTO}</a>',
@@ -62,6 +75,16 @@ def test_an_image_after_the_article_is_not():
 )
 def test_the_picture_is_found_once(markup):
     assert paths(markup) == ["/photo.jpg"]
+
+
+@pytest.mark.parametrize("name", [name for name, case in CASES.items() if "images" in case])
+def test_case(name):
+    found = extract((FOLDER / f"{name}.html").read_bytes(), CASES[name]["url"])
+    assert [image["url"] for image in found.images] == CASES[name]["images"]
+
+
+def test_a_described_drawing_is_no_icon():
+    assert paths('<img src="/a.svg" alt="Herring prices since January">') == ["/a.svg"]
 
 
 def test_commas_in_a_srcset_url_stay():
@@ -78,6 +101,13 @@ def test_commas_in_a_srcset_url_stay():
         '<img src="/a.jpg" width="728" height="90">',
         '<img src="/img/siteLogo.png">',
         '<img src="/avatars/17.jpg">',
+        '<img src="/img/tick-24x24.png">',
+        '<img src="/img/check.svg" alt="Yes">',
+        '<img src="/img/star.png">' * 3,
+        '<img src="/count.gif?id=17">',
+        '<img src="/img/no-image.jpg">',
+        '<img src="/img/loading.jpg">',
+        '<img src="http://[cdn]/a.jpg">',
         '<img src="/a.jpg" alt="扫描二维码关注">',
         '<img src="javascript:alert(1)">',
         '<img src="data:image/png;base64,QUJD">',

@@ -45,7 +45,8 @@ blocks = st.recursive(lines, lambda inner: wrapped(BLOCK + INLINE[:1], inner) | 
 
 def assert_same_text(found):
     for markup in found.html, PARSER.render(found.markdown):
-        assert words_shown(markup) == found.body.split()
+        words = [word for word in words_shown(markup) if word not in found.embeds]
+        assert words == found.body.split()
         for element in parse(markup).iterdescendants():
             assert element.tag in BLOCKS or element.tag in MARKS
             assert (element.get("href") or element.get("src") or "http").startswith(SCHEMES)

@@ -1,6 +1,7 @@
 """The article's own images, with their captions."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import TypedDict
 
@@ -10,9 +11,14 @@ from scrapy_newsbody.metadata.images.captions import Captions
 from scrapy_newsbody.metadata.images.sources import image_url
 from scrapy_newsbody.metadata.images.surroundings import Surroundings, near_article
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.urls import absolute, base_url
+from scrapy_newsbody.page.tags import tag_set
+from scrapy_newsbody.page.urls import LONGEST_URL, absolute, base_url
 from scrapy_newsbody.page.whitespace import clean_line
 
+# A graphic that comes more often is a bullet or a rule.
+MOST_USES = 2
+
+_MAY_BE_IMAGE = tag_set("img noscript")
 _SIZE_AND_FORMAT = re.compile(r"(?:[-_][0-9]{2,4}x[0-9]{2,4})?(?:\.[a-z]{3,4}){1,2}$")
 
 
@@ -42,7 +48,7 @@ def place_images(extraction: Extraction) -> dict[int, Image]:
 def _own_images(extraction: Extraction) -> Iterator[tuple[int, Image]]:
     content = extraction.body
     headline = extraction.headline.block if content is extraction.page else None
-    if not len(content.kept) or not len(nodes := near_article(content, headline)):
+    if not len(content.kept) or not len(nodes := near_article(content, headline, _MAY_BE_IMAGE)):
         return
     base = base_url(extraction.page.blocks.document, extraction.url)
     around = Surroundings(content, headline, nodes, base)
@@ -52,7 +58,9 @@ def _own_images(extraction: Extraction) -> Iterator[tuple[int, Image]]:
         if (picture := _picture(content.blocks.document.elements[nodes[index]], base))
     }
     captions = Captions(content, nodes[list(found)])
-    social = _identity(_social_image(extraction))
+    # It is often a logo, so it only vouches for an image that shows.
+    social = _identity(next(extraction.headline.declared.meta(["og:image"], LONGEST_URL), ""))
+    uses = Counter(url for _, url in found.values())
     for index, (element, url) in found.items():
         alt, caption = clean_line(element.get("alt", "")) or None, captions.of(nodes[index])
         in_figure, amid_text = around.in_figure[index], around.amid_text[index]
@@ -61,6 +69,9 @@ def _own_images(extraction: Extraction) -> Iterator[tuple[int, Image]]:
         else:
             is_figure = bool(caption or in_figure)
             is_own = amid_text or not furniture.is_ornament(element, url, is_figure)
+            is_repeated = uses[url] > MOST_USES and furniture.is_graphic(url)
+            if not is_figure and (is_repeated or furniture.is_unlabelled_drawing(element, url)):
+                continue
         if (is_own or _identity(url) == social) and not furniture.is_portrait(alt, caption):
             yield int(nodes[index]), Image(url=url, alt=alt, caption=caption)
 
@@ -77,13 +88,6 @@ def _picture(element: Element, base: str) -> tuple[Element, str] | None:
         if not image.get("alt") and not _SIZE_AND_FORMAT.search(furniture.file_name(url).lower()):
             return None  # a tracker
     return image, url
-
-
-def _social_image(extraction: Extraction) -> str:
-    """The page's ``og:image``. It is often a logo, so it only vouches for an image that shows."""
-    metas = extraction.page.blocks.document.roots[0].iter("meta")
-    urls = (meta.get("content", "") for meta in metas if meta.get("property") == "og:image")
-    return next(urls, "")
 
 
 def _identity(url: str) -> str:

@@ -12,12 +12,13 @@ LEAST_LONG_SIDE = 120
 FLATTEST = 6
 # A file name as long as this was given to one picture, not to a part of the site's design.
 DISTINCTIVE_NAME = 20
+LONGEST_ICON_LABEL = 15
 _BANNER_SIZES = {(300, 250), (336, 280), (300, 600), (160, 600), (120, 600), (970, 250)}
 
 # A photograph may well be called "arrow" or "logo", so these count only in other formats.
 _GRAPHIC_NAMES = name_set(
     """logo icon icons ico favicon btn button sprite badge divider separator arrow spinner
-    beacon share"""
+    beacon share emoji bullet"""
 )
 _NAMES = name_set("avatar gravatar headshot newsletter qrcode ewm erweima")
 _FOLDER = re.compile(
@@ -27,6 +28,9 @@ _FOLDER = re.compile(
 _ALT = re.compile(
     r"^(?:advertisement|anzeige|[广廣]告|(?:\w+ )?(?:avatar|logo|icon))$|二[维維][码碼]|^分享"
 )
+# As in "tick-24x24.png" and "cross_27px.svg". A photograph's name may have its ratio, "16x9".
+_NAMED_SIZE = re.compile(r"(?<![0-9a-z])([0-9]{2})(?:x\1|px)\.[a-z]+$")
+_COUNTER = re.compile(r"\.gif\?(?:.*&)?(?:id|uid|pid|ref|url)=")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _PIXELS = re.compile(r"\s*+([0-9]{1,5})(?:px)?\s*+")
 _STYLED_SIDE = re.compile(r"(?<![\w-])(width|height) ?: ?([0-9]{1,5})(?:\.[0-9]{1,20})?px")
@@ -43,7 +47,7 @@ def file_name(url: str) -> str:
     return unquote(url.partition("?")[0].rpartition("/")[2])
 
 
-def _is_graphic(url: str) -> bool:
+def is_graphic(url: str) -> bool:
     return file_name(url).lower().endswith((".gif", ".png", ".svg"))
 
 
@@ -65,8 +69,10 @@ def is_furniture(image: Element, url: str) -> bool:
     return bool(
         _has_wrong_size(_declared_sides(image, url))
         or not _NAMES.isdisjoint(names)
-        or (_is_graphic(url) and not _GRAPHIC_NAMES.isdisjoint(names))
+        or (is_graphic(url) and not _GRAPHIC_NAMES.isdisjoint(names))
         or _FOLDER.search(url.partition("?")[0].lower())
+        or _NAMED_SIZE.search(file_name(url))
+        or _COUNTER.search(url)
         or _ALT.search(image.get("alt", "").strip().lower())
         or (is_hidden and not _is_lazy(image, url))
     )
@@ -74,11 +80,17 @@ def is_furniture(image: Element, url: str) -> bool:
 
 def is_ornament(image: Element, url: str, is_figure: bool) -> bool:
     """Tell whether an image outside the text is a graphic with nothing to speak for it."""
-    if not _is_graphic(url) or _declared_sides(image, url):
+    if not is_graphic(url) or _declared_sides(image, url):
         return False
     name = file_name(url).lower()
     is_upload = name.endswith(".png") and (len(name) > DISTINCTIVE_NAME or "upload" in url)
     return not is_upload and (not is_figure or name.endswith(".svg"))
+
+
+def is_unlabelled_drawing(image: Element, url: str) -> bool:
+    """Tell an icon from a chart: in SVG, neither needs a size, but a chart is described."""
+    is_described = len(image.get("alt", "")) > LONGEST_ICON_LABEL
+    return file_name(url).endswith(".svg") and not is_described and not _declared_sides(image, url)
 
 
 def is_portrait(alt: str | None, caption: str | None) -> bool:

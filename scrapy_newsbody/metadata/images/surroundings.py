@@ -19,7 +19,6 @@ MOST_LINES_ABOVE = 3
 TEASER_LINK_SHARE = 0.6
 SMALLEST_TEASER = 25
 
-_MAY_BE_IMAGE = tags.tag_set("img noscript")
 _FOREIGN_TAGS = tags.tag_set("aside nav footer dialog address")
 _FOREIGN_NAMES = tags.name_set(
     """ad ads adv advert advertisement advertising anzeige werbung sponsor sponsored promo
@@ -30,13 +29,13 @@ _FOREIGN_NAMES = tags.name_set(
 _ENLARGES = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)\b|attachment", re.IGNORECASE)
 
 
-def near_article(content: Content, headline: int | None) -> Ints:
-    """Return the nodes that may be images, from the headline to the end of the body."""
+def near_article(content: Content, headline: int | None, kinds: Mask) -> Ints:
+    """Return the nodes with some *kinds* of tag, from the headline to the end of the body."""
     blocks, kept = content.blocks, content.kept
     document = blocks.document
     first, last = kept[0], kept[-1]
     top = first if headline is None else min(headline, first)
-    nodes = _MAY_BE_IMAGE[document.tags].nonzero()[0]
+    nodes = kinds[document.tags].nonzero()[0]
     slots = document.opens[nodes]
     next_lines = blocks.starts.searchsorted(slots)
 
@@ -85,8 +84,10 @@ class Surroundings:
         boxes = document.nearest(sizes > 0)[images]
         first, last = blocks.starts[content.kept[[0, -1]]]
 
-        self.foreign: Mask = document.inside(foreign)[slots] | other_stories[boxes]
-        """In a teaser, an advertisement, an author's box or the like."""
+        self.in_clutter: Mask = document.inside(foreign)[slots]
+        """In an advertisement, an author's box or the like."""
+        self.foreign: Mask = self.in_clutter | other_stories[boxes]
+        """In clutter, or in a box with the text of a teaser or of another story."""
         self.amid_text: Mask = (first < slots) & (slots < last) & ~wrappers[boxes]
         """Between the body's paragraphs, and in no box of other text."""
         self.in_figure: Mask = document.inside(document.tags == tags.IDS["figure"])[slots]

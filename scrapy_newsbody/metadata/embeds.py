@@ -1,0 +1,127 @@
+"""The videos and social posts that are set in the story."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from scrapy_newsbody.extraction.record import Extraction
+from scrapy_newsbody.metadata.images.surroundings import Surroundings, near_article
+from scrapy_newsbody.page import tags
+from scrapy_newsbody.page.source import Element
+from scrapy_newsbody.page.urls import absolute, base_url
+
+LONGEST_ATTRIBUTE = 10_000
+MOST_INNER_ELEMENTS = 100
+
+_ADDRESSES = r"""
+    (?:twitter|x)\.com/(?:\#!/)?\w+/(?:web/)?status(?:es)?/\d | platform\.twitter\.com/embed/
+    | instagram\.com/(?:[\w.]+/)?(?:p|reel|tv)/\w | threads\.(?:net|com)/@[\w.]+/post/
+    | facebook\.com/(?:(?:v[\d.]+/)?plugins/(?:post|video)|[\w.]+/(?:posts|videos|photos)/|reel/
+        |watch|video|photo|permalink)
+    | tiktok\.com/(?:@[\w.]+/video/|embed|player) | bsky\.app/(?:profile/[^/]+/post|embed)/
+    | reddit(?:media)?\.com/r/\w+/comments/ | linkedin\.com/embed/ | t\.me/\w+/\d
+    | vk\.com/video | ok\.ru/videoembed/ | rutube\.ru/play/ | rumble\.com/embed/
+    | youtube(?:-nocookie)?\.com/(?:embed/|v/|shorts/|watch\?v=)[\w-] | youtu\.be/[\w-]
+    | vimeo\.com/(?:video/)?\d | dailymotion\.com/(?:embed|player|video) | streamable\.com/\w
+    | players\.brightcove\.net/\d+/[^/]+/index | (?:jwplayer|jwplatform)\.com/players/[\w-]+\.html
+    | wistia\.(?:com|net)/embed/iframe/ | (?:player|clips)\.twitch\.tv/
+    | player\.(?:bilibili|youku)\.com/ | v\.qq\.com/\w*/?iframe/ | tv\.naver\.com/embed/
+"""
+# The address of one video or post on a well-known platform.
+_KNOWN = re.compile(
+    rf"""(?:https?:)?//(?:[\w-]+\.){{0,2}}(?:{_ADDRESSES})[^\s"'<>\\]*""", re.VERBOSE
+)
+# Any other platform's, or the site's own, where the markup shows that it is embedded.
+_VIDEO = re.compile(r"(?<![a-z])videos?(?![a-z])|\.mp4\b")
+_NO_VIDEO = re.compile(r"audio|podcast|radio|soundcloud|\.mp3|(?<![a-z])ads?(?![a-z])|doubleclick")
+_POST = re.compile(r"/status(?:es)?/\d|/@[\w.]+/\d")
+_POST_NAME = re.compile(r"tweet|instagram|fb-(?:post|video|xfbml)|embed(?![a-z])")
+# Players that a script builds from an ID, by their tag and attribute, or by the attribute alone.
+_BY_ID = {
+    "amp-youtube data-videoid": "https://www.youtube.com/watch?v={}",
+    "lite-youtube videoid": "https://www.youtube.com/watch?v={}",
+    "data-youtube-id": "https://www.youtube.com/watch?v={}",
+    "amp-vimeo data-videoid": "https://vimeo.com/{}",
+    "amp-instagram data-shortcode": "https://www.instagram.com/p/{}/",
+    "data-tweetid": "https://twitter.com/i/status/{}",
+    "data-tweet-id": "https://twitter.com/i/status/{}",
+}
+_ID = re.compile(r"[\w-]+")
+_MAY_EMBED = tags.tag_set("? div span p section figure blockquote iframe video object noscript")
+
+
+def find_embeds(extraction: Extraction) -> list[str]:
+    return list(place_embeds(extraction).values())
+
+
+def place_embeds(extraction: Extraction) -> dict[int, str]:
+    """Return the embeds' URLs by their nodes in the body's document, in order, each once."""
+    content = extraction.body
+    if not len(content.kept):
+        return {}
+    document = content.blocks.document
+    headline = extraction.headline.block if content is extraction.page else None
+    base = base_url(extraction.page.blocks.document, extraction.url)
+    found: dict[int, str] = {}
+    end = 0
+    nodes = near_article(content, headline, _MAY_EMBED)
+    # What holds the story's text may name its video, or have one of its links last.
+    is_small = document.totals(content.blocks.starts[content.kept])[nodes] < len(content.kept)
+    for node in nodes[is_small].tolist():
+        urls = (absolute(address, base) for address in _addresses(document.elements[node]))
+        if node >= end and (url := next(filter(None, urls), None)):
+            found[node], end = url, document.ends[node]
+    if not found:
+        return {}
+    nodes = np.array(list(found))
+    own = nodes[~Surroundings(content, headline, nodes, base).in_clutter].tolist()
+    first_nodes = {found[node]: node for node in reversed(own)}
+    return {node: found[node] for node in own if first_nodes[found[node]] == node}
+
+
+def _addresses(element: Element) -> Iterator[str]:
+    """Yield what may be the address of the video or post that *element* stands for, best first."""
+    yield from _in_attributes(element)
+    tag = element.tag
+    if tag in ("video", "amp-video"):
+        yield from map(_source, [element, *_inside(element, "source")])
+    elif tag in ("iframe", "amp-iframe", "embed"):
+        if _is_video_or_post(element):
+            yield _source(element)
+    elif tag in ("noscript", "template", "object"):  # whose children are no nodes
+        for inner in _inside(element, "iframe", "embed", "video"):
+            yield from _addresses(inner)
+    elif tag == "blockquote" or _POST_NAME.search(element.get("class", "")):
+        # A post's own link comes last, after those in its text.
+        for link in _inside(element, "a")[-1:]:
+            href = link.get("href", "")
+            if _KNOWN.match(href) or _POST.search(href.partition("?")[0]):
+                yield href
+
+
+def _in_attributes(element: Element) -> Iterator[str]:
+    """Lazy loaders and consent managers keep the address, or markup, in any attribute."""
+    for name, value in element.items():
+        template = _BY_ID.get(name) or _BY_ID.get(f"{element.tag!s} {name}")
+        if template and _ID.fullmatch(value):
+            yield template.format(value)
+        elif "//" in value and (match := _KNOWN.search(value[:LONGEST_ATTRIBUTE])):
+            yield match[0].replace("&amp;", "&")
+
+
+def _inside(element: Element, *names: str) -> list[Element]:
+    inner = islice(element.iterdescendants(), MOST_INNER_ELEMENTS)
+    return [one for one in inner if one.tag in names]
+
+
+def _source(player: Element) -> str:
+    return player.get("data-src") or player.get("src") or ""
+
+
+def _is_video_or_post(frame: Element) -> bool:
+    path = _source(frame).partition("?")[0].lower()
+    is_player = "allowfullscreen" in frame.attrib and "player" in path
+    is_video = (is_player or _VIDEO.search(path)) and not _NO_VIDEO.search(path)
+    return bool(is_video or _POST.search(path))
