@@ -3,8 +3,10 @@ PYTHON ?= python3
 VENV ?= .venv
 CORPUS ?= ../shared/corpus
 BIN = $(abspath $(VENV))/bin
+# A path as one word for the shell, which expands no ~ within quotes.
+quoted = "$(patsubst ~/%,$(HOME)/%,$1)"
 
-.PHONY: example test deployments lint bench train
+.PHONY: example test deployments lint bench corpus train
 
 example: $(VENV)/has-package
 	cd example_project && "$(BIN)/scrapy" crawl news -O ../articles.jsonl
@@ -22,10 +24,15 @@ lint: $(VENV)/has-lint
 	"$(BIN)/lint-imports" --no-cache
 
 bench: $(VENV)/has-bench
-	"$(BIN)/python" -m benchmarks.compare $(CORPUS)
+	"$(BIN)/python" -m benchmarks.compare $(call quoted,$(CORPUS))
 
-train: $(VENV)/has-train
-	"$(BIN)/python" -m training $(CORPUS)
+corpus: $(VENV)/has-corpus
+	"$(BIN)/python" -m corpus.fetch $(call quoted,$(CORPUS))
+
+# Rewrites the shipped model, unless OUTPUT names another file. Waits for `corpus` if given both.
+train: $(VENV)/has-train $(filter corpus,$(MAKECMDGOALS))
+	"$(BIN)/python" -m training $(call quoted,$(CORPUS)) \
+		$(if $(OUTPUT),--output $(call quoted,$(OUTPUT))) $(ARGS)
 
 # PINS holds extra requirements, such as 'scrapy==2.14.0'.
 $(VENV)/has-package: pyproject.toml

@@ -1,19 +1,16 @@
-#!/usr/bin/env python3
 """Read the labelled pages and score an extractor's output on them. Standard library only.
-
-usage: score.py PREDICTIONS.jsonl [CORPUS_DIR]
 
 A prediction is one JSON object a line: {"id": ..., "body": ...}, with "title",
 "published" and "authors" where the extractor gives them. A page that was dropped has an empty body
-or no line. README.md defines the measures.
+or no line. docs/corpus.md defines the measures.
 """
 
 from __future__ import annotations
 
+import argparse
 import gzip
 import json
 import re
-import sys
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -22,7 +19,9 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-CORPUS = Path(__file__).parent
+from corpus.annotations import correct
+from corpus.folder import LABELS, page_path, read_labels
+
 SHINGLE = 4
 CLEAN_F1 = 0.9
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana, Han: a character is a token
@@ -42,11 +41,13 @@ class Page:
         return gzip.decompress(self.path.read_bytes())
 
 
-def pages(corpus: Path = CORPUS) -> Iterator[Page]:
-    for labels in sorted(corpus.glob("*/labels.jsonl.gz")):
-        with gzip.open(labels, "rt", encoding="utf-8") as rows:
-            for label in map(json.loads, rows):
-                yield Page(labels.parent.name, label, labels.parent / f"{label['id']}.html.gz")
+def pages(corpus: Path, corrected: bool = False) -> Iterator[Page]:
+    """Yield the pages with their sources' labels, or with our corrections if *corrected*."""
+    for labels in sorted(corpus.glob(f"*/{LABELS}")):
+        folder = labels.parent
+        for label in read_labels(folder):
+            path = page_path(folder, label["id"])
+            yield Page(folder.name, correct(label, path) if corrected else label, path)
 
 
 def tokens(text: str) -> list[str]:
@@ -131,7 +132,16 @@ def table(results: Mapping[str, Mapping[str, float]]) -> str:
     return "\n".join(rows)
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m corpus.score", description=__doc__)
+    parser.add_argument("predictions", type=Path)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--corrected", action="store_true", help="use the corrected labels")
+    args = parser.parse_args()
+    with args.predictions.open(encoding="utf-8") as lines:
+        by_id = {row["id"]: row for row in map(json.loads, lines)}
+    print(table(score(by_id, pages(args.corpus, args.corrected))))
+
+
 if __name__ == "__main__":
-    with Path(sys.argv[1]).open(encoding="utf-8") as source:
-        by_id = {row["id"]: row for row in map(json.loads, source)}
-    print(table(score(by_id, pages(Path(sys.argv[2]) if sys.argv[2:] else CORPUS))))
+    main()

@@ -1,18 +1,27 @@
-import gzip
-import hashlib
-import json
+import subprocess
+import sys
 
 import pytest
+
+from corpus.folder import LABELS, write_page, write_rows
+from tests.crawl.harness import PATIENCE, ROOT
 
 
 @pytest.fixture
 def write_set():
     def write(folder, labelled_pages):
-        folder.mkdir(parents=True)
-        with gzip.open(folder / "labels.jsonl.gz", "wt", encoding="utf-8") as labels:
-            for page, label in labelled_pages:
-                page_id = hashlib.sha256(page).hexdigest()[:12]
-                (folder / f"{page_id}.html.gz").write_bytes(gzip.compress(page))
-                print(json.dumps({"id": page_id, "article": True, **label}), file=labels)
+        labels = [{"id": write_page(folder, page), **label} for page, label in labelled_pages]
+        write_rows(folder / LABELS, labels)
 
     return write
+
+
+@pytest.fixture
+def run():
+    def run_module(module, *arguments, env=None):
+        command = [sys.executable, "-m", module, *map(str, arguments)]
+        return subprocess.run(
+            command, cwd=ROOT, env=env, capture_output=True, encoding="utf-8", timeout=PATIENCE
+        )
+
+    return run_module
