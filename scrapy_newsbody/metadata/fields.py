@@ -8,8 +8,7 @@ from scrapy_newsbody.metadata.dates.choice import Dates
 from scrapy_newsbody.metadata.language import Language, find_language
 from scrapy_newsbody.metadata.lines import Lines
 from scrapy_newsbody.metadata.microdata import Microdata
-from scrapy_newsbody.metadata.site import Site
-from scrapy_newsbody.metadata.title.choice import Title, find_title
+from scrapy_newsbody.metadata.title import find_title
 
 
 class Metadata:
@@ -21,7 +20,7 @@ class Metadata:
 
     @property
     def title(self) -> str | None:
-        return self._title.text
+        return find_title(self._extraction).value
 
     @property
     def published(self) -> str | None:
@@ -33,19 +32,11 @@ class Metadata:
 
     @property
     def authors(self) -> list[str]:
-        return find_authors(self._declared, self._microdata, self._lines, self._site)
+        return find_authors(self._declared, self._microdata, self._lines, self._declared.site)
 
     @property
     def language(self) -> str | None:
         return self._language.code
-
-    @cached_property
-    def _site(self) -> Site:
-        return Site(self._declared)
-
-    @cached_property
-    def _title(self) -> Title:
-        return find_title(self._extraction, self._declared, self._site)
 
     @cached_property
     def _language(self) -> Language:
@@ -53,7 +44,7 @@ class Metadata:
 
     @cached_property
     def _lines(self) -> Lines:
-        return Lines(self._extraction.page, self._title.block)
+        return Lines(self._extraction.page, self._extraction.headline.block)
 
     @cached_property
     def _dates(self) -> Dates:

@@ -9,6 +9,7 @@ from urllib.parse import SplitResult, urlsplit
 from scrapy_newsbody.page.document import Document
 from scrapy_newsbody.page.jsonld import Entity, Graph
 from scrapy_newsbody.page.schema import SchemaKind
+from scrapy_newsbody.page.site import Site
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.subjects import find_subjects
 from scrapy_newsbody.page.tags import IDS
@@ -92,6 +93,10 @@ class Declarations:
     def social_title(self) -> str:
         return next(self.meta(_TITLE_NAMES), "")
 
+    @cached_property
+    def linked_title(self) -> str:
+        return next(self.linked("headline"), "")
+
     @property
     def description(self) -> str:
         """The start of the description for search engines."""
@@ -123,6 +128,10 @@ class Declarations:
         sites = [one.properties for one in self.graph.entities if one.kind is SchemaKind.SITE]
         linked = [name for site in sites for name in self.graph.strings(site, "name")]
         return [*self.meta(_SITE_NAMES), *self.linked("publisher"), *linked]
+
+    @cached_property
+    def site(self) -> Site:
+        return Site(self.url.hostname or "", self.site_names)
 
     def _urls(self) -> Iterator[str]:
         if self.fetched_url:

@@ -71,3 +71,24 @@ def test_dash_in_a_shown_headline_stays():
 def test_entities_and_tags_in_json_ld():
     head = news(headline="Fish &amp;amp; <em>chips</em> &#8211; cut&copy, 1 < 2")
     assert article(title="", heading="", head=head).title == "Fish & chips – cut&copy, 1 < 2"
+
+
+@pytest.mark.parametrize(
+    ("heading", "lines"),
+    [
+        ("<h1>Harbour inquiry opens<br>with new evidence</h1>", 2),
+        (f"<h1>Local news</h1><h2>{HEADLINE}</h2>", 1),
+        (f"<div class=breadcrumb>{HEADLINE}</div><div>{HEADLINE}</div>", 1),
+    ],
+)
+def test_title_is_the_headline_that_the_body_leaves_out(heading, lines):
+    found = article(heading=heading, title=f"{HEADLINE} | Local news")
+    extraction = found.origin.extraction
+    shown = [extraction.page.blocks.text(line) for line in extraction.headline.lines]
+    assert (len(shown), " ".join(shown), found.title) == (lines, HEADLINE, HEADLINE)
+    assert "inquiry" not in found.body
+
+
+def test_declared_title_wins_over_a_subheading_that_shares_its_words():
+    found = article(heading="<h2>Harbour inquiry</h2>", head=meta("og:title", HEADLINE))
+    assert found.title == HEADLINE

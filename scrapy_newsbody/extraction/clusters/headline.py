@@ -1,4 +1,4 @@
-"""Find the block that shows the headline, by the words that it shares with the declared title."""
+"""Find the block that shows the headline. It anchors the story, and it gives the title."""
 
 import re
 from dataclasses import dataclass
@@ -6,70 +6,148 @@ from dataclasses import dataclass
 import numpy as np
 
 from scrapy_newsbody.page import tags
-from scrapy_newsbody.page.arrays import Floats, range_totals
+from scrapy_newsbody.page.arrays import Floats, running_total
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.characters import Characters
 from scrapy_newsbody.page.declarations import Declarations
+from scrapy_newsbody.page.site import LONGEST_NAME
 
-_BUCKET_MASK = 0x3FFF
+# What makes a block the headline, beside its likeness to a declared title, which is from 0 to 1.
+H1_BONUS = 0.5
+HEADING_BONUS = 0.2
+STORY_BONUS = 0.2
+"""For a block that has a paragraph within `NEAR_BLOCKS` below it."""
+LATE_PENALTY = 0.3
+"""For a block that has all the page's paragraphs above it."""
+LINK_PENALTY = 0.15
+LEAST_SCORE = 0.55
 
-# What makes a block the headline, beside its likeness to the title, which is from 0 to 1.
-H1_BONUS = 0.45
-HEADING_BONUS = 0.15
-LINK_PENALTY = 0.2
-LEAST_SCORE = 0.4
-MOST_CANDIDATES = 3
+PRECISION_POWER = 1.5
+COVERAGE_POWERS = np.array([[0.4], [0.7], [0.7]])
+"""A headline need not cover all of a title: least of ``<title>``, which adds the site's name."""
 
+NEAR_BLOCKS = 15
+PARAGRAPH_SIZE = 100
+FULL_SIZE = 18
+"""A shorter block is likelier a label, and its score is scaled down."""
+LARGEST_HEADLINE = 300
+MOST_LINES = 4
+"""A heading of more lines than this was left unclosed."""
+MOST_CANDIDATES = 5
+
+_BUCKETS = 0x4000
 _HOME = re.compile(r"(?:(?:https?:)?//[^/?]+/?|\.?/)(?:index\.\w+)?")
-_LOGO_NAME = re.compile(r"logo|site-?(?:title|name)|blog-?name|\bbrand\b")
+_LOGO_NAME = re.compile(r"logo|site-?(?:title|name)|blog-?name|\bbrand(?:ing)?\b|breadcrumb")
+_TITLE_NAME = re.compile(r"title|headline|biaoti|tit\b|bt\b")
 
 
 @dataclass(frozen=True)
 class Headline:
     block: int | None
+    lines: list[int]
+    """All the blocks of the headline, which line breaks may part."""
     declared: Declarations
     like_title: Floats
-    """For each block, how alike it and the declared title are, from 0 to 1."""
+    """For each block, how alike it and a declared title are, from 0 to 1."""
     in_description: Floats
     """For each block, the share of its words that the page's description has."""
 
 
 def find_headline(blocks: Blocks, url: str | None = None) -> Headline:
     declared = Declarations(blocks.document, url)
-    strings = [declared.title, declared.social_title, declared.description]
-    wanted = Characters(strings).words()
-    words = blocks.document.runs.words
-    buckets = (words.hashes & _BUCKET_MASK).astype(np.intp)
-    starts, stops = blocks.word_ranges
-    lengths = np.maximum(stops - starts, 1)
-
-    def shared_with(string: int) -> tuple[Floats, Floats]:
-        hashes = wanted.hashes[wanted.bounds[string] : wanted.bounds[string + 1]]
-        table = np.zeros(_BUCKET_MASK + 1, bool)
-        table[hashes & _BUCKET_MASK] = True
-        shared = range_totals(table[buckets], starts, stops)
-        return shared / lengths, np.minimum(shared / max(len(hashes), 1), 1)
-
-    # A title often adds the site's name, so a headline need not cover all of it.
-    like_title = np.maximum(*(own**2 * np.sqrt(theirs) for own, theirs in map(shared_with, (0, 1))))
-    document = blocks.document
-    scores = (
-        like_title
-        + H1_BONUS * document.inside(document.tags == tags.IDS["h1"])[blocks.starts]
-        + HEADING_BONUS * tags.HEADING[blocks.tags]
-        - LINK_PENALTY * blocks.linked_sizes / blocks.sizes
-    ) * np.minimum(0.4 + blocks.sizes / 30, 1)
+    like_title, in_description = _compare(blocks, declared)
+    paragraphs = blocks.plain_sizes * (blocks.plain_sizes >= PARAGRAPH_SIZE)
+    scores = _scores(blocks, like_title, paragraphs)
     best = (-scores).argsort(kind="stable")[:MOST_CANDIDATES].tolist()
-    block = next((n for n in best if scores[n] >= LEAST_SCORE and not is_logo(blocks, n)), None)
-    return Headline(block, declared, like_title, shared_with(2)[0])
+    candidates = [block for block in best if scores[block] >= LEAST_SCORE]
+    block = _first_headline(blocks, declared, candidates)
+    if block is None:
+        block = _first_headline(blocks, declared, _headings_above_story(blocks, paragraphs))
+    lines = [] if block is None else _lines(blocks, block)
+    return Headline(block, lines, declared, like_title, in_description)
 
 
-def is_logo(blocks: Blocks, block: int) -> bool:
-    """Tell a site's name, which is often an ``h1``: it is named so, or links to the front page."""
-    document, markup = blocks.document, blocks.markup
-    holder = document.holders[blocks.starts[block]]
-    names = (markup.names[markup.named[node]].lower() for node in (blocks.owners[block], holder))
-    if any(map(_LOGO_NAME.search, names)):
+def _compare(blocks: Blocks, declared: Declarations) -> tuple[Floats, Floats]:
+    """Return each block's likeness to the closest title, and its share in the description."""
+    titles = [declared.title, declared.social_title, declared.linked_title]
+    wanted = Characters([*titles, declared.description]).words()
+    wanted_lengths = np.diff(wanted.bounds)
+    table = np.zeros((_BUCKETS, 4), np.uint16)  # for each word's hash, which strings have it
+    table[wanted.hashes & (_BUCKETS - 1), np.arange(4).repeat(wanted_lengths)] = 1
+
+    # A row of four counts is read as one 64-bit number, so that one pass sums them all.
+    hashes = blocks.document.runs.words.hashes
+    totals = running_total(table.view(np.int64).take(hashes & (_BUCKETS - 1)))
+    starts, stops = blocks.word_ranges
+    shared = (totals[stops] - totals[starts]).view(np.uint16).reshape(-1, 4).T
+
+    of_block = shared / np.maximum(stops - starts, 1)
+    of_string = np.minimum(shared / np.maximum(wanted_lengths, 1)[:, None], 1)
+    likeness = of_block[:3] ** PRECISION_POWER * of_string[:3] ** COVERAGE_POWERS
+    return likeness.max(axis=0), of_block[3]
+
+
+def _scores(blocks: Blocks, like_title: Floats, paragraphs: Floats) -> Floats:
+    document = blocks.document
+    in_h1 = document.inside(document.tags == tags.IDS["h1"])[blocks.starts]
+    above = running_total(paragraphs)
+    ahead = above.take(np.arange(len(blocks)) + 1 + NEAR_BLOCKS, mode="clip")
+    scores: Floats = (
+        like_title
+        + H1_BONUS * in_h1
+        + HEADING_BONUS * tags.HEADING[blocks.tags]
+        + STORY_BONUS * (ahead > above[1:])
+        - LATE_PENALTY / max(above[-1], 1) * above[:-1]
+        - LINK_PENALTY * blocks.linked_sizes / blocks.sizes
+    )
+    scores *= np.minimum(0.4 + 0.6 / FULL_SIZE * blocks.sizes, 1)
+    scores[blocks.sizes > LARGEST_HEADLINE] = 0
+    return scores
+
+
+def _headings_above_story(blocks: Blocks, paragraphs: Floats) -> list[int]:
+    """Return the lines just above the first paragraph whose tag or class makes them headings."""
+    story = int((paragraphs > 0).argmax()) if len(blocks) else 0
+    return [
+        block
+        for block in reversed(range(max(story - NEAR_BLOCKS, 0), story))
+        if FULL_SIZE / 2 <= blocks.sizes[block] <= LARGEST_HEADLINE
+        and (tags.HEADING[blocks.tags[block]] or _TITLE_NAME.search(_names(blocks, block)))
+    ]
+
+
+def _first_headline(blocks: Blocks, declared: Declarations, candidates: list[int]) -> int | None:
+    return next((one for one in candidates if not _names_site(blocks, declared, one)), None)
+
+
+def _names_site(blocks: Blocks, declared: Declarations, block: int) -> bool:
+    """Tell the name of a site or a section, which is often an ``h1`` too."""
+    if _LOGO_NAME.search(_names(blocks, block)):
         return True
-    around = [document.elements[holder], *document.elements[holder].iterancestors("a")]
-    return not blocks.plain_sizes[block] and any(_HOME.fullmatch(a.get("href", "")) for a in around)
+    if not blocks.plain_sizes[block]:
+        holder = blocks.document.elements[blocks.document.holders[blocks.starts[block]]]
+        if any(_HOME.fullmatch(a.get("href", "")) for a in (holder, *holder.iterancestors("a"))):
+            return True
+    if blocks.sizes[block] > LONGEST_NAME:
+        return False
+    text = blocks.text(block)
+    return declared.site.is_named(text) or declared.site.is_suffix(text, declared.title)
+
+
+def _names(blocks: Blocks, block: int) -> str:
+    """Return the class and id of a block's element, and of the one around its first text."""
+    markup = blocks.markup
+    nodes = blocks.owners[block], blocks.document.holders[blocks.starts[block]]
+    return " ".join(markup.names[markup.named[node]] for node in nodes).lower()
+
+
+def _lines(blocks: Blocks, block: int) -> list[int]:
+    """Return the blocks of the heading that *block* is in."""
+    document, owner = blocks.document, blocks.owners[block]
+    firsts, stops = blocks.of_nodes
+    for node in owner, document.parents[owner]:
+        if tags.HEADING[document.tags[node]]:
+            lines = list(range(firsts[node], stops[node]))
+            if len(lines) <= MOST_LINES and blocks.sizes[lines].sum() <= LARGEST_HEADLINE:
+                return lines
+    return [block]

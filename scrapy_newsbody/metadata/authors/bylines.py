@@ -10,6 +10,7 @@ from scrapy_newsbody.metadata.authors.names import (
     split_names,
 )
 from scrapy_newsbody.metadata.lines import Lines, ShownLine
+from scrapy_newsbody.page.values import is_cjk
 
 _AUTHOR_NAME = re.compile(r"author|autor|auteur|writer")
 _DETAIL_NAME = re.compile(
@@ -37,7 +38,7 @@ def marked_names(lines: Lines) -> list[str]:
 
 
 def _cjk_names(line: ShownLine) -> list[str]:
-    if not cjknames.is_cjk(line.text):
+    if not is_cjk(line.text):
         return []
     names = cjknames.names_in_prose(line.text)
     return keep_names(names if names or line.is_prose else cjknames.names_in_line(line.text))
@@ -55,7 +56,7 @@ def _marked_names(line: ShownLine) -> list[str]:
         if not (is_author or "byline" in name) or _DETAIL_NAME.search(name):
             continue
         text = line.text_in(node)
-        if cjknames.is_cjk(text) and "\t" in text:  # no capitals tell which piece is a name
+        if is_cjk(text) and "\t" in text:  # no capitals tell which piece is a name
             continue
         if is_author:
             authors += split_names(text)

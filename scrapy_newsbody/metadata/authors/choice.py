@@ -6,9 +6,9 @@ from scrapy_newsbody.metadata.authors import bylines, cjknames
 from scrapy_newsbody.metadata.authors.names import split_names
 from scrapy_newsbody.metadata.lines import Lines
 from scrapy_newsbody.metadata.microdata import Microdata
-from scrapy_newsbody.metadata.site import Site
 from scrapy_newsbody.page.declarations import Declarations
-from scrapy_newsbody.page.values import letters
+from scrapy_newsbody.page.site import Site
+from scrapy_newsbody.page.values import is_cjk, letters
 
 _META_NAMES = (
     *("article:author", "author", "og:article:author", "og:author", "byl", "parsely-author"),
@@ -55,7 +55,7 @@ def _is_other_than_author(name: str, lines: Lines, site: Site) -> bool:
     if site.is_named(name) or site.could_be_named(name):
         return True
     texts = (line.text for line in (*lines.opening, *lines.closing))
-    return cjknames.is_cjk(name) and any(cjknames.is_editor(name, text) for text in texts)
+    return is_cjk(name) and any(cjknames.is_editor(name, text) for text in texts)
 
 
 def _given_name_first(name: str) -> str:

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator
 
-LETTERS = "\u3005\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
+from scrapy_newsbody.page.values import CJK
+
 _SLASHES = "/／∕╱|｜丨"
 _COLONS = ":：=＝"
 
 USUAL_NAME = 3
 """Few Chinese names have more characters."""
 
-_HAS_CJK = re.compile(f"[{LETTERS}]")
 
 _LABEL = re.compile(
     rf"""(?<![摄攝]影)(?<![联聯][系繫])(?<!工)
     (?:作\s?者|撰文|撰稿人?|[采採][写寫]|执笔|執筆|著者|[记記]者|通[讯訊][员員]|[实實][习習]生|特派[员員]
-    |(?<![{LETTERS}])[图圖]?文(?=\s?[{_SLASHES}{_COLONS}]))
+    |(?<![{CJK}])[图圖]?文(?=\s?[{_SLASHES}{_COLONS}]))
     (?P<mark>[\s{_SLASHES}{_COLONS}]*+)""",
     re.VERBOSE,
 )
@@ -33,19 +33,15 @@ _END = re.compile(
     |[()（）【】〔〕\[\]，。；]|(?<![A-Za-z])\d""",
     re.VERBOSE,
 )
-_SPACED_NAME = re.compile(rf"(?<![{LETTERS}])([{LETTERS}]) ([{LETTERS}])(?![{LETTERS}])")
+_SPACED_NAME = re.compile(rf"(?<![{CJK}])([{CJK}]) ([{CJK}])(?![{CJK}])")
 _NEXT_PIECE = re.compile(r"(?<![、,])\t(?![、,])")
-_BETWEEN_NAMES = re.compile(rf"\s?[、,]\s?|(?<=[{LETTERS}]) ")
-_NAME = re.compile(rf"[{LETTERS}]{{2,4}}|[{LETTERS}]{{1,8}}(?:[·•・][{LETTERS}]{{1,8}})+")
+_BETWEEN_NAMES = re.compile(rf"\s?[、,]\s?|(?<=[{CJK}]) ")
+_NAME = re.compile(rf"[{CJK}]{{2,4}}|[{CJK}]{{1,8}}(?:[·•・][{CJK}]{{1,8}})+")
 _PEN_NAME = re.compile(r"\w{2,12}|[A-Za-z][\w.'-]*(?: [A-Z][\w.'-]*){1,3}")
 _OUTLET = re.compile(r"..[报報社网網台刊]$")
 _BRACKETED = re.compile(r"[(（【〔\[]([^()（）【】〔〕\[\]]{3,80})[)）】〕\]]")
 _KOREAN = re.compile(r"(?<!\w)([\uac00-\ud7af]{3})\s(?:기자|특파원)(?!\w)")
 _DATELINE = re.compile(r"[^，。]{0,20}?[记記]者[^，。]{2,20}?[报報][道導]|作者\s?[:：][^，。]+")
-
-
-def is_cjk(text: str) -> bool:
-    return not text.isascii() and bool(_HAS_CJK.search(text))
 
 
 def names_in_line(text: str) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 
 from scrapy_newsbody.metadata.authors import cjknames
+from scrapy_newsbody.page.values import is_cjk
 
 MOST_WORDS = 5
 LONGEST_NAME = 60
@@ -49,7 +50,7 @@ _NOT_IN_A_NAME = re.compile(r"\d{3}|\b\d|[:：<>{}=?!/]")
 
 def split_names(credit: str) -> list[str]:
     """Return the names in text that is known to name authors."""
-    if cjknames.is_cjk(credit) and (names := cjknames.names_in_line(credit)):
+    if is_cjk(credit) and (names := cjknames.names_in_line(credit)):
         return keep_names(names)
     credit = _LEADING_LABEL.sub("", _ASIDE.sub("", credit).strip())
     credit = _JOINT.sub(lambda joint: joint[0].replace("\t", " "), credit)

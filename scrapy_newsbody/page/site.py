@@ -2,14 +2,12 @@
 
 import re
 
-from scrapy_newsbody.metadata.authors.cjknames import LETTERS, is_cjk
-from scrapy_newsbody.page.declarations import Declarations
-from scrapy_newsbody.page.values import letters
+from scrapy_newsbody.page.values import CJK, is_cjk, letters
 
 # A bare hyphen or underscore parts a title only beside ideographs: not in "78-76" or "user_id".
 _SEPARATOR = re.compile(
     rf"""(\ (?:[-–—·•»«›>/~]{{1,3}}|::)\ |\ ?[|｜]{{1,3}}\ ?
-    |(?<=[{LETTERS}）)”》？！])\ ?[-_－]{{1,2}}\ ?|\ ?[-_－]{{1,2}}(?=[{LETTERS}]))""",
+    |(?<=[{CJK}）)”》？！])\ ?[-_－]{{1,2}}\ ?|\ ?[-_－]{{1,2}}(?=[{CJK}]))""",
     re.VERBOSE,
 )
 _SITE_LIKE = re.compile(
@@ -22,22 +20,31 @@ _MOST_LABELS = 4
 
 LONGEST_NAME = 60
 """Some pages declare their title as the site's name too."""
+LONGEST_CJK_NAME = 24
 NAME_WORDS = 3
 """After a dash, more words than this are likelier a subtitle than a site's name."""
 
 
 class Site:
-    def __init__(self, declared: Declarations) -> None:
-        labels = (declared.url.hostname or "").split(".")[-_MOST_LABELS:]
+    def __init__(self, host: str, declared_names: list[str]) -> None:
+        labels = host.split(".")[-_MOST_LABELS:]
         domains = ["".join(labels[start:]) for start in range(len(labels) - 1)]
         # A declared name may have a motto after it.
-        short = [title_parts(name)[0] for name in declared.site_names]
-        names = [*declared.site_names, *short, *labels[:-1], *domains]
-        self._names = {_key(name) for name in names if len(name) <= LONGEST_NAME}
+        short = [title_parts(name)[0] for name in declared_names]
+        short = [name for name in short if len(name.split()) <= NAME_WORDS + 1]
+        names = [*declared_names, *short, *labels[:-1], *domains]
+        self._names = {_key(name) for name in names if _is_short(name)}
         self._names -= {"", "www"}
 
     def is_named(self, text: str) -> bool:
         return _key(text) in self._names or bool(_PORTAL.fullmatch(text))
+
+    @staticmethod
+    def is_suffix(text: str, title: str) -> bool:
+        """Tell whether *text* only follows the headline in *title*, as a section's name does."""
+        first, *others = map(letters, title_parts(title))
+        key = letters(text)
+        return key in others and key not in first and len(key) < max(map(len, [first, *others]))
 
     @staticmethod
     def could_be_named(text: str) -> bool:
@@ -56,7 +63,7 @@ class Site:
         for separator, part in zip(["", *pieces[1::2]], pieces[::2], strict=True):
             if self.is_named(part):
                 groups.append("")
-            elif separator.strip() not in {"-", "–", "—", "/"} or is_cjk(part):
+            elif separator.strip() not in {"-", "–", "—", "--", "/"} or is_cjk(part):
                 groups.append(part)
             else:
                 groups[-1] += separator + part if groups[-1] else part
@@ -70,6 +77,10 @@ class Site:
 
 def title_parts(title: str) -> list[str]:
     return _SEPARATOR.split(title)[::2]
+
+
+def _is_short(name: str) -> bool:
+    return len(name) <= (LONGEST_CJK_NAME if is_cjk(name) else LONGEST_NAME)
 
 
 def _key(name: str) -> str:

@@ -1,3 +1,0 @@
-from scrapy_newsbody.page.declarations import Declarations
-
-Declared = Declarations

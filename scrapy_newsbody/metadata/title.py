@@ -1,0 +1,89 @@
+"""The title: the headline that readers see, checked against the titles that the page declares."""
+
+from itertools import accumulate
+
+from scrapy_newsbody.extraction.record import Extraction
+from scrapy_newsbody.metadata.lines import ShownLine
+from scrapy_newsbody.metadata.sourced import Sourced
+from scrapy_newsbody.page.site import title_parts
+from scrapy_newsbody.page.values import letters, plain
+
+CORE_SHARE = 0.4
+"""A declared title that is this much of a heading is its core. The rest is a kicker or a date."""
+MOST_KICKERS = 3
+UNRELATED = 0.05
+"""A heading that is less like the declared titles may be a section's or a banner's."""
+VARIANT = 0.5
+"""A heading that is more like them is the same headline, cut or worded a little differently."""
+LABEL_SIZE = 20
+
+
+def find_title(extraction: Extraction) -> Sourced[str | None]:
+    declared = _declared_titles(extraction)
+    shown = _shown_title(extraction, list(declared.values()))
+    if not letters(shown):
+        source = next(iter(declared), None)
+    else:
+        source = _correction(extraction, shown, declared)
+        if source is None:
+            return Sourced(shown, "headline")
+    return Sourced(declared[source] if source else None, source)
+
+
+def _shown_title(extraction: Extraction, titles: list[str]) -> str:
+    headline, blocks = extraction.headline, extraction.page.blocks
+    if headline.block is None:
+        return ""
+    owner = blocks.owners[headline.block]
+    text = " ".join(blocks.text(line) for line in headline.lines if blocks.owners[line] == owner)
+    if text in titles:
+        return text
+    lines = (ShownLine(blocks, line).text for line in headline.lines)
+    text = _core("\t".join(lines).split("\t"), titles) or text
+    site, parts = headline.declared.site, title_parts(text)
+    return site.remove_from(text) if len(parts) > 1 and any(map(site.is_named, parts)) else text
+
+
+def _correction(extraction: Extraction, shown: str, declared: dict[str, str]) -> str | None:
+    """Return the source of a declared title that is better than the *shown* one."""
+    headline, blocks = extraction.headline, extraction.page.blocks
+    stated = {source: title for source, title in declared.items() if source != "title tag"}
+    if shown in stated.values() or letters(shown) in map(letters, stated.values()):
+        return None
+    likeness = headline.like_title[headline.lines].max()
+    is_news = any("news" in subject.types.lower() for subject in headline.declared.subjects)
+    is_whole = "JSON-LD" in stated and not stated["JSON-LD"].endswith(("...", "…"))
+    if is_news and is_whole and not UNRELATED <= likeness <= VARIANT:
+        return "JSON-LD"
+    element = blocks.document.elements[blocks.owners[headline.lines[0]]]
+    is_h1 = element.tag == "h1" or next(element.iterancestors("h1"), None) is not None
+    is_label = blocks.sizes[headline.lines].sum() < LABEL_SIZE and likeness < UNRELATED
+    is_fragment = any(
+        shown.lower() in title.lower() and 2 * len(shown) < len(title) for title in stated.values()
+    )
+    is_doubtful = is_label if is_h1 else is_fragment or likeness < VARIANT
+    return next(iter(stated), None) if is_doubtful else None
+
+
+def _declared_titles(extraction: Extraction) -> dict[str, str]:
+    """Return the titles by their source, without the site's name, the most trusted first."""
+    declared = extraction.headline.declared
+    remove_site = declared.site.remove_from
+    titles = {
+        "meta tag": remove_site(declared.social_title),
+        "JSON-LD": remove_site(declared.linked_title),
+        "script": plain(extraction.state_entity.get("headline")),
+        "title tag": remove_site(declared.title, expected=True),
+    }
+    return {source: title for source, title in titles.items() if letters(title)}
+
+
+def _core(pieces: list[str], titles: list[str]) -> str | None:
+    """Return the declared title that some of a heading's *pieces* spell."""
+    keys = list(filter(None, map(letters, pieces)))
+    if len(keys) < 2:
+        return None
+    runs = {run for start in range(MOST_KICKERS + 1) for run in accumulate(keys[start:])}
+    least = CORE_SHARE * sum(map(len, keys))
+    cores = (title for title in titles if (key := letters(title)) in runs and len(key) > least)
+    return next(cores, None)
