@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
 from scrapy_newsbody.page.document import Document
-from scrapy_newsbody.page.jsonld import Entity, Graph
+from scrapy_newsbody.page.jsonld import Entity, Graph, mentioned_kinds
 from scrapy_newsbody.page.schema import SchemaKind
 from scrapy_newsbody.page.site import Site
 from scrapy_newsbody.page.source import Element
@@ -49,9 +49,11 @@ class Declarations:
             elif tag == "link":
                 self._links.append(element)
             elif tag == "meta":
-                for key in element.keys():  # noqa: SIM118 (an element iterates over its children)
-                    if key in {"name", "property", "http-equiv"}:
-                        self._metas[element.get(key, "").strip().lower()].append(element)
+                name, rdfa_name = element.get("name"), element.get("property")
+                if name and rdfa_name and name != rdfa_name:
+                    self._metas[rdfa_name.strip().lower()].append(element)
+                name = name or rdfa_name or element.get("http-equiv", "")
+                self._metas[name.strip().lower()].append(element)
             elif tag == "title":
                 titles.append(element.text or "")
         self.title = plain(titles[0][:LONGEST_VALUE]) if titles else ""
@@ -82,7 +84,7 @@ class Declarations:
 
     @cached_property
     def graph(self) -> Graph:
-        return Graph(s for s in self.scripts if "ld+json" in s.get("type", "").lower())
+        return Graph(self._linked_scripts)
 
     @cached_property
     def subjects(self) -> list[Entity]:
@@ -106,12 +108,13 @@ class Declarations:
     @property
     def claims(self) -> Claims:
         og_type = next(self.meta(["og:type"]), "").lower()
+        kinds = {kind for script in self._linked_scripts for kind in mentioned_kinds(script)}
         return Claims(
             og_article=og_type == "article",
             og_other=og_type not in ("", "article"),
             dated=any(name in self._metas for name in _DATE_NAMES),
-            linked_article=any(one.kind is SchemaKind.ARTICLE for one in self.subjects),
-            linked_listing=any(one.kind is SchemaKind.LISTING for one in self.graph.entities),
+            linked_article=SchemaKind.ARTICLE in kinds,
+            linked_listing=SchemaKind.LISTING in kinds,
         )
 
     @property
@@ -132,6 +135,10 @@ class Declarations:
     @cached_property
     def site(self) -> Site:
         return Site(self.url.hostname or "", self.site_names)
+
+    @cached_property
+    def _linked_scripts(self) -> list[Element]:
+        return [script for script in self.scripts if "ld+json" in script.get("type", "").lower()]
 
     def _urls(self) -> Iterator[str]:
         if self.fetched_url:

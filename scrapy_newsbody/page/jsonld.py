@@ -11,12 +11,13 @@ from scrapy_newsbody.page.document import Document
 from scrapy_newsbody.page.schema import SchemaKind, kind_of
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.tags import IDS
-from scrapy_newsbody.page.values import MOST_VALUES, plain
+from scrapy_newsbody.page.values import LONGEST_VALUE, MOST_VALUES, plain
 
 MOST_OBJECTS = 10_000
 """How many objects are searched for the one that an ``@id`` refers to."""
 
 _JSON_START = re.compile(r'(?:\[\s*+)?\{\s*+"')  # it may follow a comment, or "<![CDATA["
+_TYPE = re.compile(r'"@type"\s*+:[\s\[]*+"([^"]{1,60})"')
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -102,6 +103,11 @@ class Graph:
         return merged
 
 
+def mentioned_kinds(script: Element) -> set[SchemaKind]:
+    """Return the kinds of all the objects in a script, which is much quicker than parsing it."""
+    return set(map(kind_of, _TYPE.findall(script.text or "")))
+
+
 def _parse(text: str) -> Any:
     start = _JSON_START.search(text, 0, 200)
     try:
@@ -113,8 +119,8 @@ def _parse(text: str) -> Any:
 def _types(properties: dict[str, Any]) -> str:
     types = properties.get("@type")
     if isinstance(types, list):
-        return " ".join(name for name in types if isinstance(name, str))
-    return types if isinstance(types, str) else ""
+        types = " ".join(name for name in types if isinstance(name, str))
+    return types[:LONGEST_VALUE] if isinstance(types, str) else ""
 
 
 def linked_data(document: Document, key: str) -> Iterator[tuple[Element, dict[str, Any]]]:

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 
 class SchemaKind(Enum):
@@ -23,6 +24,7 @@ _TYPE_NAMES = {
 _PATTERNS = {kind: re.compile(names) for kind, names in _TYPE_NAMES.items()}
 
 
+@lru_cache(256)
 def kind_of(types: str) -> SchemaKind:
     """Judge some type names or URLs, with spaces between them."""
     types = types.lower()

@@ -10,7 +10,6 @@ from scrapy_newsbody.page.arrays import Floats, running_total
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.characters import Characters
 from scrapy_newsbody.page.declarations import Declarations
-from scrapy_newsbody.page.site import LONGEST_NAME
 
 # What makes a block the headline, beside its likeness to a declared title, which is from 0 to 1.
 H1_BONUS = 0.5
@@ -23,7 +22,7 @@ LINK_PENALTY = 0.15
 LEAST_SCORE = 0.55
 
 PRECISION_POWER = 1.5
-COVERAGE_POWERS = np.array([[0.4], [0.7], [0.7]])
+COVERAGE_POWERS = np.array([[0.4], [0.7]])
 """A headline need not cover all of a title: least of ``<title>``, which adds the site's name."""
 
 NEAR_BLOCKS = 15
@@ -31,6 +30,7 @@ PARAGRAPH_SIZE = 100
 FULL_SIZE = 18
 """A shorter block is likelier a label, and its score is scaled down."""
 LARGEST_HEADLINE = 300
+LARGEST_SITE_NAME = 35
 MOST_LINES = 4
 """A heading of more lines than this was left unclosed."""
 MOST_CANDIDATES = 5
@@ -69,29 +69,32 @@ def find_headline(blocks: Blocks, url: str | None = None) -> Headline:
 
 def _compare(blocks: Blocks, declared: Declarations) -> tuple[Floats, Floats]:
     """Return each block's likeness to the closest title, and its share in the description."""
-    titles = [declared.title, declared.social_title, declared.linked_title]
-    wanted = Characters([*titles, declared.description]).words()
-    wanted_lengths = np.diff(wanted.bounds)
+    stated = declared.social_title or declared.linked_title  # few pages need their JSON-LD parsed
+    wanted = Characters([declared.title, stated, declared.description]).words()
+    wanted_lengths = wanted.bounds[1:] - wanted.bounds[:-1]
     table = np.zeros((_BUCKETS, 4), np.uint16)  # for each word's hash, which strings have it
-    table[wanted.hashes & (_BUCKETS - 1), np.arange(4).repeat(wanted_lengths)] = 1
+    table[wanted.hashes & (_BUCKETS - 1), np.arange(3).repeat(wanted_lengths)] = 1
 
-    # A row of four counts is read as one 64-bit number, so that one pass sums them all.
+    # A row is padded to 64 bits and read as one number, so that one pass sums all its counts.
     hashes = blocks.document.runs.words.hashes
     totals = running_total(table.view(np.int64).take(hashes & (_BUCKETS - 1)))
     starts, stops = blocks.word_ranges
-    shared = (totals[stops] - totals[starts]).view(np.uint16).reshape(-1, 4).T
+    shared = (totals[stops] - totals[starts]).view(np.uint16).reshape(-1, 4).T[:3]
 
     of_block = shared / np.maximum(stops - starts, 1)
     of_string = np.minimum(shared / np.maximum(wanted_lengths, 1)[:, None], 1)
-    likeness = of_block[:3] ** PRECISION_POWER * of_string[:3] ** COVERAGE_POWERS
-    return likeness.max(axis=0), of_block[3]
+    likeness = of_block[:2] ** PRECISION_POWER * of_string[:2] ** COVERAGE_POWERS
+    return np.maximum(*likeness), of_block[2]
 
 
 def _scores(blocks: Blocks, like_title: Floats, paragraphs: Floats) -> Floats:
     document = blocks.document
-    in_h1 = document.inside(document.tags == tags.IDS["h1"])[blocks.starts]
+    in_h1 = np.zeros(len(blocks), bool)
+    for node in (document.tags == tags.IDS["h1"]).nonzero()[0].tolist():
+        first, stop = _blocks_in(blocks, node)
+        in_h1[first:stop] = True
     above = running_total(paragraphs)
-    ahead = above.take(np.arange(len(blocks)) + 1 + NEAR_BLOCKS, mode="clip")
+    ahead = above.take(np.arange(1 + NEAR_BLOCKS, len(above) + NEAR_BLOCKS), mode="clip")
     scores: Floats = (
         like_title
         + H1_BONUS * in_h1
@@ -100,7 +103,7 @@ def _scores(blocks: Blocks, like_title: Floats, paragraphs: Floats) -> Floats:
         - LATE_PENALTY / max(above[-1], 1) * above[:-1]
         - LINK_PENALTY * blocks.linked_sizes / blocks.sizes
     )
-    scores *= np.minimum(0.4 + 0.6 / FULL_SIZE * blocks.sizes, 1)
+    scores *= np.interp(blocks.sizes, (0, FULL_SIZE), (0.4, 1))
     scores[blocks.sizes > LARGEST_HEADLINE] = 0
     return scores
 
@@ -128,7 +131,7 @@ def _names_site(blocks: Blocks, declared: Declarations, block: int) -> bool:
         holder = blocks.document.elements[blocks.document.holders[blocks.starts[block]]]
         if any(_HOME.fullmatch(a.get("href", "")) for a in (holder, *holder.iterancestors("a"))):
             return True
-    if blocks.sizes[block] > LONGEST_NAME:
+    if blocks.sizes[block] > LARGEST_SITE_NAME:
         return False
     text = blocks.text(block)
     return declared.site.is_named(text) or declared.site.is_suffix(text, declared.title)
@@ -141,13 +144,19 @@ def _names(blocks: Blocks, block: int) -> str:
     return " ".join(markup.names[markup.named[node]] for node in nodes).lower()
 
 
+def _blocks_in(blocks: Blocks, node: int) -> list[int]:
+    """Return the first block that starts in *node*, and one past the last."""
+    slots = blocks.document.opens[node], blocks.document.closes[node]
+    bounds: list[int] = blocks.starts.searchsorted(slots).tolist()
+    return bounds
+
+
 def _lines(blocks: Blocks, block: int) -> list[int]:
     """Return the blocks of the heading that *block* is in."""
     document, owner = blocks.document, blocks.owners[block]
-    firsts, stops = blocks.of_nodes
     for node in owner, document.parents[owner]:
         if tags.HEADING[document.tags[node]]:
-            lines = list(range(firsts[node], stops[node]))
+            lines = list(range(*_blocks_in(blocks, node)))
             if len(lines) <= MOST_LINES and blocks.sizes[lines].sum() <= LARGEST_HEADLINE:
                 return lines
     return [block]
