@@ -11,6 +11,7 @@ from scrapy_newsbody.page.source import Source
 
 # The modules behind the lazy fields are imported on first use, so a body alone pays for none.
 if TYPE_CHECKING:
+    from scrapy_newsbody.metadata.details.fields import Details
     from scrapy_newsbody.metadata.fields import Metadata
     from scrapy_newsbody.metadata.images.choice import Image
 
@@ -27,6 +28,13 @@ FIELDS = (
     "modified",
     "authors",
     "language",
+    "description",
+    "site_name",
+    "section",
+    "tags",
+    "credited_source",
+    "canonical_url",
+    "lead_image",
     "images",
     "embeds",
     "next_page",
@@ -53,6 +61,12 @@ class Origin:
         from scrapy_newsbody.metadata.fields import Metadata
 
         return Metadata(self.extraction)
+
+    @cached_property
+    def details(self) -> "Details":
+        from scrapy_newsbody.metadata.details.fields import Details
+
+        return Details(self.extraction, self.metadata.title)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Origin, (self.source, self.options)
@@ -115,6 +129,41 @@ class Article:
     def language(self) -> str | None:
         """An ISO 639 code, such as ``"en"`` or ``"zh"``."""
         return self.origin.metadata.language if self.origin else None
+
+    @cached_property
+    def description(self) -> str | None:
+        """The standfirst or summary."""
+        return self.origin.details.description().value if self.origin else None
+
+    @cached_property
+    def site_name(self) -> str | None:
+        """The name of the publication."""
+        return self.origin.details.site_name().value if self.origin else None
+
+    @cached_property
+    def section(self) -> str | None:
+        """The section that the story is filed under."""
+        return self.origin.details.section().value if self.origin else None
+
+    @cached_property
+    def tags(self) -> list[str]:
+        """The story's keywords."""
+        return self.origin.details.tags().value if self.origin else []
+
+    @cached_property
+    def credited_source(self) -> str | None:
+        """The agency or outlet that the story is credited to."""
+        return self.origin.details.credited_source().value if self.origin else None
+
+    @cached_property
+    def canonical_url(self) -> str | None:
+        """The address that the page gives as the story's own."""
+        return self.origin.details.canonical_url().value if self.origin else None
+
+    @cached_property
+    def lead_image(self) -> str | None:
+        """The URL of the one picture that stands for the story."""
+        return self.origin.details.lead_image().value if self.origin else None
 
     @cached_property
     def images(self) -> list["Image"]:

@@ -105,6 +105,7 @@ def test_commas_in_a_srcset_url_stay():
         '<img src="/img/check.svg" alt="Yes">',
         '<img src="/img/star.png">' * 3,
         '<img src="/count.gif?id=17">',
+        '<img src="/img/mail.gif">',
         '<img src="/img/no-image.jpg">',
         '<img src="/img/loading.jpg">',
         '<img src="http://[cdn]/a.jpg">',

@@ -30,6 +30,7 @@ _ALT = re.compile(
 )
 # As in "tick-24x24.png" and "cross_27px.svg". A photograph's name may have its ratio, "16x9".
 _NAMED_SIZE = re.compile(r"(?<![0-9a-z])([0-9]{2})(?:x\1|px)\.[a-z]+$")
+_DRAWING = re.compile(r"\.svg$|^[^/]*//[^/]*+\D*\.gif$")
 _COUNTER = re.compile(r"\.gif\?(?:.*&)?(?:id|uid|pid|ref|url)=")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _PIXELS = re.compile(r"\s*+([0-9]{1,5})(?:px)?\s*+")
@@ -88,9 +89,10 @@ def is_ornament(image: Element, url: str, is_figure: bool) -> bool:
 
 
 def is_unlabelled_drawing(image: Element, url: str) -> bool:
-    """Tell an icon from a chart: in SVG, neither needs a size, but a chart is described."""
-    is_described = len(image.get("alt", "")) > LONGEST_ICON_LABEL
-    return file_name(url).endswith(".svg") and not is_described and not _declared_sides(image, url)
+    """Tell an icon from a chart, which has a description, a size, or a GIF's number or date."""
+    if len(image.get("alt", "")) > LONGEST_ICON_LABEL or _declared_sides(image, url):
+        return False
+    return bool(_DRAWING.search(url.partition("?")[0].lower()))
 
 
 def is_portrait(alt: str | None, caption: str | None) -> bool:

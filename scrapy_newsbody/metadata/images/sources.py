@@ -19,8 +19,8 @@ _LEAST_WIDTH = re.compile(r"min-width ?: ?([0-9]{1,5})")
 _NOT_FOR_LARGE_SCREENS = re.compile(r"max-width|portrait|dark|print")
 _PLACEHOLDER = re.compile(
     r"(?:place-?holder|lazy[-_]?load|\bno[-_]?(?:image|img|photo|pic)(?![a-z])"
-    r"|\b(?:blank|spacer|pixel|loading|loader|lazy|transparent|empty|gr[ae]y|1x1|dummy)"
-    r"[0-9_-]{0,9}\.(?:gif|png|svg)|/(?:blank|loading|dummy)\.(?:jpe?g|webp))[^/]{0,40}$"
+    r"|\b(?:blank|spacer|pixel|loading|loader|lazy|transparent|empty|gr[ae]y|1x1"
+    r"|dummy|clear)[0-9_-]{0,9}\.(?:gif|png|svg)|/(?:blank|loading|dummy)\.(?:jpe?g|webp))[^/]{0,40}$"
 )
 
 

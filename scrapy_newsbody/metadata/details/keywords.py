@@ -1,0 +1,74 @@
+"""The story's tags."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from scrapy_newsbody.metadata.details.section import is_category
+from scrapy_newsbody.metadata.details.topic import Topic
+from scrapy_newsbody.metadata.lines import Lines
+from scrapy_newsbody.metadata.sourced import Sourced
+from scrapy_newsbody.page.declarations import Declarations
+from scrapy_newsbody.page.values import MOST_VALUES, letters, plain, text_of
+
+LONGEST_LIST = 2000
+# In bytes of UTF-8, which is fair to Chinese.
+LONGEST_TAG = 80
+# Keywords for search engines are often the same on all a site's pages. They count if this share
+# of them is in the story; it takes more where they also advertise the site.
+LEAST_OVERLAP = 0.3
+LEAST_OVERLAP_OF_ADVERT = 0.6
+
+_SEPARATOR = re.compile(r"[,;|，；、،]")
+_SPACED_HAN = re.compile(r"[\u3400-\u9fff] [\u3400-\u9fff]")
+_SENTENCE = re.compile(r"(?:[。…]|(?: [^\s,]+){5}\.)$")
+_LABEL = re.compile(r"^(?:#|(?:tag|topic|category): ?)", re.IGNORECASE)
+_INTERNAL = re.compile(r"\w:\S|^@|/.*/")  # such as "access:free"
+_NEWS = re.compile(r"\bnews\b|nachrichten|noticias|новости|新[闻聞]|ニュース", re.IGNORECASE)
+
+
+def find_tags(declared: Declarations, lines: Lines, topic: Topic) -> Sourced[list[str]]:
+    for values, source in _candidates(declared, lines, topic):
+        tags: dict[str, str] = {}
+        for tag in _split(values, topic.title):
+            if is_category(tag, declared, topic.title) and not _INTERNAL.search(tag):
+                tags.setdefault(letters(tag), tag)
+        if tags:
+            return Sourced(list(tags.values())[:MOST_VALUES], source)
+    return Sourced([], None)
+
+
+def _candidates(
+    declared: Declarations, lines: Lines, topic: Topic
+) -> Iterator[tuple[Iterable[str], str]]:
+    yield declared.meta(["article:tag"], LONGEST_LIST), "meta tag"
+    yield (plain(value, LONGEST_LIST) for value in declared.linked_values("keywords")), "JSON-LD"
+    yield _tag_links(lines), "tag links"
+    yield declared.meta(["news_keywords"], LONGEST_LIST), "meta tag"
+    lists = list(declared.meta(["keywords"], LONGEST_LIST))
+    keywords = list(islice(_split(lists, topic.title), MOST_VALUES))
+    is_advert = any(_NEWS.search(word) or declared.site.is_named(word) for word in keywords)
+    least = LEAST_OVERLAP_OF_ADVERT if is_advert else LEAST_OVERLAP
+    if sum(map(topic.overlap, keywords)) >= least * len(keywords):
+        yield lists, "meta tag"
+
+
+def _split(values: Iterable[str], title: str) -> Iterator[str]:
+    """Yield the tags in some lists. Sites also put the headline or a whole sentence there."""
+    for value in values:
+        if _SEPARATOR.search(title) or _SPACED_HAN.search(title):
+            value = value.replace(title, "")
+        parts = _SEPARATOR.split(value)
+        if len(parts) == 1 and _SPACED_HAN.search(value):
+            parts = value.split()
+        if not _SENTENCE.search(value):
+            tags = (_LABEL.sub("", part.strip(' "[]')) for part in parts)
+            yield from (tag for tag in tags if tag and len(tag.encode()) <= LONGEST_TAG)
+
+
+def _tag_links(lines: Lines) -> Iterator[str]:
+    for line in *lines.opening, *lines.closing:
+        if not line.is_aside:
+            for _, element in line.elements():
+                if element.tag == "a" and element.get("rel", "").lower() == "tag":
+                    yield text_of(element)
