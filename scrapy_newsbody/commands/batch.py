@@ -1,36 +1,33 @@
 """One run of the command: each input in turn, past any that fails."""
 
 from argparse import Namespace
-from collections.abc import Mapping
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from enum import IntEnum
+from functools import partial
 from pathlib import Path
 
 from scrapy import Spider
 from scrapy.crawler import Crawler, CrawlerProcessBase
 from scrapy.exceptions import UsageError
-from scrapy.http import HtmlResponse, Response
 from scrapy.settings import Settings
 from scrapy.statscollectors import MemoryStatsCollector
 from scrapy.utils.misc import build_from_crawler
 
-from scrapy_newsbody.article import FIELDS, Article
-from scrapy_newsbody.commands.inputs import (
-    STDIN,
-    Input,
-    InputError,
-    is_url,
-    list_inputs,
-    read_page,
-    reason,
-)
-from scrapy_newsbody.commands.terminal import Terminal
-from scrapy_newsbody.crawl.outcome import attempt
-from scrapy_newsbody.crawl.settings import DEFAULT_FIELDS, Config, blaming
+from scrapy_newsbody.article import Article
+from scrapy_newsbody.commands.drops import describe_drop
+from scrapy_newsbody.commands.inputs import Input, InputError, is_url, list_inputs, reason
+from scrapy_newsbody.commands.output import Output, fields_for
+from scrapy_newsbody.commands.pages import Note, Page
+from scrapy_newsbody.commands.reading import InputReader
+from scrapy_newsbody.commands.terminal import Progress, Terminal
+from scrapy_newsbody.crawl.outcome import Outcome, attempt
+from scrapy_newsbody.crawl.settings import Config, blaming
+from scrapy_newsbody.crawl.workers.pool import Pool
 
-_RECORD = {
-    name: DEFAULT_FIELDS.get(name, name) for name in FIELDS if name not in ("markdown", "html")
-}
+PAGES_AHEAD = 8  # for each worker, so that one slow page leaves none idle
 
 
 class Status(IntEnum):
@@ -47,19 +44,20 @@ class Batch:
     def __init__(self, settings: Settings, opts: Namespace) -> None:
         self._opts = opts
         self._terminal = Terminal()
-        self._has_output = False
+        self._has_failed = False
         # It never crawls. Add-ons may change the settings, and an extractor may ask for it.
         crawler = Crawler(Spider, settings)
         crawler.stats = MemoryStatsCollector(crawler)
         try:
             with blaming("ADDONS"):
                 crawler.addons.load_settings(crawler.settings)
-            self._config = Config.from_settings(crawler.settings)
+            config = Config.from_settings(crawler.settings)
             with blaming("NEWSBODY_EXTRACTOR"):
-                self._extractor = build_from_crawler(self._config.extractor, crawler)
+                self._extractor = build_from_crawler(config.extractor, crawler)
         except ValueError as error:
             raise UsageError(str(error)) from error
-        self._fields = self._config.fields if "NEWSBODY_FIELDS" in crawler.settings else _RECORD
+        chosen = config.fields if "NEWSBODY_FIELDS" in crawler.settings else None
+        self._config = replace(config, fields=fields_for(opts.format, chosen), workers=opts.jobs)
 
     def run(self, arguments: list[str], process: CrawlerProcessBase | None) -> Status:
         try:
@@ -83,63 +81,77 @@ class Batch:
                 if report.samefile(inputs[0].name):
                     raise UsageError("--explain would overwrite the page itself")
 
-    def _fetch(self, inputs: list[Input], process: CrawlerProcessBase) -> dict[str, Response | str]:
+    def _fetch(self, inputs: list[Input], process: CrawlerProcessBase) -> dict[str, Page | Note]:
         from scrapy_newsbody.commands.fetch import fetch
 
-        urls = list(dict.fromkeys(entry.name for entry in inputs if is_url(entry.name)))
-        with self._terminal.progress("Fetching", len(urls)) as bar:
-            return fetch(process, urls, bar.update)
+        urls = list(dict.fromkeys(given.name for given in inputs if is_url(given.name)))
+        with closing(Progress("Fetching", len(urls))) as progress:
+            return fetch(process, urls, progress.finish_input)
 
-    def _run(self, inputs: list[Input], fetched: Mapping[str, Response | str]) -> Status:
-        failed = False
-        with self._terminal.progress("Extracting", len(inputs)) as bar:
-            for entry in inputs:
-                name = "standard input" if entry.name == STDIN else entry.name
-                try:
-                    response = self._response(entry, fetched)
-                    self._show(name, response, is_batch=len(inputs) > 1)
-                except InputError as error:
-                    self._terminal.note(f"{name}: {error}")
-                    failed = True
-                bar.update()
-        if failed:
+    def _run(self, inputs: list[Input], downloads: dict[str, Page | Note]) -> Status:
+        output = Output(self._terminal, self._opts.format, self._config.fields, len(inputs) > 1)
+        with closing(Progress("Extracting", len(inputs))) as progress, ExitStack() as stack:
+            pool = self._start_pool(stack)
+            reader = InputReader(self._config, self._opts, downloads, progress.advance_input)
+            # Results come out in the order of the inputs, however many are being worked on.
+            waiting: deque[Callable[[], None]] = deque()
+            for given in inputs:
+                for entry in reader.read(given):
+                    if isinstance(entry, Note):
+                        waiting.append(partial(self._tell, entry))
+                    else:
+                        progress.count_page()
+                        waiting.append(partial(self._show, entry, self._start(entry, pool), output))
+                    if pool is None or len(waiting) > PAGES_AHEAD * self._opts.jobs:
+                        waiting.popleft()()
+                progress.finish_input()
+            while waiting:
+                waiting.popleft()()
+        if self._has_failed:
             return Status.FAILED
-        return Status.OK if self._has_output else Status.NO_ARTICLE
+        return Status.OK if output.has_printed or self._opts.explain else Status.NO_ARTICLE
 
-    def _response(self, entry: Input, fetched: Mapping[str, Response | str]) -> Response:
-        answer = entry.error or fetched.get(entry.name)
-        if isinstance(answer, str):
-            raise InputError(answer)
-        if answer is not None:
-            return answer
-        url = self._opts.url or ""
-        page = read_page(entry.name, self._config.options_for(url).max_page_size)
-        return HtmlResponse(url, body=page, encoding=self._opts.encoding)
+    def _start_pool(self, stack: ExitStack) -> Pool | None:
+        if self._opts.jobs == 1:
+            return None
+        try:
+            pool = Pool(self._extractor, self._config)
+        except Exception as error:  # A user's extractor may fail to pickle in any way.
+            raise UsageError(f"--jobs: {error}") from error
+        stack.callback(pool.close)
+        return pool
 
-    def _show(self, name: str, response: Response, is_batch: bool) -> None:
-        options = self._config.options_for(response.url)
-        outcome = attempt(self._extractor, response, options)
-        if (article := outcome.article) is None:
-            raise InputError(outcome.error)
-        if article.selector_missed:
-            self._terminal.note(f"{name}: content_selector matched no text, and was ignored")
-        if self._opts.explain:
-            self._explain(name, article, self._opts.explain)
-        if self._opts.format == "jsonl":
-            record = {field: _result(article, result) for result, field in self._fields.items()}
-            source = {"source": name, "url": response.url or None, "is_article": article.is_article}
-            self._terminal.print_json(source | record)
-        elif article.is_article:
-            result = "body" if self._opts.format == "text" else self._opts.format
-            heading = "\n" * self._has_output + f"==> {name} <==\n" if is_batch else ""
-            self._terminal.print(f"{heading}{_result(article, result) or ''}")
-        else:
-            self._terminal.note(
-                f"{name}: no article: its size, {article.cluster_size}, is below "
-                f"NEWSBODY_MIN_CLUSTER_SIZE ({options.min_cluster_size})"
-            )
-            return
-        self._has_output = True
+    def _start(self, page: Page, pool: Pool | None) -> Callable[[], Outcome]:
+        """Return a function that gives the page's outcome, and waits for it if need be."""
+        options = self._config.options_for(page.response.url)
+        if pool is None:
+            return partial(attempt, self._extractor, page.response, options)
+        return pool.submit(page.response, options).result
+
+    def _show(self, page: Page, get_outcome: Callable[[], Outcome], output: Output) -> None:
+        outcome = get_outcome()
+        try:
+            if (article := outcome.article) is None:
+                raise InputError(outcome.error)
+            if outcome.lost_fields:
+                raise InputError(f"cannot compute its {', '.join(sorted(outcome.lost_fields))}")
+            if article.selector_missed:
+                self._terminal.note(
+                    f"{page.name}: content_selector matched no text, and was ignored"
+                )
+            if self._opts.explain:
+                self._explain(page.name, article, self._opts.explain)
+            if article.is_article or output.has_records:
+                output.print(page, article)
+            else:
+                least = self._config.options_for(page.response.url).min_cluster_size
+                self._terminal.note(f"{page.name}: no article: {describe_drop(article, least)}")
+        except InputError as error:
+            self._tell(Note(page.name, str(error)))
+
+    def _tell(self, note: Note) -> None:
+        self._terminal.note(f"{note.subject}: {note.message}")
+        self._has_failed |= note.is_failure
 
     def _explain(self, name: str, article: Article, path: Path) -> None:
         from scrapy_newsbody.commands.report import render_report
@@ -152,11 +164,3 @@ class Batch:
         except OSError as error:
             raise InputError(f"cannot write {path}: {reason(error)}") from error
         self._terminal.note(f"wrote {path}")
-        self._has_output = True
-
-
-def _result(article: Article, name: str) -> object:
-    try:
-        return getattr(article, name)
-    except Exception as error:  # lazy fields are computed here
-        raise InputError(f"cannot compute its {name}: {error!r}") from error

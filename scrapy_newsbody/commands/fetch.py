@@ -12,6 +12,7 @@ from scrapy.utils.response import response_status_message
 from twisted.internet.defer import Deferred
 
 from scrapy_newsbody.commands.inputs import reason
+from scrapy_newsbody.commands.pages import Note, Page
 from scrapy_newsbody.crawl.settings import META_KEY
 
 # These would write to a crawl's outputs or queue, or open ports and processes for nothing.
@@ -74,14 +75,14 @@ class _Fetcher(Spider):
 
 def fetch(
     process: CrawlerProcessBase, urls: list[str], on_answer: Callable[[], object]
-) -> dict[str, Response | str]:
+) -> dict[str, Page | Note]:
     """Return the page at each URL, or why there is none."""
-    answers: dict[str, Response | str] = {}
+    answers: dict[str, Page | Note] = {}
     endings: list[str] = []
     errors: list[BaseException | None] = []
 
     def answer(url: str, result: Response | str) -> None:
-        answers[url] = result
+        answers[url] = Note(url, result) if isinstance(result, str) else Page(url, result)
         on_answer()
 
     crawl: Any = process.crawl(_Fetcher, urls=urls, answer=answer, closed=endings.append)
@@ -97,7 +98,9 @@ def fetch(
         signal.signal(number, handler)
 
     if error := next(filter(None, errors), None):
-        return dict.fromkeys(urls, f"the crawl failed: {error!r}") | answers
-    if endings in ([], ["shutdown"]):
+        cause = f"the crawl failed: {error!r}"
+    elif endings in ([], ["shutdown"]):
         raise KeyboardInterrupt
-    return dict.fromkeys(urls, f"the crawl ended ({endings[0]}) without it; try -L INFO") | answers
+    else:
+        cause = f"the crawl ended ({endings[0]}) without it; try -L INFO"
+    return {url: answers.get(url) or Note(url, cause) for url in urls}

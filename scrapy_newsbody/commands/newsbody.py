@@ -9,7 +9,7 @@ from scrapy.exceptions import UsageError
 
 from scrapy_newsbody.commands.inputs import STDIN, is_url
 
-FORMATS = ("text", "markdown", "html", "jsonl")
+FORMATS = ("text", "markdown", "html", "jsonl", "csv")
 # A crawl's log would drown the result. -L and --logfile bring it back.
 _QUIET = {"LOG_ENABLED": False, "LOG_FILE": None, "LOG_STDOUT": False}
 
@@ -23,8 +23,8 @@ class Command(ScrapyCommand):
 
     def long_desc(self) -> str:
         return (
-            "Print the article in each URL, file, or folder of HTML files, or else in standard "
-            "input. In a project, its settings apply."
+            "Print the article in each URL, HTML file, WARC file, folder of these or HTTP cache, "
+            "or else in standard input. In a project, its settings apply."
         )
 
     def add_options(self, parser: ArgumentParser) -> None:
@@ -32,7 +32,8 @@ class Command(ScrapyCommand):
         add = parser.add_argument
         add("-f", "--format", choices=FORMATS, default="text", help="what to print (default: text)")
         add("--url", type=_url, help="the address of a saved page, for links and per-site rules")
-        add("--encoding", type=_encoding, help="the encoding of saved pages, if misdeclared")
+        add("--encoding", type=_encoding, help="the encoding of saved pages, if misjudged")
+        add("-j", "--jobs", metavar="N", type=_jobs, default=1, help="extract in N processes")
         add("--explain", metavar="REPORT", type=_report, help="write an HTML report on the page")
 
     def process_options(self, args: list[str], opts: Namespace) -> None:
@@ -62,9 +63,15 @@ def _url(value: str) -> str:
 def _encoding(value: str) -> str:
     try:
         b"a".decode(value, "ignore")
-    except LookupError:
+    except (LookupError, UnicodeError):
         raise ArgumentTypeError(f"{value!r} is not a known encoding") from None
     return value
+
+
+def _jobs(value: str) -> int:
+    if not value.isdecimal() or int(value) < 1:
+        raise ArgumentTypeError(f"{value!r} is not an integer of 1 or more")
+    return int(value)
 
 
 def _report(value: str) -> Path:

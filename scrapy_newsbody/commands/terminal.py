@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Mapping
 from io import TextIOWrapper
-from typing import Any, NoReturn
+from typing import Any
 
 from tqdm import tqdm
 
@@ -35,14 +35,40 @@ class Terminal:
     def note(self, message: str) -> None:
         tqdm.write(_harmless(f"newsbody: {message}"), file=sys.stderr)
 
-    def progress(self, action: str, total: int) -> "tqdm[NoReturn]":
-        """Return a bar that shows only for a batch, on a terminal."""
-        shows = total > 1 and sys.stderr.isatty()
-        return tqdm(desc=action, total=total, unit="page", leave=False, disable=not shows)
-
     def abandon_output(self) -> None:
         """Keep Python from failing again at exit, when it flushes standard output."""
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+class Progress:
+    """A bar on standard error, if that is a terminal. It counts inputs, and shares of one."""
+
+    def __init__(self, action: str, inputs: int) -> None:
+        self._finished = self._pages = 0
+        self._bar = tqdm(
+            desc=action,
+            total=inputs,
+            bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}",
+            delay=0 if inputs > 1 else 0.5,  # One page needs no bar, but one archive does.
+            miniters=0,
+            leave=False,
+            disable=None,
+        )
+
+    def advance_input(self, share: float) -> None:
+        self._bar.update(self._finished + share - self._bar.n)
+
+    def finish_input(self) -> None:
+        self._finished += 1
+        self.advance_input(0)
+
+    def count_page(self) -> None:
+        self._pages += 1
+        self._bar.set_postfix_str(f"pages: {self._pages:,}", refresh=False)
+        self._bar.update(0)
+
+    def close(self) -> None:
+        self._bar.close()
 
 
 def _harmless(text: str) -> str:

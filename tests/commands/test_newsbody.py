@@ -36,8 +36,11 @@ def test_standard_input_as_markdown(newsbody):
     assert (status, output) == (0, BODY.replace("通知", "[通知](https://a.example/notice)"))
 
 
-def test_an_encoding_overrules_a_stale_declaration(newsbody):
-    assert newsbody("--encoding", "utf-8", stdin=b'<meta charset="gbk">' + PAGE)[1] == BODY
+def test_an_encoding_that_no_browser_has(newsbody):
+    text = "Müller said on Monday that the café on the quay, which was flooded, would stay shut."
+    page = f"<meta charset=utf-8><p>{text}".encode("cp850")
+    args = "--encoding", "cp850", "-s", "NEWSBODY_CONTENT_SELECTOR=p"
+    assert newsbody(*args, stdin=page) == (0, f"{text}\n", "")
 
 
 def test_a_batch_goes_on_past_bad_files(newsbody, tmp_path):
@@ -58,9 +61,9 @@ def test_a_batch_goes_on_past_bad_files(newsbody, tmp_path):
     causes = [
         "lost\\u001b.html: No such file",
         "www.a.example: No such file or directory (a URL must start with https://",
-        "nothing: no .html files",
+        "nothing: no .html or .warc files",
         "b.html: it is empty",
-        "c.html.gz: Not a gzipped file",
+        "c.html.gz: not an HTML page",
         "d.html: the page is nested deeper",
     ]
     for line, cause in zip(errors.splitlines(), causes, strict=True):
@@ -75,9 +78,10 @@ def test_json_lines(newsbody):
 
 
 def test_a_page_with_no_article(newsbody):
-    status, output, errors = newsbody(stdin=b"<p>Not found</p>")
+    status, output, errors = newsbody("-s", "NEWSBODY_MIN_CLUSTER_SIZE=5000", stdin=PAGE)
     assert (status, output) == (3, "")
-    assert "below NEWSBODY_MIN_CLUSTER_SIZE" in errors
+    assert "no article: too_short: its size" in errors
+    assert "is below NEWSBODY_MIN_CLUSTER_SIZE (5,000)" in errors
     status, output, _ = newsbody("-f", "jsonl", stdin=b"<p>Not found</p>")
     assert (status, records(output)[0]["is_article"]) == (0, False)
 
@@ -93,6 +97,8 @@ def test_a_page_over_the_limit(newsbody):
     [
         (["--colour"], "unrecognized option: --colour"),
         (["--encoding", "klingon"], "not a known encoding"),
+        (["--encoding", "base64"], "not a known encoding"),
+        (["--jobs", "0"], "not an integer of 1 or more"),
         (["-s", "NEWSBODY_REFINER=best"], "NEWSBODY_REFINER"),
         (["--explain", "r.html", "a.html", "a.html"], "takes one page"),
         (["--explain", "a.html", "a.html"], "would overwrite"),

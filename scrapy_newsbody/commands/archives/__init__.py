@@ -1,0 +1,1 @@
+"""Pages that were fetched earlier: WARC files and Scrapy's HTTP cache."""

@@ -1,0 +1,179 @@
+import gzip
+import random
+import tracemalloc
+import zlib
+from io import BytesIO
+
+import brotli
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from benchmarks.warc_records import FETCHED, HTML, record, request, response
+from scrapy_newsbody.commands.archives.warc import read_warc
+from scrapy_newsbody.commands.pages import Note, Page, Skipped
+from scrapy_newsbody.commands.streams import open_stream
+
+URL = "https://news.example/story"
+BODY = b"<p>The harbour inquiry opened on Monday.</p>"
+# Two of these span several chunks of the file, even gzipped.
+BODIES = {
+    f"{URL}/{number}": b"<p>" + random.Random(number).randbytes(size).hex().encode()
+    for number, size in enumerate([50, 30_000, 500, 20_000, 50])
+}
+RECORDS = [response(url, body) for url, body in BODIES.items()]
+MEMBERS = [gzip.compress(one, mtime=0) for one in RECORDS]
+LAYOUTS = {
+    "plain": b"".join,
+    "gzipped by record": lambda records: b"".join(map(gzip.compress, records)),
+    "gzipped whole": lambda records: gzip.compress(b"".join(records)),
+}
+each_layout = pytest.mark.parametrize("pack", LAYOUTS.values(), ids=LAYOUTS)
+
+
+def read(data, name="a.warc"):
+    """Return the file's pages by URL, and its messages."""
+    entries = list(read_warc(name, open_stream(BytesIO(data), name), lambda url: 100_000))
+    pages = {one.response.url: one.response.body for one in entries if isinstance(one, Page)}
+    return pages, [one.message for one in entries if isinstance(one, Note)]
+
+
+def all_but(number):
+    return {url: body for url, body in BODIES.items() if url != f"{URL}/{number}"}
+
+
+@each_layout
+def test_each_page_is_read(pack):
+    assert read(pack(RECORDS)) == (BODIES, [])
+
+
+def test_a_file_that_warcio_wrote():
+    file = BytesIO()
+    writer = WARCWriter(file)
+    writer.write_record(writer.create_warcinfo_record("a.warc.gz", {"software": "warcio"}))
+    headers = StatusAndHeaders("200 OK", [("Content-Type", "text/html")], protocol="HTTP/1.1")
+    page = writer.create_warc_record(URL, "response", BytesIO(BODY), len(BODY), http_headers=headers)
+    writer.write_record(page)
+    assert read(file.getvalue()) == ({URL: BODY}, [])
+
+
+def test_other_records_are_skipped_by_kind():
+    records = [
+        request(URL),
+        record("revisit", URL, b""),
+        record("response", "dns:news.example", b"20240609"),
+        response(URL, b"\x89PNG" * 50_000, "Content-Type: image/png"),
+        response(URL, BODY, status="404 Not Found"),
+        response(URL, b""),
+        response(f"<{URL}>", BODY),
+    ]
+    *others, page = read_warc("a.warc", open_stream(BytesIO(b"".join(records))), lambda url: 100)
+    kinds = ["request", "revisit", "not HTTP", "not HTML", "status 404", "empty"]
+    assert others == [*map(Skipped, kinds)]
+    assert (page.source, page.response.url, page.fetched) == ("a.warc", URL, FETCHED)
+
+
+def chunked(body):
+    return b"5\r\n%b\r\n%x\r\n%b\r\n0\r\n\r\n" % (body[:5], len(body) - 5, body[5:])
+
+
+@pytest.mark.parametrize(
+    ("stored", "headers"),
+    [
+        (chunked(BODY), ["Transfer-Encoding: Chunked"]),
+        (gzip.compress(BODY), ["content-encoding: GZIP"]),
+        (zlib.compress(BODY), ["Content-Encoding: deflate"]),
+        (chunked(brotli.compress(BODY)), ["Transfer-Encoding: chunked", "Content-Encoding: br"]),
+        (BODY, ["Transfer-Encoding: chunked", "Content-Encoding: gzip", "Content-Length: 7"]),
+    ],
+    ids=["chunked", "gzip", "deflate", "chunked brotli", "unpacked by the archiver"],
+)
+def test_a_body_is_unpacked(stored, headers):
+    assert read(response(URL, stored, HTML, *headers)) == ({URL: BODY}, [])
+
+
+def test_a_page_about_warc_files_is_one_page():
+    body = b"<pre>\r\n\r\n" + RECORDS[0] + b"</pre>"
+    assert read(response(URL, body)) == ({URL: body}, [])
+
+
+def test_a_page_that_the_archiver_cut_is_given_with_a_note():
+    block = f"HTTP/1.1 200 OK\n{HTML}\n\n".encode() + BODY
+    pages, [note] = read(record("response", URL, block, "WARC-Truncated: length"))
+    assert (pages, note) == ({URL: BODY}, "the archive holds only the start of it")
+
+
+def with_length(one, length):
+    return one.replace(b"Content-Length: ", b"Content-Length: %b\r\nWas: " % length)
+
+
+DAMAGE = {
+    "first line": lambda one: b"XXXX" + one[4:],
+    "version": lambda one: one.replace(b"WARC/1.1", b"WARC/7.0"),
+    "no length": lambda one: one.replace(b"Content-Length", b"Content-Lungth"),
+    "bad length": lambda one: with_length(one, b"many"),
+    "short length": lambda one: with_length(one, b"100"),
+    "long length": lambda one: with_length(one, b"%d" % (len(one) + 300)),
+    "huge length": lambda one: with_length(one, b"9" * 15),
+    "cut header": lambda one: one[:45],
+    "cut body": lambda one: one[:-40],
+    "status": lambda one: one.replace(b"200 OK", b"two OK"),
+    "no URL": lambda one: one.replace(b"WARC-Target-URI", b"WARC-Target-URL"),
+    "packing": lambda one: response(URL, b"\x1f\x8b\x08junk" * 9, HTML, "Content-Encoding: gzip"),
+    "unknown packing": lambda one: response(URL, MEMBERS[1][9:], HTML, "Content-Encoding: lz"),
+}
+
+
+@each_layout
+@pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
+def test_a_damaged_record_costs_only_itself(pack, damage):
+    for number, one in enumerate(RECORDS):
+        pages, notes = read(pack([*RECORDS[:number], damage(one), *RECORDS[number + 1 :]]))
+        assert pages == all_but(number)
+        assert [note.split()[1].rstrip(":") for note in notes] == [str(number + 1)]
+
+
+@given(
+    st.integers(0, len(MEMBERS) - 1), st.floats(0, 1), st.binary(max_size=40), st.integers(1, 40)
+)
+def test_damaged_gzip_data_costs_only_its_record(number, share, noise, lost):
+    member = MEMBERS[number]
+    start = 10 + int(share * (len(member) - 11))  # Damage to the first ten bytes may do no harm.
+    damaged = member[:start] + bytes([member[start] ^ 1]) + noise + member[start + lost :]
+    pages, notes = read(b"".join([*MEMBERS[:number], damaged, *MEMBERS[number + 1 :]]))
+    assert all_but(number).items() <= pages.items() <= BODIES.items()
+    assert notes
+
+
+def test_a_file_whose_first_bytes_are_damaged():
+    pages, notes = read(b"XX" + b"".join(MEMBERS)[2:], "a.warc.gz")
+    assert (pages, len(notes)) == (all_but(0), 1)
+
+
+@pytest.mark.parametrize("parts", [RECORDS, MEMBERS], ids=["plain", "gzipped"])
+@given(number=st.integers(0, len(RECORDS) - 1), share=st.floats(0, 1))
+def test_a_cut_file_gives_all_its_whole_pages(parts, number, share):
+    cut = 1 + int(share * (len(parts[number]) - 20))
+    pages, notes = read(b"".join(parts[:number]) + parts[number][:cut])
+    assert (pages, len(notes)) == (dict(list(BODIES.items())[:number]), 1)
+
+
+@given(st.lists(st.sampled_from([*RECORDS[0].splitlines(True), MEMBERS[0]]) | st.binary()))
+def test_no_input_raises(pieces):
+    pages, _ = read(b"".join([*pieces, b"\r\n\r\n", RECORDS[2]]))
+    assert set(pages) <= set(BODIES)
+
+
+def test_a_bomb_is_refused_in_flat_memory():
+    spaces = b"<p>" + b" " * 100_000_000
+    inner = response(URL, gzip.compress(spaces, 1), HTML, "Content-Encoding: gzip")
+    data = gzip.compress(response(URL, spaces), 1) + gzip.compress(inner) + MEMBERS[0]
+    tracemalloc.start()
+    pages, notes = read(data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert list(pages) == [f"{URL}/0"]
+    assert ["larger than NEWSBODY_MAX_PAGE_SIZE" in note for note in notes] == [True, True]
+    assert peak < len(spaces) / 4
