@@ -1,9 +1,12 @@
-"""Writing to an item of any class without ever harming it."""
+"""Reading and writing an item of any class, without ever harming it."""
 
+import copy
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from itemadapter import ItemAdapter
+from scrapy import Item
 
 _MISSING = object()
 
@@ -12,20 +15,35 @@ class ItemFields:
     """An item's fields. An object that itemadapter does not know has none."""
 
     def __init__(self, item: Any) -> None:
+        self.item = item
         self._adapter = ItemAdapter(item) if ItemAdapter.is_item(item) else None
+
+    @property
+    def url(self) -> str | None:
+        """The ``url`` field. An item loader may have left it in a list."""
+        value = self._get("url")
+        if isinstance(value, list) and len(value) == 1:
+            value = value[0]
+        if value is _MISSING or not value or isinstance(value, list | dict | int):
+            return None
+        return str(value).strip()  # pydantic has a class for URLs
 
     def is_missing(self, name: str) -> bool:
         return self._get(name) is _MISSING
 
     def is_empty(self, name: str) -> bool:
         value = self._get(name)
-        return value is _MISSING or value is None or (isinstance(value, str) and not value)
+        if isinstance(value, str | list | tuple | set | dict):
+            return not value
+        if isinstance(value, int | float):
+            return name in _fields_with_default_zero(self.item.__class__) and value == 0
+        return value is _MISSING or value is None
 
     def is_vacant(self, name: str) -> bool:
         """Tell whether a field is declared and empty."""
         if self._adapter is None or not self.is_empty(name):
             return False
-        names = ItemAdapter.get_field_names_from_class(type(self._adapter.item))
+        names = ItemAdapter.get_field_names_from_class(type(self.item))
         return names is None or name in names
 
     def write(self, name: str, value: object) -> bool:
@@ -42,6 +60,22 @@ class ItemFields:
         if self._adapter is None or name not in iter(self._adapter):
             return _MISSING
         return self._adapter[name]
+
+
+def shallow_copy(item: Any) -> Any:
+    """Return a copy, or the item itself if its class allows none."""
+    with suppress(Exception):
+        return item.copy() if isinstance(item, Item) else copy.copy(item)
+    return item
+
+
+@lru_cache
+def _fields_with_default_zero(cls: type) -> frozenset[str]:
+    """Find declarations such as ``paywalled: bool = False``, which state no value of a spider's."""
+    with suppress(Exception):  # A class's type hints may not resolve.
+        declared = ItemAdapter.get_json_schema(cls).get("properties", {})
+        return frozenset(name for name in declared if declared[name].get("default") == 0)
+    return frozenset()
 
 
 def _exportable(value: object) -> object:

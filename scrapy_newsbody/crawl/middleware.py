@@ -24,12 +24,12 @@ class NewsBodyMiddleware:
         return cls(crawler)
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        if request.callback is NO_CALLBACK:  # robots.txt, and the files of media pipelines
+        if request.callback is NO_CALLBACK:  # robots.txt, further pages, media files
             return response
-        reading = self._service.reading(response, request)
-        if not reading.obstacle(response):
-            article = (await self._service.extract(response, reading)).article
+        visit = self._service.visit(response, request)
+        if not visit.obstacle:
+            article = (await self._service.finish(visit.job, response)).article
             if not self._service.has_pipeline:
                 dropped = article is not None and not article.is_article
-                self._service.record(response.url, reading, dropped=dropped)
+                self._service.record(response, dropped=dropped)
         return response

@@ -9,15 +9,18 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 from scrapy.http import Response
 
-from scrapy_newsbody.crawl.items import ItemFields
-from scrapy_newsbody.crawl.outcome import Outcome
+from scrapy_newsbody.article import Article
+from scrapy_newsbody.crawl.items import ItemFields, shallow_copy
+from scrapy_newsbody.crawl.matching import PageMatcher, carries_item
 from scrapy_newsbody.crawl.pairing import Pairing
-from scrapy_newsbody.crawl.reading import Reading
+from scrapy_newsbody.crawl.responses import is_fragment
 from scrapy_newsbody.crawl.service import Service
-from scrapy_newsbody.crawl.stats import Stat
+from scrapy_newsbody.crawl.settings import ITEM_RESULTS
+from scrapy_newsbody.crawl.stats import DROP_STATS, Stat
+from scrapy_newsbody.story import Story
 
 BODY_FORMATS = ("body", "markdown", "html")
-LIST_RESULTS = ("authors", "images")
+_UNKNOWN = Article(body="", xpath="", cluster_size=0, is_article=False)
 
 
 class NotAnArticle(DropItem):
@@ -25,7 +28,7 @@ class NotAnArticle(DropItem):
 
 
 class NewsBodyPipeline:
-    """Fills each item from the response that its callback ran on, or drops it as no article."""
+    """Fills each item from its own page, or drops it as no article."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._service = Service.of(crawler)
@@ -33,6 +36,7 @@ class NewsBodyPipeline:
         self._fields = self._service.config.fields
         formats = (self._fields[result] for result in BODY_FORMATS if result in self._fields)
         self._body_field = next(formats, None)
+        self._matcher = PageMatcher(self._service)
         self._counts: Counter[Stat] = Counter()
         self._warned_classes: set[str] = set()
         crawler.signals.connect(self._release_response, signals.item_dropped)
@@ -58,7 +62,8 @@ class NewsBodyPipeline:
         )
 
     async def process_item(self, item: Any) -> Any:
-        fields = ItemFields(item)
+        # The spider may yield its object again, and must not find our values in it.
+        fields = ItemFields(shallow_copy(item))
         provenance = self._pairing.current()
         if provenance.errback:
             fate = Stat.PASSED_ERRBACK
@@ -69,38 +74,62 @@ class NewsBodyPipeline:
         self._count(fate)
         if fate is Stat.PASSED_NO_BODY_FIELD:
             self._warn_of_class(type(item))
+        if fate is Stat.PASSED_OTHER_PAGE and self._counts[fate] == 1:
+            self._warn_of_other_page(fields.url, provenance.response)
         # A CSV feed takes its columns from the first item.
         for result, name in self._fields.items():
             if fields.is_missing(name):
-                fields.write(name, [] if result in LIST_RESULTS else "")
-        return item
+                fields.write(name, [] if getattr(_UNKNOWN, result, None) == [] else "")
+        return fields.item
 
     async def _process(self, fields: ItemFields, response: Response) -> Stat:
-        reading = self._service.reading(response, response.request)
-        if obstacle := reading.obstacle(response):
+        page = self._matcher.page_of(fields.url, response)
+        if obstacle := self._service.visit(page or response).obstacle:
             return obstacle
         has_body = self._body_field is not None and not fields.is_empty(self._body_field)
-        fate = Stat.PASSED_NO_BODY_FIELD
-        if any(map(fields.is_vacant, self._fields.values())):
-            outcome = await self._service.extract(response, reading)
-            self._drop_if_no_article(fields, response.url, reading, outcome)
-            fate = self._fill(fields, response.url, outcome)
-        self._service.record(response.url, reading, dropped=False)
+        if not any(map(fields.is_vacant, self._fields.values())):
+            fate = Stat.PASSED_NO_BODY_FIELD
+        elif page is None:
+            fate = Stat.PASSED_OTHER_PAGE
+        else:
+            fate = await self._fill_or_drop(fields, page, response)
+        if page and fate is not Stat.PASSED_OTHER_PAGE:
+            self._service.record(page, dropped=False)
         return Stat.PASSED_HAS_BODY if has_body else fate
 
-    def _drop_if_no_article(
-        self, fields: ItemFields, url: str, reading: Reading, outcome: Outcome
-    ) -> None:
-        article, least, name = outcome.article, reading.options.min_cluster_size, self._body_field
-        if article is None or article.is_article or not least:
-            return
+    async def _fill_or_drop(self, fields: ItemFields, page: Response, response: Response) -> Stat:
+        """The item is about *page*, and came with *response*. Mostly the two are one."""
+        job = self._service.visit(page).job
+        outcome = await self._service.finish(job, page)
+        if outcome.article is None:
+            return Stat.PASSED_LIMIT_EXCEEDED if outcome.over_limit else Stat.PASSED_FAILED
+        # Further pages are fetched only for an item that can take their text.
+        if self._body_field is None or fields.is_vacant(self._body_field):
+            story = await self._service.story(page, outcome)
+        else:
+            story = self._service.single_page(page, outcome)
+        if not story.is_article and (least := job.options.min_cluster_size):
+            is_supplement = carries_item(response.request) and is_fragment(response)
+            if page is not response or is_supplement:
+                return Stat.PASSED_OTHER_PAGE
+            self._drop(fields, page, story, least)
+        return self._fill(fields, story)
+
+    def _drop(self, fields: ItemFields, page: Response, story: Story, least: int) -> None:
+        """Raise `NotAnArticle`, unless the item has a body or can take none."""
+        name = self._body_field
         # Only a write tells whether a field is writable.
-        if name and fields.is_vacant(name) and fields.write(name, ""):
-            self._count(Stat.DROPPED)
-            self._service.record(url, reading, dropped=True)
-            message = f"No article in {url} (cluster size {article.cluster_size} < {least})"
-            self._service.log(logging.INFO, "%s", message)
-            raise NotAnArticle(message, log_level="DEBUG")  # Scrapy's line has the whole item.
+        if not (name and fields.is_vacant(name) and fields.write(name, "")):
+            return
+        self._count(Stat.DROPPED)
+        self._service.record(page, dropped=True)
+        message = f"No article in {page.url} (cluster size {story.cluster_size} < {least})"
+        if reason := story.drop_reason:
+            message += f": {reason}"
+            if reason in DROP_STATS:
+                self._service.count(DROP_STATS[reason])
+        self._service.log(logging.INFO, "%s", message)
+        raise NotAnArticle(message, log_level="DEBUG")  # Scrapy's line has the whole item.
 
     def _release_response(self, exception: BaseException) -> None:
         # The traceback ties the response into a reference cycle, and Scrapy 2.20 stops
@@ -108,28 +137,25 @@ class NewsBodyPipeline:
         if isinstance(exception, NotAnArticle):
             exception.__traceback__ = None
 
-    def _fill(self, fields: ItemFields, url: str, outcome: Outcome) -> Stat:
-        if outcome.article is None:
-            return Stat.PASSED_LIMIT_EXCEEDED if outcome.over_limit else Stat.PASSED_FAILED
+    def _fill(self, fields: ItemFields, story: Story) -> Stat:
         fate = Stat.PASSED_NO_BODY_FIELD
         for result, name in self._fields.items():
-            if fields.is_vacant(name):
-                value = self._value(url, outcome, result)
+            if result not in ITEM_RESULTS and fields.is_vacant(name):
+                value = self._value(story, result)
                 written = value is not None and fields.write(name, value)
                 if name == self._body_field and (written or value is None):
                     fate = Stat.FILLED if written else Stat.PASSED_FAILED
         return fate
 
-    def _value(self, url: str, outcome: Outcome, result: str) -> object:
-        if result in outcome.lost_fields:
+    def _value(self, story: Story, result: str) -> object:
+        """Return None for a result that is unknown, and report one that fails."""
+        if result in story.lost_fields:
             return None
         try:
-            return getattr(outcome.article, result)
+            return getattr(story, result)
         except Exception:
-            outcome.lost_fields.add(result)
-            self._service.count(Stat.FIELDS_FAILED)
-            message = "Could not compute %s of %s"
-            self._service.log(logging.ERROR, message, result, url, exc_info=True)
+            story.lost_fields.add(result)
+            self._service.report_failed_result(result, story.urls[0])
             return None
 
     def _count(self, fate: Stat) -> None:
@@ -148,3 +174,14 @@ class NewsBodyPipeline:
                 name,
                 self._body_field,
             )
+
+    def _warn_of_other_page(self, url: str | None, response: Response | None) -> None:
+        self._service.log(
+            logging.WARNING,
+            "An item with the url %r came with %s, which is not its page, so it gets no body."
+            " To give it one, call extract(response) in the callback of its own page. Further"
+            " such items are only counted, in %s.",
+            url,
+            response,
+            Stat.PASSED_OTHER_PAGE.value,
+        )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,6 +14,7 @@ from scrapy.utils.misc import load_object
 
 from scrapy_newsbody.article import FIELDS
 from scrapy_newsbody.crawl.sites.hosts import domains_of, host_of, parse_domain
+from scrapy_newsbody.extraction.refiners.learned.model import load_model
 from scrapy_newsbody.extractor import Extractor
 from scrapy_newsbody.options import Options
 
@@ -21,6 +23,9 @@ META_KEY = "newsbody"
 OPTIONS = tuple(option.name for option in fields(Options))
 MAX_TIMEOUT = 24 * 60 * 60
 DEFAULT_FIELDS = {"body": "body", "xpath": "body_xpath"}
+ITEM_RESULTS = ("duplicate_of",)
+"""The results that only a crawl can give, and no `Article` has."""
+RESULTS = (*FIELDS, *ITEM_RESULTS)
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,9 @@ class Config:
     worker_timeout: float
     site_memory: bool
     health_report: Path | None
+    store: Path | None
+    store_days: int
+    drop_duplicates: bool
 
     @classmethod
     def from_settings(cls, settings: BaseSettings) -> Self:
@@ -68,7 +76,10 @@ def override(options: Options, overrides: object) -> Options:
         if name not in OPTIONS:
             raise ValueError(f"{name!r} is not an option. {_suggestion(name, OPTIONS)}")
     changes = {name: _option_value(name, value) for name, value in overrides.items()}
-    return replace(options, **changes) if changes else options
+    options = replace(options, **changes) if changes else options
+    if changes.get("model"):
+        load_model(options.model)  # A bad file is refused now, and not on every page.
+    return options
 
 
 @contextmanager
@@ -141,8 +152,8 @@ def _fields(value: Any) -> dict[str, str]:
     if not isinstance(chosen, Mapping) or not chosen:
         raise ValueError(f"expected a dict or a list of results, not {value!r}")
     for result, field in chosen.items():
-        if result not in FIELDS:
-            raise ValueError(f"{result!r} is not a result. {_suggestion(result, FIELDS)}")
+        if result not in RESULTS:
+            raise ValueError(f"{result!r} is not a result. {_suggestion(result, RESULTS)}")
         if not isinstance(field, str) or not field:
             raise ValueError(f"{result} must go to a field's name, not to {field!r}")
         if list(chosen.values()).count(field) > 1:
@@ -150,10 +161,10 @@ def _fields(value: Any) -> dict[str, str]:
     return dict(chosen)
 
 
-def _count(value: Any) -> int:
+def _count(value: Any, least: int = 0) -> int:
     count = _decoded(value)
-    if type(count) is not int or count < 0:
-        raise ValueError(f"expected an integer of 0 or more, not {value!r}")
+    if type(count) is not int or count < least:
+        raise ValueError(f"expected an integer of {least} or more, not {value!r}")
     return count
 
 
@@ -179,5 +190,8 @@ _PARSERS: dict[str, tuple[Callable[[Any], Any], object]] = {
     "worker_timeout": (_seconds, 30),
     "site_memory": (_flag, False),
     "health_report": (_path, None),
+    "store": (_path, None),
+    "store_days": (partial(_count, least=1), 90),
+    "drop_duplicates": (_flag, False),
 }
 SETTINGS = tuple(map(_setting, (*OPTIONS, "sites", *_PARSERS)))

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from collections import deque
 from functools import cached_property
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -50,6 +51,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         # As a proxy, the server is asked for whole URLs.
         url = self.path if urlsplit(self.path).netloc else self.server.url + self.path
+        self.server.requests.append((url, self.headers))
         status, headers, content = self.server.pages.get(url, (404, {}, b""))
         self.send_response(status)
         for name, value in {"Content-Type": "text/html; charset=utf-8", **headers}.items():
@@ -69,6 +71,7 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.pages = {}
+        self.requests = deque(maxlen=1000)
 
     def add(self, path, content="", status=200, headers=None, *, host=None, **step):
         """Serve a page and return the step of a plan that fetches it.

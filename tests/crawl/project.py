@@ -45,6 +45,15 @@ class PydanticItem(pydantic.BaseModel, validate_assignment=True):
     body_xpath: str | None = None
 
 
+@dataclass
+class DefaultsItem:
+    name: str
+    body: str = ""
+    authors: list[str] = field(default_factory=list)
+    is_article: bool = False
+    cluster_size: int | None = None
+
+
 class BodilessItem(scrapy.Item):
     name = scrapy.Field()
     body_xpath = scrapy.Field()
@@ -82,6 +91,7 @@ class PlanSpider(scrapy.Spider):
     def __init__(self, plan):
         self.plan = plan
         self.responses = weakref.WeakSet()
+        self.shared = {}
 
     async def start(self):
         if self.settings.getbool("TEST_WITHOUT_GC"):
@@ -95,6 +105,7 @@ class PlanSpider(scrapy.Spider):
                 getattr(self, step.get("callback", "parse")),
                 errback=self.failed,
                 meta=step.get("meta"),
+                headers=step.get("headers"),
                 cb_kwargs={"name": name},
                 dont_filter=True,
             )
@@ -104,6 +115,23 @@ class PlanSpider(scrapy.Spider):
         step = self.plan[name]
         for cls in step.get("classes", ["dict"]):
             yield globals().get(cls, dict)(name=name, **step.get("own", {}))
+
+    def reuse(self, response, name):
+        self.shared.update(name=name, url=response.url)
+        yield self.shared
+
+    def build(self, response, name):
+        """Start an item, and carry it through the step's ``then`` URLs."""
+        step = self.plan[name]
+        item = {"name": name, "url": response.url} | step.get("own", {})
+        return self.carry(response, item, step["then"])
+
+    def carry(self, response, item, urls):
+        self.responses.add(response)
+        if not urls:
+            return item
+        arguments = {"item": item, "urls": urls[1:]}
+        return response.follow(urls[0], self.carry, cb_kwargs=arguments, dont_filter=True)
 
     def read(self, response, name):
         try:
@@ -156,6 +184,26 @@ class RefusingSpiderMiddleware:
     def process_spider_input(self, response):
         if response.meta.get("refuse"):
             raise ValueError("refused")
+
+
+class ReencodingMiddleware:
+    """As a browser's download handler does, it leaves the header as the server sent it."""
+
+    def process_response(self, request, response):
+        if encoding := request.meta.get("encode_as"):
+            return response.replace(body=response.text.encode(encoding), encoding=encoding)
+        return response
+
+
+class HoldingSpiderMiddleware:
+    """Yields each item with the response after its own."""
+
+    held = ()
+
+    async def process_spider_output(self, response, result):
+        items, self.held = self.held, [item async for item in result]
+        for item in items:
+            yield item
 
 
 class CustomPipeline(NewsBodyPipeline):

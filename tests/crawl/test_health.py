@@ -40,6 +40,15 @@ def test_a_wall_is_seen_where_stories_differ_only_in_their_query():
     assert "same body" in warning
 
 
+@pytest.mark.parametrize(("walled", "is_reported"), [(8, True), (6, False)])
+def test_a_mostly_paywalled_host_is_reported(walled, is_reported):
+    kept = [(f"/{n}", article(n)) for n in range(12)]
+    for _, page in kept[:walled]:
+        vars(page)["paywalled"] = True
+    problem = "8 of 12 article pages are paywalled, e.g. https://news.example/0"
+    assert warnings(kept) == [f"news.example looks broken: {problem}"] * is_reported
+
+
 def test_one_page_fetched_many_times_is_healthy():
     assert not warnings(("/1", article(1)) for _ in range(20))
 

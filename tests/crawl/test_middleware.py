@@ -76,14 +76,13 @@ def test_an_extractor_of_the_users_may_build_on_extract(server, start, workers):
     settings = {
         "ITEM_PIPELINES": {f"{PROJECT}.CustomPipeline": 1},
         "NEWSBODY_EXTRACTOR": f"{PROJECT}.ShoutingExtractor",
-        "NEWSBODY_FIELDS": "body,title",
+        "NEWSBODY_FIELDS": "body,title,confidence,paywalled",
         "NEWSBODY_WORKERS": str(workers),
     }
     crawl = start(plan, ADDON | settings).finish()
 
     body = pages.body(1).upper()
-    assert crawl.items == [
-        {"name": "story", "seen": body, "shared": True, "body": body, "title": ""}
-    ]
+    unknown = {"title": "", "confidence": "", "paywalled": ""}
+    assert crawl.items == [{"name": "story", "seen": body, "shared": True, "body": body, **unknown}]
     # The add-on left the subclass as the only pipeline.
     assert crawl.ours == {"items/filled": 1, "items/dropped": 1, "pages/extracted": 2}

@@ -80,7 +80,9 @@ def test_a_two_sentence_flash_is_kept(crawl):
 def test_a_page_without_an_article_is_dropped(crawl, server):
     assert "index" not in crawl.named
     assert crawl.stats["item_dropped_reasons_count/NotAnArticle"] == len(WRITABLE) + 1
-    assert f"No article in {server.url}/index (cluster size 0 < 50)" in crawl.logged("INFO")
+    reason = extract(pages.INDEX).drop_reason
+    line = f"No article in {server.url}/index (cluster size 0 < 50): {reason}"
+    assert line in crawl.logged("INFO")
     assert "Dropped:" not in crawl.log
 
 
@@ -124,7 +126,9 @@ def test_failures_are_logged_with_their_cause(crawl):
 
 def test_every_item_is_counted_once(crawl):
     reasons = [*PASSED.values(), *["has_body"] * 2, *["no_body_field"] * 2 * len(UNWRITABLE)]
+    drops = [extract(pages.INDEX).drop_reason] * len(WRITABLE) + ["too_short"]
     assert crawl.ours == {
+        **{f"drop_reason/{reason}": drops.count(reason) for reason in drops},
         "items/filled": 5,
         "items/dropped": 6,
         **{f"items/passed/{reason}": reasons.count(reason) for reason in reasons},
@@ -146,6 +150,7 @@ RICH = pages.story(
     '“Quoted”, &lt;b&gt; &amp; "more", said the mayor\x0b, in 港口 and on a second\x01 occasion.',
     '<img src="/photos/bridge.jpg" width="800" height="600">' + pages.paragraphs(8)[0],
     head='<meta name="author" content="Ann Lee"><meta http-equiv="content-language" content="en">'
+    '<meta name="keywords" content="bridges, roads">'
     '<meta property="article:published_time" content="2024-06-09T08:30:00+02:00">',
 )
 
@@ -167,8 +172,10 @@ def test_every_result_reads_back_whole_from_each_feed(server, start, workers):
     article = extract(RICH, plan["rich"]["url"])
     assert article.authors == ["Ann Lee"]
     image = {"url": f"{server.url}/photos/bridge.jpg", "alt": "", "caption": ""}
-    expected = {result: getattr(article, result) for result in FIELDS}
-    expected |= {"images": [image], "modified": ""}
+    values = {result: getattr(article, result) for result in FIELDS}
+    expected = {result: "" if value is None else value for result, value in values.items()}
+    expected["images"] = [image]
+    assert (expected["tags"], expected["paywalled"]) == (["bridges", "roads"], False)
     assert {result: crawl.named["rich"][f"the_{result}"] for result in FIELDS} == expected
 
     [row] = [r for r in csv.DictReader(io.StringIO(crawl.read("items.csv"))) if r["name"] == "rich"]
@@ -176,7 +183,9 @@ def test_every_result_reads_back_whole_from_each_feed(server, start, workers):
     assert row["the_authors"] == node.findtext("the_authors/value") == "Ann Lee"
     assert ast.literal_eval(row["the_images"]) == [image]
     assert {part.tag: part.text or "" for part in node.find("the_images/value")} == image
-    for result in set(FIELDS) - {"authors", "images"}:
+    lists = {result for result in FIELDS if isinstance(expected[result], list)}
+    assert lists == {result for result in FIELDS if crawl.named["first"][f"the_{result}"] == []}
+    for result in set(FIELDS) - lists:
         assert row[f"the_{result}"] == node.findtext(f"the_{result}") == str(expected[result])
 
     assert crawl.named["broken"] == crawl.named["rich"] | {"name": "broken", "the_title": ""}

@@ -28,6 +28,9 @@ def test_defaults():
         worker_timeout=30,
         site_memory=False,
         health_report=None,
+        store=None,
+        store_days=90,
+        drop_duplicates=False,
     )
 
 
@@ -40,6 +43,7 @@ def test_defaults():
         ("LINK_RATIO", "page", "page"),
         ("MAX_PAGE_SIZE", "1000", 1000),
         ("CONTENT_SELECTOR", "", None),
+        ("TIMEZONE", "-0500", "-0500"),
         ("EXCLUDE_SELECTORS", "[hidden], .ad", ["[hidden], .ad"]),
         ("EXCLUDE_SELECTORS", '[".a", "//b[contains(., 1)]"]', [".a", "//b[contains(., 1)]"]),
         ("EXCLUDE_LINES", "2024", ["2024"]),
@@ -78,6 +82,9 @@ def test_a_command_line_string_means_its_value(name, text, value):
         ("SITES", {"a.example": {"exclude_selectors": ["//["]}}, "a.example: exclude_selectors"),
         ("EXTRACTOR", "no.such.Class", "No module named"),
         ("EXTRACTOR", "pathlib.Path", "extract"),
+        ("MODEL", "no-such-model.npz", "no-such-model.npz"),
+        ("SITES", {"a.example": {"model": __file__}}, "a.example: "),
+        ("STORE_DAYS", 0, "1 or more"),
         ("WORKERS", True, "an integer"),
         ("WORKER_TIMEOUT", 0, "positive"),
         ("SITE_MEMORY", "maybe", "True"),
@@ -121,6 +128,7 @@ def test_site_rules_cover_subdomains_and_the_narrowest_wins():
     ("name", "settings"),
     [
         ("NEWSBODY_WORKER", ADDON | {"NEWSBODY_WORKER": 2}),
+        ("NEWSBODY_MODEL", PIPELINE | {"NEWSBODY_MODEL": "job.json"}),
         ("NEWSBODY_HEALTH_REPORT", PIPELINE | {"NEWSBODY_HEALTH_REPORT": "job.json/health.json"}),
         (
             "NEWSBODY_WORKERS: a worker died",

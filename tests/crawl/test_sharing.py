@@ -33,6 +33,13 @@ def test_neither_the_sharing_nor_the_article_holds_the_response():
     assert article.title == "Harbour news"
 
 
+def test_bytes_are_decoded_as_their_content_type_says():
+    line = "Café owners on the quay say that the old bridge must be repaired before the winter."
+    page = pages.page([line])
+    article = extract(page.encode("cp1252"), content_type="text/html; charset=windows-1251")
+    assert article.body.startswith("Cafй owners")
+
+
 def test_what_is_no_page_is_refused():
     with pytest.raises(TypeError, match="Response, str or bytes, not int"):
         extract(1)

@@ -72,7 +72,7 @@ def test_only_broken_hosts_are_warned_of(crawl):
         "paywall.example looks broken: 5 or more URLs gave the same body"
         " (a paywall or consent page?)",
         "redesigned.example looks broken: content_selector matched no text on 3 of 3 article pages",
-        "strict.example looks broken: 6 of 6 article pages were dropped",
+        "strict.example looks broken: 6 of 6 article pages were dropped (too_short: 6)",
     ]
     assert crawl.ours["site_health/unhealthy_hosts"] == 3
 
@@ -85,6 +85,7 @@ def test_the_report_describes_each_host(crawl):
     assert healthy["typical_size"] == pytest.approx(len(pages.body(1)), rel=0.25)
     assert healthy["usual_xpath"] == crawl.named["healthy.example/news/1"]["body_xpath"]
     assert healthy["problems"] == {}
+    assert report["strict.example"]["drop_reasons"] == {"too_short": 6}
     assert healthy["samples"]["dropped"] == ["http://healthy.example/video/1"]
     same_body = report["paywall.example"]["samples"]["same_body"]
     assert {crawl.named[url.removeprefix("http://")]["body"] for url in same_body} == {

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.crawl import pages
-from tests.crawl.harness import ADDON, PIPELINE, TROUBLED, wait_until
+from tests.crawl.harness import ADDON, PIPELINE, PROJECT, TROUBLED, wait_until
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -35,6 +35,23 @@ def test_a_worker_that_dies_or_hangs_costs_no_item(server, start):
     assert f"Replaced a worker that hung for 5 s, at {server.url}/hang-once" in warnings
     assert f"Replaced a worker that died (exit code 3), at {server.url}/die-once" in warnings
     assert crawl.process.pid not in {pid for pid, _ in crawl.calls}
+
+
+@posix
+def test_workers_decode_as_the_crawl_does_and_need_no_standard_error(server, start):
+    page = pages.page([pages.ZH_FLASH], head='<meta charset="big5">')
+    plan = {
+        "stale tag": server.add("/stale", page, headers={"Content-Type": "text/html"}),
+        "browser": server.add("/browser", page, meta={"encode_as": "utf-16-le"}),
+    }
+    settings = {
+        "DOWNLOADER_MIDDLEWARES": {f"{PROJECT}.ReencodingMiddleware": 900},
+        "NEWSBODY_WORKERS": 1,
+        "TEST_CLOSE_STDERR": True,
+    }
+    crawl = start(plan, PIPELINE | settings).finish()
+    assert [item["body"] for item in crawl.items] == [pages.ZH_FLASH] * 2
+    assert "workers/replaced" not in crawl.ours
 
 
 @posix

@@ -32,6 +32,7 @@ class HostHealth:
 
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
+        self._drop_reasons: Counter[str] = Counter()
         self._samples: dict[str, list[str]] = {}
         self._latest: deque[KeptPage] = deque(maxlen=WINDOW)
         self._same_body: list[str] = []
@@ -44,15 +45,9 @@ class HostHealth:
             self._note("dropped_listings", url)
         else:
             self._note("dropped" if dropped else "kept", url)
-            if article.is_article and article.cluster_size:
-                self._remember(
-                    KeptPage(url, article.cluster_size, article.xpath, hash(article.body))
-                )
-            if not article.selector_missed:
-                self._misses_in_a_row = 0
-            elif article.is_article or not is_listing_url(url):
-                self._misses_in_a_row += 1
-                self._note("selector_missed", url)
+            if dropped and article.drop_reason:
+                self._drop_reasons[article.drop_reason] += 1
+            self._inspect(url, article)
 
     def problems(self) -> dict[str, str]:
         """Describe each problem, under the name that its sample URLs have."""
@@ -61,6 +56,10 @@ class HostHealth:
         problems = {}
         if dropped >= MANY and 2 * dropped > pages:
             problems["dropped"] = f"{dropped} of {pages} article pages were dropped"
+            if reasons := self._drop_reasons.most_common():
+                problems["dropped"] += f" ({', '.join(f'{why}: {n}' for why, n in reasons)})"
+        if (paywalled := self._counts["paywalled"]) >= MANY and 2 * paywalled > pages:
+            problems["paywalled"] = f"{paywalled} of {pages} article pages are paywalled"
         if self._has_wall():
             problems["same_body"] = (
                 f"{len(self._same_body)} or more URLs gave the same body"
@@ -83,6 +82,8 @@ class HostHealth:
             "kept": self._counts["kept"],
             "dropped": self._counts["dropped"] + self._counts["dropped_listings"],
             "dropped_listings": self._counts["dropped_listings"],
+            "drop_reasons": dict(self._drop_reasons.most_common()),
+            "paywalled": self._counts["paywalled"],
             "failed": self._counts["failed"],
             "selector_missed": self._counts["selector_missed"],
             "typical_size": median_low(sizes) if sizes else None,
@@ -90,6 +91,17 @@ class HostHealth:
             "problems": self.problems(),
             "samples": self.samples(),
         }
+
+    def _inspect(self, url: str, article: Article) -> None:
+        if article.paywalled:
+            self._note("paywalled", url)
+        if article.is_article and article.cluster_size:
+            self._remember(KeptPage(url, article.cluster_size, article.xpath, hash(article.body)))
+        if not article.selector_missed:
+            self._misses_in_a_row = 0
+        elif article.is_article or not is_listing_url(url):
+            self._misses_in_a_row += 1
+            self._note("selector_missed", url)
 
     def _note(self, kind: str, url: str) -> None:
         self._counts[kind] += 1

@@ -1,23 +1,21 @@
 """The pool of worker processes."""
 
-import asyncio
 from concurrent.futures import Future
 from dataclasses import fields, replace
 from queue import SimpleQueue
 from threading import Thread
 from traceback import format_exc
-from typing import Any
 
 from scrapy.http import Response
-from scrapy.utils.asyncio import is_asyncio_available
-from twisted.internet.defer import Deferred
 
-from scrapy_newsbody.article import Article
-from scrapy_newsbody.crawl.outcome import Outcome
+from scrapy_newsbody.article import FIELDS, Article
+from scrapy_newsbody.crawl.futures import shared_future
 from scrapy_newsbody.crawl.settings import Config
 from scrapy_newsbody.crawl.workers.worker import Task, Worker, WorkerLost
 from scrapy_newsbody.extractor import Extractor
+from scrapy_newsbody.jobs import Outcome
 from scrapy_newsbody.options import Options
+from scrapy_newsbody.page.source import Source
 
 TRIES = 2  # A page that costs two workers is taken to be the cause.
 
@@ -30,8 +28,8 @@ class Pool:
     """
 
     def __init__(self, extractor: Extractor, config: Config) -> None:
-        eager = {field.name for field in fields(Article)}
-        self._fields = tuple(name for name in config.fields if name not in eager)
+        lazy = set(FIELDS) - {field.name for field in fields(Article)} - {"next_page", "paywalled"}
+        self._fields = tuple(name for name in config.fields if name in lazy)
         self._queue: SimpleQueue[tuple[Task, Future[Outcome]] | None] = SimpleQueue()
         workers = _start_workers(extractor, config)
         self._threads = [Thread(target=self._feed, args=(one,), daemon=True) for one in workers]
@@ -39,17 +37,19 @@ class Pool:
             thread.start()
 
     def submit(self, response: Response, options: Options) -> Future[Outcome]:
+        headers = response.headers.copy()
+        # The response may know its encoding better than its header does.
+        if content_type := Source.of(response).content_type:
+            headers["Content-Type"] = content_type.encode("latin-1")
         arguments = {
             "url": response.url,
             "status": response.status,
-            "headers": dict(response.headers.items()),
+            "headers": dict(headers.items()),
             "body": response.body,
-            "encoding": getattr(response, "_encoding", None),  # as in Source.of
         }
-        job: Future[Outcome] = Future()
-        job.set_running_or_notify_cancel()  # Items share a job: none may cancel it for the rest.
-        self._queue.put((Task(arguments, options, self._fields), job))
-        return job
+        future = shared_future()
+        self._queue.put((Task(arguments, options, self._fields), future))
+        return future
 
     def close(self) -> None:
         for _ in self._threads:
@@ -58,12 +58,12 @@ class Pool:
             thread.join()
 
     def _feed(self, worker: Worker) -> None:
-        for task, job in iter(self._queue.get, None):
+        for task, future in iter(self._queue.get, None):
             try:
                 outcome = _run(worker, task)
             except Exception:  # No process could be started, or the result could not be unpickled.
                 outcome = Outcome(error=format_exc().rstrip())
-            job.set_result(outcome)
+            future.set_result(outcome)
         worker.stop()
 
 
@@ -93,19 +93,7 @@ def _run(worker: Worker, task: Task) -> Outcome:
         except WorkerLost as loss:
             losses.append(str(loss))
         else:
-            skipped = set(task.fields).difference(current.fields)
-            return replace(outcome, lost_fields=skipped, lost_workers=losses)
+            outcome.lost_fields = set(task.fields).difference(current.fields)
+            outcome.lost_workers = losses
+            return outcome
     return Outcome(error=f"it cost {len(losses)} workers", lost_workers=losses)
-
-
-async def completion(job: Future[Outcome]) -> None:
-    """Wait for *job* without blocking the crawl, under any reactor or none."""
-    if is_asyncio_available():
-        await asyncio.wrap_future(job)
-        return
-    from twisted.internet import reactor  # Importing it earlier would install one.
-
-    running: Any = reactor
-    done: Deferred[None] = Deferred()
-    job.add_done_callback(lambda _: running.callFromThread(done.callback, None))
-    await done

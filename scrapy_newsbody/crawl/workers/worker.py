@@ -8,13 +8,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
+from pathlib import Path
 from threading import Event, Thread, Timer
 from typing import Any
 
 from scrapy.http import HtmlResponse
 
-from scrapy_newsbody.crawl.outcome import Outcome, attempt
 from scrapy_newsbody.extractor import Extractor
+from scrapy_newsbody.jobs import Outcome, attempt
 from scrapy_newsbody.options import Options
 
 START_TIMEOUT = 120  # Imports are slow on a busy machine, and are no page's fault.
@@ -94,21 +95,24 @@ def _serve(pipe: Connection, extractor: Extractor, timeout: float) -> None:
     # Ctrl-C goes to the whole process group, and the crawl still needs the pages in flight.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_exit_with_parent, daemon=True).start()
-    with suppress(EOFError, ConnectionError):
+    # Standard error may be closed.
+    with suppress(EOFError, ConnectionError), Path(os.devnull).open("w") as nowhere:
         pipe.send("ready")
         while True:
             task = pipe.recv()
             # If the crawl is killed while C code hangs with the GIL, only this ends the worker.
-            faulthandler.dump_traceback_later(2 * timeout, exit=True)
+            faulthandler.dump_traceback_later(2 * timeout, file=nowhere, exit=True)
             pipe.send(_perform(extractor, task))
             faulthandler.cancel_dump_traceback_later()
 
 
 def _perform(extractor: Extractor, task: Task) -> Outcome:
     outcome = attempt(extractor, HtmlResponse(**task.response), task.options)
-    for name in task.fields:
-        with suppress(Exception):  # The pipeline asks again, and reports the error.
-            getattr(outcome.article, name)
+    # The tree stays here, so compute all that joining, site health and the items will ask for.
+    wanted = [(outcome, "pager"), *((outcome.article, one) for one in ("paywalled", *task.fields))]
+    for holder, name in wanted:
+        with suppress(Exception):  # The crawl asks again, and reports the error.
+            getattr(holder, name)
     return outcome
 
 
