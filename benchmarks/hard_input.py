@@ -3,15 +3,19 @@
 Each page is read in a process of its own, under a cap on CPU time and on memory.
 """
 
+import gzip
 import resource
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from benchmarks import awkward
+from benchmarks.processes import COMMAND, measure
 from benchmarks.tables import print_table
+from benchmarks.warc_records import HTML, response
 from scrapy_newsbody import LimitExceeded, extract
 from scrapy_newsbody.article import FIELDS
 
@@ -77,9 +81,35 @@ def growth_rows() -> Iterator[list[str]]:
         yield [f"{count:,} {shape}", *times, ", ".join(grown)]
 
 
+def warc_bombs() -> dict[str, bytes]:
+    """Return small WARC files with a record of a gigabyte, and then one sound page."""
+    url, size = "https://news.example/", 1_000 * awkward.MB
+    spaces = gzip.compress(b" " * awkward.MB) * 1_000  # Gzip data may be joined end to end.
+    head = response(url, b"<p>")
+    start = head.replace(b"Content-Length: ", b"Content-Length: %d\r\nWas: " % size)
+    packed = response(url, spaces, HTML, "Content-Encoding: gzip")
+    bombs = {
+        "warc_bomb_record": gzip.compress(start) + spaces,
+        "warc_bomb_content_encoding": gzip.compress(packed),
+        "warc_bomb_header": gzip.compress(b"WARC/1.1\r\nWARC-Type: response") + spaces,
+    }
+    sound = gzip.compress(response(url, awkward.page(awkward.ENGLISH.html()).encode()))
+    return {name: bomb + sound for name, bomb in bombs.items()}
+
+
+def bomb_rows() -> Iterator[list[str]]:
+    with TemporaryDirectory() as folder:
+        for name, bomb in warc_bombs().items():
+            path = Path(folder, f"{name}.warc.gz")
+            path.write_bytes(bomb)
+            run = measure([*COMMAND, "-f", "jsonl", str(path)])
+            yield [name, str(run.lines), f"{run.seconds:.2f}", f"{run.megabytes:.0f}"]
+
+
 def main() -> None:
     print_table(["Page", "body, s", "MB", "every field, s", "MB"], awkward_rows())
     print_table(["ms at 1x, 10x", "body", *LAZY_FIELDS, "MB added"], growth_rows())
+    print_table(["Archive", "sound pages read, of 1", "s, with start-up", "MB"], bomb_rows())
 
 
 if __name__ == "__main__":
