@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from scrapy_newsbody.metadata.details.fields import Details
     from scrapy_newsbody.metadata.fields import Metadata
     from scrapy_newsbody.metadata.images.choice import Image
+    from scrapy_newsbody.render.tree import Node
 
 FIELDS = (
     "body",
@@ -67,6 +68,12 @@ class Origin:
         from scrapy_newsbody.metadata.details.fields import Details
 
         return Details(self.extraction, self.metadata.title)
+
+    @cached_property
+    def outline(self) -> "Node":
+        from scrapy_newsbody.render.outline import outline
+
+        return outline(self.extraction)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Origin, (self.source, self.options)
@@ -198,11 +205,11 @@ class Article:
         """The body as Markdown."""
         from scrapy_newsbody.render.markdown import render_markdown
 
-        return render_markdown(self.origin.extraction) if self.origin else None
+        return render_markdown(self.origin.outline) if self.origin else None
 
     @cached_property
     def html(self) -> str | None:
         """The body as HTML that is safe to embed."""
         from scrapy_newsbody.render.html import render_html
 
-        return render_html(self.origin.extraction) if self.origin else None
+        return render_html(self.origin.outline) if self.origin else None

@@ -1,10 +1,11 @@
 """Absolute, safe URLs for links and images."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from urllib.parse import quote, urljoin, urlsplit
 
+from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.page.document import Document
 
 WEB_SCHEMES = frozenset({"http", "https"})
@@ -20,17 +21,13 @@ _UNSAFE = re.compile(r'[\s\x00-\x1f\x7f-\x9f"<>`|\ud800-\udfff\ufffe\uffff]')
 
 def base_url(document: Document, url: str | None) -> str:
     """Return what the page's URLs are relative to. A saved page may know its own address."""
-    url = url or next(filter(None, (absolute(href, "") for href in canonicals(document))), "")
+    url = url or absolute(next(canonicals(document), None), "") or ""
     bases = (base.get("href") for root in document.roots for base in root.iter("base"))
     return resolve(next(filter(None, bases), None), url) or url
 
 
-def canonicals(document: Document) -> list[str]:
-    """Return the targets of the page's canonical links, as they are written."""
-    links = (link for root in document.roots for link in root.iter("link"))
-    return [
-        link.get("href", "") for link in links if "canonical" in link.get("rel", "").lower().split()
-    ]
+def canonicals(document: Document) -> Iterator[str]:
+    return Declarations(document).links("canonical")
 
 
 def absolute(url: str | None, base: str) -> str | None:

@@ -4,10 +4,8 @@ from html import escape
 
 import nh3
 
-from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.page.tags import name_set
 from scrapy_newsbody.page.urls import LINK_SCHEMES
-from scrapy_newsbody.render.outline import outline
 from scrapy_newsbody.render.tree import Node
 
 _VOID = name_set("br img")
@@ -30,8 +28,8 @@ _SANITISER = nh3.Cleaner(
 )
 
 
-def render_html(extraction: Extraction) -> str:
-    return _SANITISER.clean("\n".join(map(_write, outline(extraction).children)))
+def render_html(outline: Node) -> str:
+    return _SANITISER.clean("\n".join(map(_write, outline.children)))
 
 
 def _write(node: Node | str) -> str:

@@ -1,12 +1,14 @@
-"""The body as CommonMark, with GitHub's tables."""
+"""The body as CommonMark, with GitHub's tables.
+
+markdownify and html-to-markdown cannot stand in for this: both let a page's text become markup,
+and lose emphasis beside Chinese punctuation.
+"""
 
 import re
 from collections.abc import Iterator
 from typing import cast
 
-from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.render.markdown_inline import fence, write_inline
-from scrapy_newsbody.render.outline import outline
 from scrapy_newsbody.render.tree import Node
 
 # Markdown has no merged cells, so empty ones stand in for them, up to this column.
@@ -17,8 +19,8 @@ _LINE_BREAK = "  \n"
 _BLOCK_START = re.compile(r"[0-9]{1,9}(?=[.)](?: |$))|(?=[#>+=|-]|:-)")
 
 
-def render_markdown(extraction: Extraction) -> str:
-    return _blocks(outline(extraction))
+def render_markdown(outline: Node) -> str:
+    return _blocks(outline)
 
 
 def _nodes(parent: Node) -> list[Node]:
@@ -73,7 +75,10 @@ def _code(node: Node) -> str:
 
 def _items(node: Node, other_marker: bool) -> Iterator[str]:
     for number, item in enumerate(_nodes(node), int(node.attributes.get("start", 1))):
-        marker = f"{number}{'.)'[other_marker]} " if node.tag == "ol" else f"{'-+'[other_marker]} "
+        if node.tag == "ol":
+            marker = f"{number}) " if other_marker else f"{number}. "
+        else:
+            marker = "+ " if other_marker else "- "
         first, *lines = _blocks(item).split("\n")
         yield marker + first
         yield from (line and " " * len(marker) + line for line in lines)

@@ -54,7 +54,8 @@ class Marks:
     @cached_property
     def urls(self) -> set[str | None]:
         """Where the links lead."""
-        return {step[2].get("href") for path in self._paths.values() for step in path}
+        paths = self._paths.values()
+        return {attributes.get("href") for path in paths for _, _, attributes in path}
 
     def spans(self, block: int) -> Iterator[tuple[Path, str]]:
         """Yield the block's text, exactly as the body has it. No mark starts or ends in a space."""
@@ -86,8 +87,9 @@ def _extend(path: Path, element: Element, base: str) -> Path:
         if not (url := resolve(element.get("href"), base, LINK_SCHEMES)):
             return path
         attributes["href"] = url
-    place = len(path) - (bool(path) and path[-1][1] == "code")
-    return (*path[:place], (0, tag, attributes), *path[place:])
+    step = 0, tag, attributes
+    is_in_code = bool(path) and path[-1][1] == "code"
+    return (*path[:-1], step, path[-1]) if is_in_code else (*path, step)
 
 
 def _advance(text: str, position: int, count: int) -> int:

@@ -24,20 +24,16 @@ _LANGUAGE = re.compile(
 
 
 def outline(extraction: Extraction) -> Node:
-    """Return the body's tree. It is kept with the record, as a cached property would be."""
-    cache = vars(extraction)
-    if "outline" not in cache:
-        cache["outline"] = _Outliner(extraction).build()
-    return cache["outline"]  # type: ignore[no-any-return]
+    """Return the body as a tree of paragraphs, lists, quotes and tables."""
+    return _Outliner(extraction).build()
 
 
 class _Outliner:
     def __init__(self, extraction: Extraction) -> None:
         self._content = extraction.body
         self._frames = Frames(self._content)
-        self._marks = Marks(
-            self._content, base_url(extraction.page.blocks.document, extraction.url)
-        )
+        base = base_url(extraction.page.blocks.document, extraction.url)
+        self._marks = Marks(self._content, base)
         # A quoted post has its own link.
         embeds = place_embeds(extraction).items()
         self._media = {node: _link(url) for node, url in embeds if url not in self._marks.urls}
@@ -49,21 +45,20 @@ class _Outliner:
         kept = content.kept
         holders = self._frames.nearest[content.blocks.owners[kept]]
         kinds = _kinds(content, self._frames.cells[holders])
-        columns = kept.tolist(), holders.tolist(), self._marks.marked[kept].tolist()
+        gaps = separators(content)
         textless = self._textless()
         path: Path = ()
         previous = None
-        for index, (block, holder, marked, kind, separator) in enumerate(
-            zip(*columns, kinds, separators(content), strict=True)
-        ):
+        for index, (block, holder) in enumerate(zip(kept.tolist(), holders.tolist(), strict=True)):
+            kind = kinds[index]
             while textless and textless[-1][0] == index:
                 self._add_textless(textless.pop()[1])
                 previous = previous if kind == _IN_CELL else None
-            if (holder, kind) == previous and kind != "pre" and separator != "\n\n":
+            if (holder, kind) == previous and kind != "pre" and gaps[index] != "\n\n":
                 tree.at(path).append(_BREAK)
             else:
                 path = self._frames.paths[holder] + self._paragraph(block, kind)
-            if marked:
+            if self._marks.marked[block]:
                 for marks, text in self._marks.spans(block):
                     tree.at(path + marks).append(text)
             else:

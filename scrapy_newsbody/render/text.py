@@ -13,7 +13,7 @@ _ITEM = tags.tag_set("li dt dd")
 def render_text(content: Content) -> str:
     """Part paragraphs by a blank line, list items and rows by a line break, cells by a tab."""
     lines = map(content.blocks.text, content.kept.tolist())
-    return "".join(map(str.__add__, separators(content), lines))
+    return "".join([gap + line for gap, line in zip(separators(content), lines, strict=True)])
 
 
 def separators(content: Content) -> list[str]:

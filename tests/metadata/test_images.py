@@ -83,6 +83,11 @@ def test_case(name):
     assert [image["url"] for image in found.images] == CASES[name]["images"]
 
 
+def test_a_pictures_sources_are_read_for_its_first_image_alone():
+    picture = f'<picture><source srcset="/large.jpg"><img src="/small.jpg">{PHOTO}</picture>'
+    assert paths(picture) == ["/large.jpg", "/photo.jpg"]
+
+
 def test_a_described_drawing_is_no_icon():
     assert paths('<img src="/a.svg" alt="Herring prices since January">') == ["/a.svg"]
 

@@ -49,7 +49,7 @@ def test_markup_is_rebuilt(markup, expected):
     assert html_of(markup) == expected
 
 
-def test_the_sanitiser_stops_what_the_outline_should_never_hold(monkeypatch):
+def test_the_sanitiser_stops_what_the_outline_should_never_hold():
     link = Node("a", {"href": "javascript:a()", "onclick": "b()"}, ["c"])
-    monkeypatch.setattr(html, "outline", lambda _: Node("", {}, [Node("script", {}, ["d"]), link]))
-    assert html.render_html(None).strip() == '<a rel="noopener noreferrer">c</a>'
+    outline = Node("", {}, [Node("script", {}, ["d"]), link])
+    assert html.render_html(outline).strip() == '<a rel="noopener noreferrer">c</a>'

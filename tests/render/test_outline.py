@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scrapy_newsbody import extract
-from scrapy_newsbody.render.outline import outline
 from tests.crawl.harness import ROOT
 from tests.render.pages import BLOCKS, PARSER, URL, article, parse, words_shown
 
@@ -75,8 +74,8 @@ def test_an_empty_page_is_empty_in_each_format():
 
 
 def test_the_structure_is_built_once():
-    extraction = article("<p>Text</p>").origin.extraction
-    assert outline(extraction) is outline(extraction)
+    origin = article("<p>Text</p>").origin
+    assert origin.outline is origin.outline
 
 
 GROWING = {

@@ -30,11 +30,11 @@ _NEWS = re.compile(r"\bnews\b|nachrichten|noticias|новости|新[闻聞]|�
 def find_tags(declared: Declarations, lines: Lines, topic: Topic) -> Sourced[list[str]]:
     for values, source in _candidates(declared, lines, topic):
         tags: dict[str, str] = {}
-        for tag in _split(values, topic.title):
+        for tag in islice(_split(values, topic.title), MOST_VALUES):
             if is_category(tag, declared, topic.title) and not _INTERNAL.search(tag):
                 tags.setdefault(letters(tag), tag)
         if tags:
-            return Sourced(list(tags.values())[:MOST_VALUES], source)
+            return Sourced(list(tags.values()), source)
     return Sourced([], None)
 
 

@@ -51,11 +51,15 @@ def _addresses(image: Element) -> Iterator[str]:
 
 
 def _sources(image: Element) -> list[Element]:
-    """Return the ``source`` elements of the image's ``picture``, in order."""
+    """Return the ``source`` elements of the image's ``picture``. Only its first image has any."""
     # The parser takes `source` for a container, so each may hold the next, and the image.
     holders = takewhile(lambda up: up.tag in ("source", "picture"), image.iterancestors())
-    outermost = list(islice(holders, MOST_SOURCES))[-1:]
-    return [one for up in outermost for one in islice(up.iter("source"), MOST_SOURCES)]
+    *_, picture = image, *islice(holders, MOST_SOURCES)
+    inside = islice(picture.iter(), MOST_SOURCES + 1)
+    before = list(takewhile(lambda element: element is not image, inside))
+    if len(before) > MOST_SOURCES or any(element.tag == "img" for element in before):
+        return []
+    return [element for element in before if element.tag == "source"]
 
 
 def _srcset(element: Element) -> Iterator[Candidate]:
