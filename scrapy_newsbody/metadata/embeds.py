@@ -58,27 +58,29 @@ def find_embeds(extraction: Extraction) -> list[str]:
 
 def place_embeds(extraction: Extraction) -> dict[int, str]:
     """Return the embeds' URLs by their nodes in the body's document, in order, each once."""
-    content = extraction.body
-    if not len(content.kept):
-        return {}
-    document = content.blocks.document
-    headline = extraction.headline.block if content is extraction.page else None
     base = base_url(extraction.page.blocks.document, extraction.url)
-    found: dict[int, str] = {}
-    end = 0
-    nodes = near_article(content, headline, _MAY_EMBED)
-    # What holds the story's text may name its video, or have one of its links last.
-    is_small = document.totals(content.blocks.starts[content.kept])[nodes] < len(content.kept)
-    for node in nodes[is_small].tolist():
-        urls = (absolute(address, base) for address in _addresses(document.elements[node]))
-        if node >= end and (url := next(filter(None, urls), None)):
-            found[node], end = url, document.ends[node]
+    found = dict(_embeds_near_article(extraction, base))
     if not found:
         return {}
     nodes = np.array(list(found))
-    own = nodes[~Surroundings(content, headline, nodes, base).in_clutter].tolist()
-    first_nodes = {found[node]: node for node in reversed(own)}
-    return {node: found[node] for node in own if first_nodes[found[node]] == node}
+    first_nodes: dict[str, int] = {}
+    for node in nodes[~Surroundings(extraction, nodes, base).in_clutter].tolist():
+        first_nodes.setdefault(found[node], node)
+    return {node: url for url, node in first_nodes.items()}
+
+
+def _embeds_near_article(extraction: Extraction, base: str) -> Iterator[tuple[int, str]]:
+    blocks, kept = extraction.body.blocks, extraction.body.kept
+    document = blocks.document
+    nodes = near_article(extraction, _MAY_EMBED)
+    # What holds the whole story is no embed, though it may name one or end in a link to one.
+    holds_story = document.totals(blocks.starts[kept]) == len(kept)
+    end_of_last = 0
+    for node in nodes[~holds_story[nodes]].tolist():
+        urls = (absolute(address, base) for address in _addresses(document.elements[node]))
+        if node >= end_of_last and (url := next(filter(None, urls), None)):
+            end_of_last = document.ends[node]
+            yield node, url
 
 
 def _addresses(element: Element) -> Iterator[str]:

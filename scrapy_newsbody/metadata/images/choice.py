@@ -47,11 +47,10 @@ def place_images(extraction: Extraction) -> dict[int, Image]:
 
 def _own_images(extraction: Extraction) -> Iterator[tuple[int, Image]]:
     content = extraction.body
-    headline = extraction.headline.block if content is extraction.page else None
-    if not len(content.kept) or not len(nodes := near_article(content, headline, _MAY_BE_IMAGE)):
+    if not len(nodes := near_article(extraction, _MAY_BE_IMAGE)):
         return
     base = base_url(extraction.page.blocks.document, extraction.url)
-    around = Surroundings(content, headline, nodes, base)
+    around = Surroundings(extraction, nodes, base)
     found = {
         index: picture
         for index in (~around.foreign).nonzero()[0].tolist()

@@ -1,8 +1,10 @@
-"""What an image's place in the page says: whether it stands with the article."""
+"""What the place of an image or embed says: whether it stands with the article."""
 
 import re
 
-from scrapy_newsbody.extraction.record import Content
+import numpy as np
+
+from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.metadata.images.captions import LARGEST_CAPTION
 from scrapy_newsbody.metadata.images.furniture import words
@@ -29,43 +31,47 @@ _FOREIGN_NAMES = tags.name_set(
 _ENLARGES = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)\b|attachment", re.IGNORECASE)
 
 
-def near_article(content: Content, headline: int | None, kinds: Mask) -> Ints:
+def near_article(extraction: Extraction, kinds: Mask) -> Ints:
     """Return the nodes with some *kinds* of tag, from the headline to the end of the body."""
-    blocks, kept = content.blocks, content.kept
-    document = blocks.document
-    first, last = kept[0], kept[-1]
-    top = first if headline is None else min(headline, first)
+    content = extraction.body
+    blocks, document = content.blocks, content.blocks.document
     nodes = kinds[document.tags].nonzero()[0]
+    if not len(content.kept):
+        return nodes[:0]
+    if content is not extraction.page:  # a body from a script has nothing else in its document
+        return nodes
+    first, last = content.kept[0], content.kept[-1]
+    headline = extraction.headline.block
+    top = first if headline is None else min(headline, first)
     slots = document.opens[nodes]
     next_lines = blocks.starts.searchsorted(slots)
 
     articles = document.around(blocks.starts[top], blocks.starts[top])
     articles &= document.tags == tags.IDS["article"]
-    above = (top - MOST_LINES_ABOVE <= next_lines) & (next_lines <= top)
-    above &= document.inside(articles)[slots]
+    above_headline = (top - MOST_LINES_ABOVE <= next_lines) & (next_lines <= top)
+    above_headline &= document.inside(articles)[slots]
 
     links = running_total(blocks.links)
-    between = (top < next_lines) & (next_lines <= first)
-    between &= (links[first] - links[next_lines] <= MOST_LINKS_BETWEEN) | (
-        links[next_lines] - links[top] <= MOST_LINKS_BETWEEN
-    )
+    links_between = np.minimum(links[first] - links[next_lines], links[next_lines] - links[top])
+    below_headline = (top < next_lines) & (next_lines <= first)
+    below_headline &= links_between <= MOST_LINKS_BETWEEN
 
     holder = min(content.node, blocks.containers[first])
-    within = (first <= next_lines) & (next_lines <= last + 1)
-    within &= (document.opens[holder] < slots) & (slots < document.closes[holder])
-    return nodes.compress(above | between | within)
+    in_body = (first <= next_lines) & (next_lines <= last + 1)
+    in_body &= (document.opens[holder] < slots) & (slots < document.closes[holder])
+    return nodes.compress(above_headline | below_headline | in_body)
 
 
 class Surroundings:
-    """Masks, each with an entry for each of the *images*."""
+    """Masks, each with an entry for each of the *nodes*."""
 
-    def __init__(self, content: Content, headline: int | None, images: Ints, base: str) -> None:
-        blocks = content.blocks
-        document = blocks.document
-        slots = document.opens[images]
+    def __init__(self, extraction: Extraction, nodes: Ints, base: str) -> None:
+        content = extraction.body
+        blocks, document = content.blocks, content.blocks.document
+        slots = document.opens[nodes]
         is_article = content.verdicts == Verdict.KEPT
-        if headline is not None:
-            is_article[headline] = True
+        if content is extraction.page and extraction.headline.block is not None:
+            is_article[extraction.headline.block] = True
         # What is said of a node with some of the article in it says nothing of its images.
         wrappers = (document.totals(slots) > 0) & (blocks.totals(is_article) == 0)
         elements = [(node, document.elements[node]) for node in wrappers.nonzero()[0].tolist()]
@@ -81,7 +87,7 @@ class Surroundings:
         other_stories = wrappers & (
             (teasers & (sizes > SMALLEST_TEASER)) | (sizes > LARGEST_CAPTION)
         )
-        boxes = document.nearest(sizes > 0)[images]
+        boxes = document.nearest(sizes > 0)[nodes]
         first, last = blocks.starts[content.kept[[0, -1]]]
 
         self.in_clutter: Mask = document.inside(foreign)[slots]
