@@ -1,4 +1,4 @@
-"""The reference lists all that the code has, and the docs name nothing that it lacks."""
+"""The reference lists all that the code has, the docs name nothing else, and examples run."""
 
 import ast
 import json
@@ -6,12 +6,17 @@ import re
 from pathlib import Path
 
 import pytest
+from scrapy.http import HtmlResponse
 from scrapy.settings import Settings
+from scrapy.utils.misc import load_object
 
+from scrapy_newsbody import Extractor, Options
 from scrapy_newsbody.article import FIELDS
-from scrapy_newsbody.crawl.settings import OPTIONS, SETTINGS, Config
+from scrapy_newsbody.crawl.settings import ITEM_RESULTS, OPTIONS, SETTINGS, Config
 from scrapy_newsbody.crawl.sites.health import HostHealth
 from scrapy_newsbody.crawl.stats import Stat
+from scrapy_newsbody.extraction.refiners.learned.model import MODEL_PATH
+from tests.crawl import pages
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -40,7 +45,7 @@ def test_every_setting_is_documented_with_its_default():
 
 def test_every_option_result_and_stat_is_documented():
     assert {row[2] for row in rows("Options")} == set(OPTIONS)
-    assert {row[0] for row in rows("Results")} == set(FIELDS)
+    assert {row[0] for row in rows("Results")} - set(ITEM_RESULTS) == set(FIELDS)
     assert {row[0] for row in rows("Stats")} == set(Stat)
 
 
@@ -55,15 +60,32 @@ def test_a_page_names_only_real_settings_and_stats(page):
     assert set(re.findall(r"`(newsbody/[\w/]+)`", PAGES[page])) <= set(Stat)
 
 
-def test_the_examples_of_settings_are_valid():
-    examples = [
-        {node.targets[0].id: ast.literal_eval(node.value)}
-        for text in PAGES.values()
-        for block in blocks(text, "python")
-        if re.search(r"(?m)^NEWSBODY_", block)
-        for node in ast.parse(block).body
-        if ast.unparse(node).startswith("NEWSBODY_")
-    ]
-    assert examples
-    for settings in examples:
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_names_only_real_components(page):
+    for path in re.findall(r'"(scrapy_newsbody\.[\w.]+)\\?"', PAGES[page]):
+        assert load_object(path)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(PAGES[page], "python")])
+def test_the_python_examples_run(page, tmp_path, monkeypatch):
+    """A page's examples run in order, in one namespace and an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": __name__}
+    for block in blocks(PAGES[page], "python"):
+        for package in re.findall(r"\bscrapy_(?:playwright|redis)\b", block):
+            pytest.importorskip(package)
+        exec(compile(block, page, "exec"), names)
+        settings = {name: names[name] for name in names if name.startswith("NEWSBODY_")}
+        if "NEWSBODY_MODEL" in settings:  # a file of the reader's own
+            settings["NEWSBODY_MODEL"] = MODEL_PATH
         Config.from_settings(Settings(settings))
+    try_what_is_defined(names)
+
+
+def try_what_is_defined(names):
+    response = HtmlResponse("https://news.example/1", body=pages.story(1).encode())
+    if "parse" in names:
+        assert list(names["parse"](None, response))
+    for value in names.values():
+        if isinstance(value, type) and issubclass(value, Extractor):
+            assert value().extract(response, response.url, Options()).body

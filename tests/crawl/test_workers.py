@@ -1,12 +1,18 @@
+import multiprocessing
 import os
 import signal
 import subprocess
 import sys
 
 import pytest
+from scrapy.http import HtmlResponse
+from scrapy.settings import Settings
 
+from scrapy_newsbody import Extractor, Options
+from scrapy_newsbody.crawl.settings import Config
+from scrapy_newsbody.crawl.workers.pool import Pool
 from tests.crawl import pages
-from tests.crawl.harness import ADDON, PIPELINE, PROJECT, TROUBLED, wait_until
+from tests.crawl.harness import ADDON, PATIENCE, PIPELINE, PROJECT, TROUBLED, wait_until
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -35,6 +41,21 @@ def test_a_worker_that_dies_or_hangs_costs_no_item(server, start):
     assert f"Replaced a worker that hung for 5 s, at {server.url}/hang-once" in warnings
     assert f"Replaced a worker that died (exit code 3), at {server.url}/die-once" in warnings
     assert crawl.process.pid not in {pid for pid, _ in crawl.calls}
+
+
+@posix
+def test_a_worker_that_is_killed_while_idle_is_replaced():
+    others = set(multiprocessing.active_children())
+    pool = Pool(Extractor(), Config.from_settings(Settings({"NEWSBODY_WORKERS": 1})))
+    try:
+        [worker] = set(multiprocessing.active_children()) - others
+        worker.kill()
+        response = HtmlResponse("https://news.example/1", body=pages.story(1).encode())
+        outcome = pool.submit(response, Options()).result(PATIENCE)
+    finally:
+        pool.close()
+    assert outcome.article.body == pages.body(1)
+    assert outcome.lost_workers == ["died (exit code -9)"]
 
 
 @posix

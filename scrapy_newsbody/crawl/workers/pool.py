@@ -23,8 +23,9 @@ TRIES = 2  # A page that costs two workers is taken to be the cause.
 class Pool:
     """Gives each worker a thread, which hands it one page at a time.
 
-    ProcessPoolExecutor cannot end one hung worker, and fails every job when one dies. The queue
-    holds one entry for each response that Scrapy is waiting on, so Scrapy's limits bound it.
+    ProcessPoolExecutor cannot end one hung worker, and fails every job when one dies. Pebble's
+    pool breaks for good when an idle worker is killed. The queue holds one entry for each
+    response that Scrapy is waiting on, so Scrapy's limits bound it.
     """
 
     def __init__(self, extractor: Extractor, config: Config) -> None:

@@ -21,7 +21,7 @@ from scrapy_newsbody.metadata.pagination.numbering import (
 )
 from scrapy_newsbody.metadata.pagination.search import story_links
 from scrapy_newsbody.page.addresses import Address
-from scrapy_newsbody.page.urls import absolute, base_url, canonicals
+from scrapy_newsbody.page.urls import absolute, base_url
 
 
 class Pager(NamedTuple):
@@ -47,7 +47,7 @@ def find_pager(extraction: Extraction) -> Pager:
     url = absolute(extraction.url or base, "")
     if not url or not extraction.size:  # A listing has no size.
         return Pager()
-    canonical = absolute(next(iter(canonicals(document)), None), base)
+    canonical = absolute(next(extraction.headline.declared.links("canonical"), None), base)
     for here in _own_addresses(url, canonical or url):
         links = story_links(document.roots, base, url, here, extraction.element)
         own = list(numberings(here))
