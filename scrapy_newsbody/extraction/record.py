@@ -13,6 +13,9 @@ from scrapy_newsbody.page.arrays import Ints
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.source import Element
 
+SMALLEST_PARAGRAPH = 50
+"""A smaller block may be a label, a date or a button."""
+
 
 @dataclass(frozen=True)
 class Content:
@@ -24,6 +27,11 @@ class Content:
     @cached_property
     def kept(self) -> Ints:
         return np.flatnonzero(self.verdicts == Verdict.KEPT.value)
+
+    @property
+    def size(self) -> int:
+        """The kept characters outside links, weighted by script."""
+        return round(float(self.blocks.plain_sizes[self.kept].sum()))
 
     @cached_property
     def node(self) -> int:

@@ -1,0 +1,93 @@
+"""Read the HTML of an embedded story, and judge whether it says more than the page shows."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from html import escape
+
+import numpy as np
+
+from scrapy_newsbody.extraction.finish.embedded.identity import LONGEST_COMPARED
+from scrapy_newsbody.extraction.finish.embedded.shown import Shown
+from scrapy_newsbody.extraction.finish.embedded.sources import Story
+from scrapy_newsbody.extraction.finish.rules import exclude_lines
+from scrapy_newsbody.extraction.heuristic.fragment import blocks_of
+from scrapy_newsbody.extraction.record import SMALLEST_PARAGRAPH, Content, Extraction
+from scrapy_newsbody.extraction.verdicts import DropReason
+from scrapy_newsbody.options import Options
+from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.source import Source
+from scrapy_newsbody.page.values import letters
+
+Method = Callable[[Source, Options], Extraction]
+
+# The method takes captions and promotions out of a body. If it takes more, it has misjudged it.
+LEAST_KEPT_SHARE = 0.6
+LARGEST_CLEANED = 500_000
+# A body replaces what is shown only if it adds this much, and this share of the opening.
+LEAST_ADDED = 100
+LEAST_ADDED_SHARE = 0.25
+# Text that nothing names as the body must be longer than a summary, and be no menu.
+SMALLEST_UNDECLARED = 250
+LEAST_PROSE_SHARE = 0.3
+# What seems a whole story may be its key points, but only a surely relevant body shows that.
+SURE_RELEVANCE = 0.6
+COMPARED_BLOCKS, COMPARED_LETTERS = 200, 30
+
+
+def read_body(
+    story: Story, shown: Shown, options: Options, method: Method | None
+) -> Content | None:
+    """Return the body of a *story*, or None if the page is better left as it is."""
+    html, blocks = story.html, blocks_of(story.html)
+    text = _letters_of(blocks) if shown.opening else ""
+    repeats = [letters(paragraph)[:COMPARED_LETTERS] in text for paragraph in shown.opening]
+    is_unrelated = not any(repeats) and (shown.identity.relevance(html) or 0) < SURE_RELEVANCE
+    if shown.seems_whole and is_unrelated:
+        return None
+    if any(repeats) and not repeats[0]:  # a state often keeps the lead apart from the body
+        lead = shown.opening[: repeats.index(True)]
+        html = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in lead) + html
+        blocks = blocks_of(html)
+    verdicts = exclude_lines(blocks, np.zeros(len(blocks), np.intp), options.exclude_lines)
+    body = Content(blocks, verdicts)
+    if not _says_more(body, story, shown) or not (story.is_declared or _is_prose(blocks)):
+        return None
+    if method is None or len(html) > LARGEST_CLEANED:
+        return body
+
+    headline = escape(shown.identity.headline)
+    page = f"<title>{headline}</title><article><h1>{headline}</h1><div>{html}</div></article>"
+    options = replace(options, content_selector=None, max_page_size=len(page))
+    cleaned = method(Source(page), options)
+    is_vouched_for = story.is_declared or shown.is_declared_story
+    if cleaned.drop_reason is DropReason.LISTING and not is_vouched_for:
+        return None
+    if cleaned.page.size < LEAST_KEPT_SHARE * body.size:
+        return body
+    return cleaned.page if _says_more(cleaned.page, story, shown) else None
+
+
+def _is_prose(blocks: Blocks) -> bool:
+    sizes = blocks.plain_sizes
+    return bool(sizes[sizes >= SMALLEST_PARAGRAPH].sum() >= LEAST_PROSE_SHARE * sizes.sum())
+
+
+def _says_more(body: Content, story: Story, shown: Shown) -> bool:
+    """Count the text that is neither on the page nor its description."""
+    extraction = shown.extraction
+    if story.is_declared and not extraction.size:
+        return body.size > 0
+    known = _letters_of(extraction.page.blocks) + letters(extraction.headline.declared.description)
+    # A teaser may cut a paragraph short, so paragraphs are compared by their ends.
+    added = sum(
+        body.blocks.plain_sizes[block]
+        for block in body.kept[:COMPARED_BLOCKS].tolist()
+        if letters(body.blocks.text(block))[-COMPARED_LETTERS:] not in known
+    )
+    if shown.opening:
+        return bool(added >= max(LEAST_ADDED, LEAST_ADDED_SHARE * sum(map(len, shown.opening))))
+    return bool(added >= (LEAST_ADDED if story.is_declared else SMALLEST_UNDECLARED))
+
+
+def _letters_of(blocks: Blocks) -> str:
+    return letters("".join(blocks.texts)[:LONGEST_COMPARED])

@@ -1,0 +1,96 @@
+"""Decode the state in a page's scripts, whatever its format and its name."""
+
+import json
+import re
+from base64 import b64decode
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+from urllib.parse import unquote
+
+from scrapy_newsbody.extraction.finish.embedded.flattened import is_flattened, unflatten
+from scrapy_newsbody.extraction.finish.embedded.flight import read_flight
+from scrapy_newsbody.page.source import Element
+
+# In characters, for all the scripts of a page. JavaScript takes far more time and memory to read.
+LARGEST_STATE = 12_000_000
+LARGEST_JAVASCRIPT = 1_000_000
+# What is left of a script beside its JSON is only code, if it is smaller than this.
+SMALLEST_SCRIPT = 300
+MOST_JSON_FAULTS = 5
+
+ENCODED_STARTS = ('{"', "[{", '["', "[[", "%7B", "eyJ")
+"""How a string with JSON in it starts."""
+
+_JSON_START = re.compile(r'(?:^|[=(])\s*+(?=\{\s*+"|\[\s*+[{\["\d]|(?<=\()")')
+_ANGULAR_ESCAPES = {"&q;": '"', "&s;": "'", "&l;": "<", "&g;": ">", "&a;": "&"}
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def read_scripts(
+    scripts: dict[Element, str], is_promising: Callable[[str], bool]
+) -> dict[Element, list[Any]]:
+    """Return the values in each of *scripts*. Those of a stream belong to its longest script.
+
+    JSON is read wherever it is, and JavaScript only in a script that *is_promising*.
+    """
+    states, chunks = {}, []
+    room, javascript_room = LARGEST_STATE, LARGEST_JAVASCRIPT
+    for script, text in scripts.items():
+        if len(text) > room:
+            continue
+        room -= len(text)
+        values, unread = _read_json(text)
+        match values:
+            case [*_, [1, str(chunk)]] if "__next_f" in text:
+                chunks.append((script, chunk))
+                continue
+        if unread >= SMALLEST_SCRIPT and len(text) <= javascript_room and is_promising(text):
+            javascript_room -= len(text)
+            values = _read_javascript(text) or values
+        states[script] = values
+    if chunks:
+        longest, _ = max(chunks, key=lambda chunk: len(chunk[1]))
+        states[longest] = read_flight("".join(chunk for _, chunk in chunks))
+    return states
+
+
+def decode(text: str) -> Any:
+    """Return the JSON in a string, which may be percent-encoded or in Base64; else the string."""
+    with suppress(ValueError, RecursionError):
+        if text.startswith("eyJ"):
+            return json.loads(b64decode(text))
+        return _linked(_DECODER.decode(unquote(text) if text.startswith("%") else text))
+    return text
+
+
+def _read_json(text: str) -> tuple[list[Any], int]:
+    """Return the JSON that a script is, assigns or passes on, and how much else there is."""
+    if text.startswith("{&q;"):
+        for escape, character in _ANGULAR_ESCAPES.items():
+            text = text.replace(escape, character)
+    text = text.replace('":undefined', '":null')
+    values, position, unread, faults = [], 0, len(text), 0
+    while faults < MOST_JSON_FAULTS and (start := _JSON_START.search(text, position)):
+        try:
+            value, position = _DECODER.raw_decode(text, start.end())
+        except (ValueError, RecursionError):
+            position, faults = start.end() + 1, faults + 1
+        else:
+            values.append(_linked(value))
+            unread -= position - start.end()
+    return values, unread
+
+
+def _read_javascript(text: str) -> list[Any]:
+    # Few pages need the parser, so it is loaded late.
+    from scrapy_newsbody.extraction.finish.embedded.javascript import read_literals
+
+    try:
+        return read_literals(text)
+    except RecursionError:
+        return []
+
+
+def _linked(value: Any) -> Any:
+    return unflatten(value) if is_flattened(value) else value

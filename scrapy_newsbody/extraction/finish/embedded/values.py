@@ -1,0 +1,69 @@
+"""What all state is made of: objects, arrays and strings, which may be shared or circular."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import islice
+from typing import Any, TypeAlias
+
+Object: TypeAlias = dict[str, Any]
+Container: TypeAlias = Object | list[Any]
+
+MOST_VALUES = 500_000
+"""The most values that any pass over a page's state reads."""
+MOST_DEPTH = 200
+
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d")
+_LONGEST_NAME = 80
+_MOST_SEARCHED = 100
+_LONGEST_FOUND = 5000
+_ANYTHING = re.compile("")
+_TYPE_KEY = re.compile(
+    r"_*(?:type|typename|tag|tag_?name|kind|component|is|name|key|style|format|cls|schema|element"
+    r"|list_?item|(?:block|component)_?name|\w{0,12}(?:node|block|element|list|component)_?type)",
+    re.IGNORECASE,
+)
+_TYPE_NAME = re.compile(r"[\w:/.-]{1,60}")
+
+
+def entries(container: Container) -> Iterable[tuple[Any, Any]]:
+    return container.items() if isinstance(container, dict) else enumerate(container)
+
+
+def words_of(name: str) -> frozenset[str]:
+    """Split a key or a type's name: ``relatedStories`` has "related" and "stories"."""
+    return _words_of(name[:_LONGEST_NAME])
+
+
+@lru_cache(maxsize=4096)
+def _words_of(name: str) -> frozenset[str]:
+    return frozenset(map(str.lower, _WORD.findall(name)))
+
+
+def type_names(node: Object) -> list[str]:
+    """Return what a node says that it is, such as "paragraph" or "h2"."""
+    return [
+        value
+        for key, value in node.items()
+        if isinstance(value, str) and _is_type_key(key) and _TYPE_NAME.fullmatch(value)
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _is_type_key(key: str) -> bool:
+    return _TYPE_KEY.fullmatch(key) is not None
+
+
+def find_string(node: Any, words: frozenset[str], pattern: re.Pattern[str] = _ANYTHING) -> str:
+    """Return the nearest string in a small *node* that matches, under a key with one of *words*."""
+    pending = [(node, False)]
+    for value, is_wanted in islice(pending, _MOST_SEARCHED):  # grows as it is read
+        if isinstance(value, str):
+            if is_wanted and len(value) <= _LONGEST_FOUND and pattern.match(value):
+                return value
+        elif isinstance(value, dict | list):
+            for key, member in islice(entries(value), _MOST_SEARCHED):
+                if member and not (isinstance(key, str) and _is_type_key(key) and is_wanted):
+                    is_named = isinstance(key, str) and not words.isdisjoint(words_of(key))
+                    pending.append((member, is_wanted or is_named))
+    return ""
