@@ -61,7 +61,7 @@ class Origin:
     def metadata(self) -> "Metadata":
         from scrapy_newsbody.metadata.fields import Metadata
 
-        return Metadata(self.extraction)
+        return Metadata(self.extraction, self.options)
 
     @cached_property
     def details(self) -> "Details":

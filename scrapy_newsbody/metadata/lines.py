@@ -24,24 +24,30 @@ ABOVE_DISTANCE = 3
 """A line above the headline counts as this many times further from it than one below."""
 ADJACENT_LINES = 3
 LEVELS_CHECKED = 8
+TEASER_LINES = 4
+"""After the story, a box of so few lines that links to another story is its teaser."""
 
 _SENTENCE_END = re.compile(r"(?<![.\s]\w)[.!?]\W?$|[！？]")  # "p.m." ends none
-_ASIDE_NAME = re.compile(
+ASIDE_NAME = re.compile(
     r"related|trending|popular|recommend|caption|photo-?credit|(?<![a-z-])comments?(?![a-z])"
+    r"|most-?(?:read|viewed)|(?:latest|recent)[-_]?(?:news|posts|stories|entries)"
 )
+# Between the headline and the story's end, these may hold the story's own byline.
+_FRAME_NAME = re.compile(r"(?<![a-z-])sidebar|current-?date|todays?-?date|top-?bar")
 _STORY_TITLE = re.compile(r"(?: \S+){3}|[\u3040-\u9fff]{8}")  # more than a name
-_ITEM = tag_set("li article")
-_CAPTION = tag_set("figcaption")
+_INDEX_URL = re.compile(r"/(?:aut[oh]|tag|categor|topic|people|staff|profile|section)\w*/")
+_ITEM = tag_set("li article aside")
 
 
 class Anchors(NamedTuple):
-    """Two blocks that are surely the article's own, as is any element around either."""
+    """Where the article is. Any element around its headline or its middle is surely its own."""
 
     headline: int
-    story: int
+    middle: int
+    end: int
 
 
-NO_ANCHORS = Anchors(0, 0)
+NO_ANCHORS = Anchors(0, 0, 0)
 
 
 class ShownLine:
@@ -57,6 +63,10 @@ class ShownLine:
     def text(self) -> str:
         """The text, with a tab where a tag parts it: style sheets set such pieces apart."""
         return self._text(self._blocks.starts[self.block], self._blocks.stops[self.block])
+
+    @property
+    def text_above(self) -> str:
+        return ShownLine(self._blocks, self.block - 1).text if self.block else ""
 
     @property
     def size(self) -> float:
@@ -88,18 +98,23 @@ class ShownLine:
     @property
     def is_aside(self) -> bool:
         """Whether the line is about something else: another story, a comment or a picture."""
-        document, anchors = self._document, self._blocks.starts[list(self._anchors)].tolist()
+        document, anchors = self._document, self._blocks.starts[list(self._anchors[:2])].tolist()
         node = self._blocks.owners[self.block]
         # Bylines too are styled as "caption", or count "comments".
         below = self.block - self._anchors.headline
         may_be_byline = 0 < below <= ADJACENT_LINES and self.size < SENTENCE_SIZE
+        is_after_story = self.block > self._anchors.end
+        is_outside = is_after_story or below < 0
         for _ in range(LEVELS_CHECKED):
             if any(document.opens[node] <= slot < document.closes[node] for slot in anchors):
                 break
             tag, name = document.tags[node], self.name(node)
-            if _CAPTION[tag] or (not may_be_byline and _ASIDE_NAME.search(name)):
+            if tag == IDS["figcaption"] or (not may_be_byline and ASIDE_NAME.search(name)):
                 return True
-            if (_ITEM[tag] or "teaser" in name) and self._links_to_story(node):
+            if is_outside and (tag == IDS["aside"] or _FRAME_NAME.search(name)):
+                return True
+            is_item = _ITEM[tag] or "teaser" in name or (is_after_story and self._is_small(node))
+            if is_item and self._links_to_story(node):
                 return True
             node = document.parents[node]
         return False
@@ -125,9 +140,14 @@ class ShownLine:
         pieces = [clean_line(piece[:LONGEST_VALUE]) for piece in map(str.strip, slots) if piece]
         return "\t".join(filter(None, pieces))[:LONGEST_VALUE]
 
+    def _is_small(self, node: int) -> bool:
+        firsts, stops = self._blocks.of_nodes
+        return bool(stops[node] - firsts[node] <= TEASER_LINES)
+
     def _links_to_story(self, node: int) -> bool:
         links = islice(self._document.elements[node].iter("a"), LEVELS_CHECKED)
-        others = (text for text in map(text_of, links) if letters(text) != letters(self.text))
+        stories = (link for link in links if not _INDEX_URL.search(link.get("href", "")))
+        others = (text for text in map(text_of, stories) if letters(text) != letters(self.text))
         return any(map(_STORY_TITLE.search, others))
 
 
@@ -145,11 +165,19 @@ class Lines:
         below = self._kept[self._kept > top]
         paragraphs = below[self._blocks.plain_sizes[below] >= PARAGRAPH_SIZE]
         # The first paragraph may be a standfirst, with the byline below it.
-        story = int(paragraphs[:2][-1]) if len(paragraphs) else len(self._blocks)
+        story = int(paragraphs[:2][-1]) if len(paragraphs) else self._anchors.end
         blocks = range(top - LINES_ABOVE, min(story, top + LINES_BELOW) + 1)
         return self._lines(
             sorted(blocks, key=lambda block: max(block - top, ABOVE_DISTANCE * (top - block)))
         )
+
+    @cached_property
+    def opening_text(self) -> str:
+        """All that the `opening` lines say, in lower case: quicker to search than each line."""
+        if not (blocks := [line.block for line in self.opening]):
+            return ""
+        start, stop = self._blocks.starts[min(blocks)], self._blocks.stops[max(blocks)]
+        return "".join(self._blocks.texts[start:stop]).lower()
 
     @cached_property
     def closing(self) -> list[ShownLine]:
@@ -166,10 +194,14 @@ class Lines:
         return self._lines(block for block in blocks if block > (self._top or 0))
 
     def _lines(self, blocks: Iterable[int]) -> list[ShownLine]:
-        top = self._top or 0
-        anchors = Anchors(top, int(self._kept[len(self._kept) // 2]) if len(self._kept) else top)
+        count = len(self._blocks)
         return [
-            ShownLine(self._blocks, block, anchors)
-            for block in blocks
-            if 0 <= block < len(self._blocks)
+            ShownLine(self._blocks, block, self._anchors) for block in blocks if 0 <= block < count
         ]
+
+    @cached_property
+    def _anchors(self) -> Anchors:
+        top, kept = self._top or 0, self._kept
+        if not len(kept):
+            return Anchors(top, top, len(self._blocks))
+        return Anchors(top, int(kept[len(kept) // 2]), max(int(kept[-1]), top + ADJACENT_LINES))

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 
 from lxml import etree
 
 from scrapy_newsbody.extraction.record import Extraction
+from scrapy_newsbody.metadata.lines import ASIDE_NAME
 from scrapy_newsbody.page.schema import SchemaKind, kind_of
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.values import MOST_VALUES, plain, text_of
@@ -39,11 +40,18 @@ class Microdata:
     def _describes_article(self, element: Element) -> bool:
         scope = _scope(element)
         if scope is None or scope in self._around_article:
-            return True
+            return not self._is_aside(element)
         # Some pages keep their article's microdata in an element of its own, which shows nothing.
         is_article = kind_of(plain(scope.get("itemtype"))) is SchemaKind.ARTICLE
         is_nested = scope.get("itemprop", "mainEntity") != "mainEntity"
         return is_article and not is_nested and not text_of(scope)
+
+    def _is_aside(self, element: Element) -> bool:
+        """Tell a teaser or a comment that has no item of its own."""
+        around = takewhile(lambda up: up not in self._around_article, element.iterancestors())
+        return any(
+            ASIDE_NAME.search(f"{up.get('class', '')} {up.get('id', '')}".lower()) for up in around
+        )
 
     @cached_property
     def _around_article(self) -> set[Element]:

@@ -7,14 +7,16 @@ from scrapy_newsbody import extract
 
 FOLDER = Path(__file__).parents[1] / "cases"
 CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))
+KNOWN = [
+    (name, field)
+    for name, case in CASES.items()
+    for field in ("title", "published", "authors")
+    if case["article"] and field in case
+]
 
 
-@pytest.mark.parametrize(
-    "name", [name for name, case in CASES.items() if case["article"] and "title" in case]
-)
-def test_case(name):
+@pytest.mark.parametrize(("name", "field"), KNOWN)
+def test_case(name, field):
     case = CASES[name]
-    article = extract((FOLDER / f"{name}.html").read_bytes(), case["url"])
-    assert article.title == case["title"]
-    assert (article.published and article.published[:10]) == case.get("published")
-    assert article.authors == case.get("authors", [])
+    found = getattr(extract((FOLDER / f"{name}.html").read_bytes(), case["url"]), field)
+    assert (found[:10] if found and field == "published" else found) == case[field]

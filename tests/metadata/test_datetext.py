@@ -7,12 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrapy_newsbody.metadata.dates.datetext import read_date
+from scrapy_newsbody.metadata.dates.locales import PageLocale
 from scrapy_newsbody.metadata.language import Language
 
 
-def read(text, tag="en"):
+def read(text, tag="en", host=""):
     code, _, region = tag.partition("-")
-    return read_date(text, Language(code, region or None, []))
+    return read_date(text, PageLocale(lambda: Language(code, region or None), host))
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scrapy_newsbody.page import tags
-from scrapy_newsbody.page.arrays import Floats, running_total
+from scrapy_newsbody.page.arrays import Floats, Mask, running_total
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.characters import Characters
 from scrapy_newsbody.page.declarations import Declarations
@@ -53,9 +53,13 @@ class Headline:
     """For each block, the share of its words that the page's description has."""
 
 
-def find_headline(blocks: Blocks, url: str | None = None) -> Headline:
+def find_headline(blocks: Blocks, url: str | None = None, selected: Mask | None = None) -> Headline:
+    """Find the headline, unless ``title_selector`` has *selected* the nodes that hold it."""
     declared = Declarations(blocks.document, url)
     like_title, in_description = _compare(blocks, declared)
+    if selected is not None and (chosen := blocks.inside(selected)).any():
+        first = int(chosen.argmax())
+        return Headline(first, _lines(blocks, first), declared, like_title, in_description)
     paragraphs = blocks.plain_sizes * (blocks.plain_sizes >= PARAGRAPH_SIZE)
     scores = _scores(blocks, like_title, paragraphs)
     best = (-scores).argsort(kind="stable")[:MOST_CANDIDATES].tolist()

@@ -9,10 +9,13 @@ from scrapy_newsbody.metadata.authors.names import (
     names_in_byline,
     split_names,
 )
-from scrapy_newsbody.metadata.lines import Lines, ShownLine
+from scrapy_newsbody.metadata.lines import ADJACENT_LINES, LAST_LINES, Lines, ShownLine
 from scrapy_newsbody.page.values import is_cjk
 
 _AUTHOR_NAME = re.compile(r"author|autor|auteur|writer")
+_SIGNATURE = re.compile(
+    r"\(?(?:(?:reporting|written|posted) by\s|(?:autor(?:in)?|author|автор):)", re.IGNORECASE
+)
 _DETAIL_NAME = re.compile(
     r"date|time|categor|tag|role|job|title|bio|desc|photo|image|social|follow"
 )
@@ -26,6 +29,14 @@ def labelled_names(lines: Lines) -> list[str]:
     for line in lines.closing:
         if (names := _cjk_names(line)) and not line.is_aside:
             return names
+    return []
+
+
+def signing_names(lines: Lines) -> list[str]:
+    """Return the names that end the story, as in "(Reporting by Ada Quill; Editing by ...)"."""
+    for line in lines.closing[: LAST_LINES + ADJACENT_LINES]:
+        if _SIGNATURE.match(line.text) and not line.is_aside:
+            return names_in_byline(line.text.partition(";")[0])
     return []
 
 

@@ -1,66 +1,123 @@
 """Who wrote the article."""
 
+import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
+from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.metadata.authors import bylines, cjknames
-from scrapy_newsbody.metadata.authors.names import split_names
+from scrapy_newsbody.metadata.authors.names import distinct, split_names
 from scrapy_newsbody.metadata.lines import Lines
 from scrapy_newsbody.metadata.microdata import Microdata
-from scrapy_newsbody.page.declarations import Declarations
-from scrapy_newsbody.page.site import Site
-from scrapy_newsbody.page.values import is_cjk, letters
+from scrapy_newsbody.metadata.sourced import Sourced
+from scrapy_newsbody.page.site import title_parts
+from scrapy_newsbody.page.values import is_cjk, letters, plain
 
 _META_NAMES = (
     *("article:author", "author", "og:article:author", "og:author", "byl", "parsely-author"),
     *("sailthru.author", "cxenseparse:author", "dc.creator", "dcterms.creator"),
 )
+_NEWS_WORD = re.compile("[网網]|新[闻聞]|[财財][经經]|科技|[体體]育|[娱娛][乐樂]")
 
 
-def find_authors(
-    declared: Declarations, microdata: Microdata, lines: Lines, site: Site
-) -> list[str]:
-    names = next(filter(None, _candidates(declared, microdata, lines, site)), [])
-    distinct: dict[str, str] = {}
-    for name in names:
-        distinct.setdefault(letters(name), name)
-    return list(distinct.values())
+def find_authors(extraction: Extraction, microdata: Microdata, lines: Lines) -> Sourced[list[str]]:
+    for source, names in _Credits(extraction, microdata, lines).candidates():
+        if names:
+            return Sourced(distinct(names), source)
+    return Sourced([], None)
 
 
-def _candidates(
-    declared: Declarations, microdata: Microdata, lines: Lines, site: Site
-) -> Iterator[list[str]]:
-    """Yield each source's names, the most trusted first."""
-    linked = [_split(declared.graph.strings(one.properties, "author")) for one in declared.subjects]
-    yield from (names for names in linked if not all(map(site.is_named, names)))
-    yield _split(map(_given_name_first, declared.meta(["citation_author"])))
+class _Credits:
+    def __init__(self, extraction: Extraction, microdata: Microdata, lines: Lines) -> None:
+        self._declared = extraction.headline.declared
+        self._state = extraction.state_entity
+        self._microdata = microdata
+        self._lines = lines
 
-    # Meta tags often name the site, an editor or an account, so a byline overrules them.
-    shown = bylines.labelled_names(lines)
-    for names in _tagged(declared, microdata):
-        names = [name for name in names if not _is_other_than_author(name, lines, site)]
-        if set(map(letters, shown)) <= set(map(letters, names)):
-            yield names
-    yield shown
-    yield bylines.marked_names(lines)
-    yield from linked  # an unsigned article may name its publisher as its author
+    def candidates(self) -> Iterator[tuple[str, list[str]]]:
+        """Yield each source with its names, the most trusted first."""
+        declared = self._declared
+        graph = declared.graph
+        linked = [self._split(graph.strings(one.properties, "author")) for one in declared.subjects]
+        for names in linked:
+            if not all(map(self._is_site, names)) and not self._is_account(names):
+                yield "JSON-LD", self._completed(names)
+        yield "meta tag", self._split(map(_given_name_first, declared.meta(["citation_author"])))
+
+        # Meta tags often name the site, an editor or an account, so a byline overrules them.
+        for source, names in self._tagged():
+            names = [name for name in names if not self._is_other_than_author(name)]
+            if names and _keys(self._byline) <= _keys(names):
+                yield source, names
+        yield "byline", [name for name in self._byline if not self._is_site(name)]
+        yield (
+            "byline",
+            [name for name in bylines.marked_names(self._lines) if not self._is_site(name)],
+        )
+        yield "story's end", bylines.signing_names(self._lines)
+        for names in linked:  # an unsigned article may name its publisher as its author
+            yield "publisher", [name for name in names if not self._is_website(name)]
+
+    @cached_property
+    def _byline(self) -> list[str]:
+        return bylines.labelled_names(self._lines)
+
+    def _is_account(self, names: list[str]) -> bool:
+        """Tell whether the page shows none of *names*, but a byline with other people."""
+        shown = self._lines.opening_text
+        if any(word in shown for name in names for word in name.lower().split() if len(word) > 1):
+            return False
+        return any(
+            (" " in name or is_cjk(name)) and not self._is_site(name) for name in self._byline
+        )
+
+    def _completed(self, names: list[str]) -> list[str]:
+        """Some publishing systems have room in their JSON-LD for the first author alone."""
+        if len(names) == 1:
+            for name in _META_NAMES:
+                values = list(self._declared.meta([name]))
+                if values not in ([], names) and _keys(tagged := self._split(values)) > _keys(
+                    names
+                ):
+                    return [
+                        name for name in tagged if not self._is_other_than_author(name)
+                    ] or names
+        return names
+
+    def _tagged(self) -> Iterator[tuple[str, list[str]]]:
+        for name in _META_NAMES:
+            yield "meta tag", self._split(self._declared.meta([name]))
+        yield "microdata", self._split(self._microdata.values("author"))
+        yield "script", self._split(map(plain, self._state.get("author", [])))
+
+    def _split(self, values: Iterable[str]) -> list[str]:
+        is_named = self._declared.site.is_named
+        return [
+            name
+            for one in values
+            for name in ([one] if " " in one and is_named(one) else split_names(one))
+        ]
+
+    def _is_site(self, name: str) -> bool:
+        return self._declared.site.is_named(name) or self._is_website(name)
+
+    def _is_website(self, name: str) -> bool:
+        """Tell example.com and 新华网, and a portal's short name, as 网易 is of 网易新闻."""
+        if self._declared.site.could_be_named(name):
+            return True
+        suffixes = title_parts(self._declared.title)[1:] if is_cjk(name) else []
+        return any(suffix.startswith(name) and _NEWS_WORD.search(suffix) for suffix in suffixes)
+
+    def _is_other_than_author(self, name: str) -> bool:
+        if self._is_site(name):
+            return True
+        lines = (*self._lines.opening, *self._lines.closing) if is_cjk(name) else ()
+        return any(cjknames.is_editor(name, line.text) for line in lines)
 
 
-def _tagged(declared: Declarations, microdata: Microdata) -> Iterator[list[str]]:
-    for name in _META_NAMES:
-        yield _split(declared.meta([name]))
-    yield _split(microdata.values("author"))
-
-
-def _is_other_than_author(name: str, lines: Lines, site: Site) -> bool:
-    if site.is_named(name) or site.could_be_named(name):
-        return True
-    texts = (line.text for line in (*lines.opening, *lines.closing))
-    return is_cjk(name) and any(cjknames.is_editor(name, text) for text in texts)
+def _keys(names: list[str]) -> set[str]:
+    return set(map(letters, names))
 
 
 def _given_name_first(name: str) -> str:
     return " ".join(reversed(name.split(",", 1)))
-
-
-def _split(values: Iterable[str]) -> list[str]:
-    return [name for value in values for name in split_names(value)]

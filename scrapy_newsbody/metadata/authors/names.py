@@ -1,51 +1,36 @@
-"""Read people's names from a byline, without its labels, job titles and dates."""
+"""Read people's names from a byline, without its labels, job titles, places and dates."""
 
 import re
+from collections.abc import Iterable, Iterator
+from functools import cache
 
-from scrapy_newsbody.metadata.authors import cjknames
-from scrapy_newsbody.page.values import is_cjk
+from scrapy_newsbody.metadata.authors import cjknames, words
+from scrapy_newsbody.page.values import is_cjk, letters
 
 MOST_WORDS = 5
 LONGEST_NAME = 60
+LONGEST_INSTITUTION = 100
 
-_BY = r"by|von|par|por|di|door|av|af|przez|oleh|โดย"
-_AUTHOR = r"authors?|aut[oe]u?r(?:in|en|a|e|es)?|автор[ыи]?|yazar|penulis|words|text|текст"
-_WRITTEN = r"""posted|published|written|story|words|reported|reporting|analysis|(?:a\ )?post|article
-    |opinion|review|guide|text|kolumne|kommentar|geschrieben|verfasst
-    |veröffentlicht|erstellt|écrit|publié|escrito|publicado|scritto"""
-_LABEL = rf"(?:(?:(?:{_WRITTEN})\s)?(?:{_BY})(?:\s?:\s?|\s)|(?:{_AUTHOR})(?:\s?:\s?|\t))"
-_LEADING_LABEL = re.compile(f"^{_LABEL}", re.IGNORECASE | re.VERBOSE)
+_LEADING_LABEL = re.compile(f"^{words.LABEL}", re.IGNORECASE | re.VERBOSE)
 _BYLINE = re.compile(
-    rf"(?:^|[\t|·•\d–—-]\s?|[\d.]\s?[ap]m\s|\d,\s){_LABEL}(.+)", re.IGNORECASE | re.VERBOSE
+    rf"(?:^|[\t|·•(\d–—-]\s?|[\d.]\s?[ap]m\s|\d,\s){words.LABEL}(.+)", re.IGNORECASE | re.VERBOSE
 )
-
-_AND = r"(?:and|AND|und|et|og|och|и|і|ve|dan|[&+])"
-_JOINT = re.compile(rf"\s(,|{_AND})\s|(,|\s{_AND})\t|\t(,)")
-_SEPARATOR = re.compile(rf"[,;、，；|](?!\s?[JS]r\b)|\s(?:{_AND}|/)\s")
+_JOINT = re.compile(rf"\s(,|{words.AND})\s|(,|\s{words.AND})\t|\t(,)")
+_BETWEEN_PEOPLE = re.compile(rf"[;、；]|,?\s(?:{words.AND}|/)\s|(?<=\w)\|(?=\w)")
+_COMMA = re.compile(r"[,，،|](?!\s?[JS]r\b)")
 # In Spanish and Italian these join two people, but also one person's two surnames.
 _WEAK_SEPARATOR = re.compile(r"(?<=\w) (?:y|e|i|en) (?=\w+ \w)")
+_SURNAME_FIRST = re.compile(r"((?:[a-z]{2,3} ){0,2}[\w'’-]{2,}), ?([\w-]+\.?(?: ?\w\.| \w\b)*)")
 _ASIDE = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]|(?<!\S)\S*@\S+|https?:\S+|www\.\S+")
-_DEGREE = re.compile(r",\s?[A-Z]{2,5}(?=\s?(?:,|$))")
+_DEGREE = re.compile(r",? (?:Ph\.?D|M\.?D|RDN?|MPH|(?:[A-Z]\.){3})\.?(?=\s?(?:,|$))")
 _END = re.compile(
     r"""\t|\s(?:[-–—·•»]|on|in|am|at|for|für|le(?=\s\d)|el(?=\s\d)
     |(?i:updated|published|posted|last\ updated
     |(?:edit(?:ed|ing)|reviewed|photos?)\ by))(?:[\s:]|$)""",
     re.VERBOSE,
 )
-_ROLE = re.compile(
-    r"""\b(?:writers?|editors?|reporters?|correspondents?|contributors?|columnists?|journalist\w*
-    |redakteur\w*|korrespondent\w*|producer|analyst|photographer|director|manager|founder|ceo|coo|cto
-    |officer|expert|specialist|president|professor|consultant
-    |ph\.?d|m\.?d)\W?$""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_NOBODY = re.compile(
-    r"admin\w*|unknown|anonymous|none|null|undefined|user|guest|staff|about(?: the)? author"
-    rf"|{_AUTHOR}|{_BY}|佚名|未知|不详|匿名|本站|管理员|原创",
-    re.IGNORECASE,
-)
 _FULL_STOP = re.compile(r"(?<=\w{3})\.$")  # but not that of "Jr."
-_NOT_IN_A_NAME = re.compile(r"\d{3}|\b\d|[:：<>{}=?!/]")
+_NOT_IN_A_NAME = re.compile(r"\d{3}|\b\d|[:：<>{}=?!/_©]|^[a-z]+[.-][a-z.]+$")
 
 
 def split_names(credit: str) -> list[str]:
@@ -54,29 +39,87 @@ def split_names(credit: str) -> list[str]:
         return keep_names(names)
     credit = _LEADING_LABEL.sub("", _ASIDE.sub("", credit).strip())
     credit = _JOINT.sub(lambda joint: joint[0].replace("\t", " "), credit)
+    if _is_institution(whole := credit.partition("\t")[0]):
+        return [whole.strip()]
     credit = _DEGREE.sub("", _END.split(credit, maxsplit=1)[0])
-    names = []
-    for part in _SEPARATOR.split(credit):
-        pair = _WEAK_SEPARATOR.split(part)
-        names += pair if " " in pair[0].strip() else [part]
-    return keep_names(names)
+    return keep_names(name for part in _BETWEEN_PEOPLE.split(credit) for name in _listed(part))
 
 
 def names_in_byline(line: str) -> list[str]:
     """Return the names that follow a label such as "By" in a line."""
     byline = _BYLINE.search(line)
-    return list(filter(is_capitalised, split_names(byline[1]))) if byline else []
+    return list(filter(is_capitalised, split_names(byline[1].rstrip(")")))) if byline else []
 
 
-def keep_names(candidates: list[str]) -> list[str]:
+def keep_names(candidates: Iterable[str]) -> list[str]:
     names = (_FULL_STOP.sub("", " ".join(name.split()).strip(" :-–—·•*")) for name in candidates)
-    return list(filter(_is_name, names))
+    return list(filter(_is_name, (words.NAME_AND_TITLE.sub(r"\1", name) for name in names)))
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """Return the first spelling of each name."""
+    spellings: dict[str, str] = {}
+    for name in names:
+        spellings.setdefault(letters(name), name)
+    return list(spellings.values())
 
 
 def is_capitalised(name: str) -> bool:
     """Tell "Jan de Wit" from "Email the authors"."""
-    words = name.split()
-    return not words[0][0].islower() and not words[-1].islower()
+    parts = name.split()
+    return not parts[0][0].islower() and not parts[-1].islower()
+
+
+def _listed(text: str) -> Iterator[str]:
+    """Yield the names between commas. After a full name may come its place or its employer."""
+    inverted = _SURNAME_FIRST.fullmatch(text.strip())
+    if inverted and all(map(_could_be_personal, inverted.groups())):
+        yield f"{inverted[2]} {inverted[1]}"
+        return
+    first, *others = (part.strip() for part in _COMMA.split(text))
+    if " " in first and not is_cjk(first):
+        others = [part for part in others if _is_coauthor(part)]
+    for part in first, *others:
+        pair = _WEAK_SEPARATOR.split(part)
+        yield from pair if " " in pair[0] else [part]
+
+
+def _could_be_personal(word: str) -> bool:
+    """Tell the halves of "Smith, Jane" from those of "Reuters, AFP"."""
+    is_acronym = word.isupper() and word.isalpha() and len(word) > 1
+    is_cased = word.lower() != word
+    return (
+        is_cased
+        and not is_acronym
+        and not words.OUTLET.search(word)
+        and not words.JOB_TITLE.search(word)
+    )
+
+
+def _is_coauthor(text: str) -> bool:
+    """Tell another person, or an agency such as "dpa", from a place, a degree or an employer."""
+    if " " not in text:
+        return text.islower()
+    return not (words.OUTLET.search(text) or words.INSTITUTION.search(text) or text in _places())
+
+
+def _is_institution(text: str) -> bool:
+    """Tell one body's name, whose "and" and "for" part nothing, from a person's and a body's."""
+    word = words.INSTITUTION.search(text)
+    if not word or len(text) > LONGEST_INSTITUTION or _NOT_IN_A_NAME.search(text):
+        return False
+    first, *others = re.split(rf"\s?[,;|]|\s(?:{words.AND}|[-–—/]|at|for)\s", text[: word.start()])
+    return not others or " " not in first.removeprefix("The ").removeprefix("U.S. ")
+
+
+@cache
+def _places() -> frozenset[str]:
+    """Return the countries, and the cities that time zones are named for, in English."""
+    from babel import Locale
+    from babel.core import get_global
+
+    cities = (zone.rpartition("/")[2].replace("_", " ") for zone in get_global("zone_territories"))
+    return frozenset({*cities, *Locale("en").territories.values(), *words.CITIES})
 
 
 def _is_name(text: str) -> bool:
@@ -85,6 +128,6 @@ def _is_name(text: str) -> bool:
         and text.count(" ") < MOST_WORDS
         and text[0].isalpha()
         and not _NOT_IN_A_NAME.search(text)
-        and not _ROLE.search(text)
-        and not _NOBODY.fullmatch(text)
+        and not words.JOB_TITLE.search(text)
+        and not words.NOBODY.fullmatch(text)
     )

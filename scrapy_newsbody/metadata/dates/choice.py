@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from datetime import date
-from functools import cached_property
+from datetime import date, datetime
 from typing import NamedTuple
 
+from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.metadata.dates.datelines import DateLines
 from scrapy_newsbody.metadata.dates.datetext import read_date
-from scrapy_newsbody.metadata.language import Language
+from scrapy_newsbody.metadata.dates.locales import PageLocale
+from scrapy_newsbody.metadata.dates.scripts import scripted_dates
 from scrapy_newsbody.metadata.lines import Lines
 from scrapy_newsbody.metadata.microdata import Microdata
-from scrapy_newsbody.page.declarations import Declarations
-from scrapy_newsbody.page.values import plain
+from scrapy_newsbody.metadata.sourced import Sourced
+from scrapy_newsbody.page.values import MOST_VALUES, plain
 
 
 class Event(NamedTuple):
@@ -45,75 +46,98 @@ NEAREST_LINES = 8
 _IN_URL = re.compile(r"(?<![\da-z])t?((?:19|20)\d\d)[/-]?([01]\d)[/-]?([0-3]\d)(?![\da-z])")
 
 
+_Candidates = Iterator[Sourced[str]]
+
+
 class Dates:
     def __init__(
         self,
-        declared: Declarations,
+        extraction: Extraction,
         microdata: Microdata,
         lines: Lines,
-        language: Language,
+        locale: PageLocale,
         title: str,
     ) -> None:
-        self._declared = declared
+        self._declared = extraction.headline.declared
+        self._state = extraction.state_entity
         self._microdata = microdata
         self._lines = lines
-        self._language = language
-        self._shown = DateLines(language, title)
+        self._locale = locale
+        self._shown = DateLines(locale, title)
 
-    @cached_property
-    def published(self) -> str | None:
-        found = _first(self._publications())
+    def published(self) -> Sourced[str | None]:
+        found = _best(self._publications()) or _best(self._last_resorts())
+        if found is None:
+            return Sourced(None, None)
         # Sites stamp their metadata anew when they are rebuilt, and go on showing the true date.
         shown = next(self._shown.sure_publications(self._lines.opening[:NEAREST_LINES]), None)
-        return shown if found and shown and _is_surely_before(shown, found) else found
+        if shown and _is_surely_before(shown, found.value):
+            return Sourced(shown, "dateline")
+        if shown and _day(shown) != _day(found.value):  # where declarations differ, it decides
+            agreeing = (
+                one for one in self._declarations(PUBLICATION) if _day(one.value) == _day(shown)
+            )
+            found = _best(agreeing) or found
+        return Sourced(self._in_local_time(found.value), found.source)
 
-    @cached_property
-    def modified(self) -> str | None:
-        return _first(self._changes())
+    def modified(self) -> Sourced[str | None]:
+        found = _best(self._changes())
+        return Sourced(found.value, found.source) if found else Sourced(None, None)
 
-    def _publications(self) -> Iterator[str]:
-        yield from self._read(self._declarations(PUBLICATION))
-        yield from self._shown.publications(self._lines.opening)
-        yield from self._read(map("".join, _IN_URL.findall(self._declared.url.path)))
-        yield from self._shown.publications(self._lines.closing)
-        timed = list(self._shown.publications(self._lines.timed))
-        if len(set(map(_day, timed))) == 1:
-            yield from timed
-        yield from self._read(_scripted(self._declared, "datePublished"))
+    def _publications(self) -> _Candidates:
+        yield from self._declarations(PUBLICATION)
+        yield from _from("dateline", self._shown.publications(self._lines.opening))
+        yield from self._read("URL", map("".join, _IN_URL.findall(self._declared.url.path)))
+        yield from _from("story's end", self._shown.publications(self._lines.closing))
 
-    def _changes(self) -> Iterator[str]:
-        yield from self._read(self._declarations(CHANGE))
-        yield from self._shown.changes(self._lines.opening)
-        yield from self._shown.changes(self._lines.closing)
+    def _last_resorts(self) -> _Candidates:
+        """Yield the dates that are believed only if all of their kind agree."""
+        yield from _if_one_day(_from("time element", self._shown.publications(self._lines.timed)))
+        yield from _if_one_day(self._read("script", scripted_dates(self._declared)[:MOST_VALUES]))
 
-    def _declarations(self, event: Event) -> Iterator[str]:
+    def _changes(self) -> _Candidates:
+        yield from self._declarations(CHANGE)
+        yield from _from("dateline", self._shown.changes(self._lines.opening))
+        yield from _from("story's end", self._shown.changes(self._lines.closing))
+
+    def _declarations(self, event: Event) -> _Candidates:
         first, *others = event.properties.split()
-        yield from self._declared.linked(first)
-        yield from self._declared.meta(event.meta_names.split())
-        yield from self._microdata.values(first)
+        yield from self._read("JSON-LD", self._declared.linked(first))
+        yield from self._read("meta tag", self._declared.meta(event.meta_names.split()))
+        yield from self._read("microdata", self._microdata.values(first))
+        yield from self._read("script", [plain(self._state.get(first))])
         for name in others:
-            yield from self._declared.linked(name)
-            yield from self._microdata.values(name)
+            yield from self._read("JSON-LD", self._declared.linked(name))
+            yield from self._read("microdata", self._microdata.values(name))
 
-    def _read(self, values: Iterable[str]) -> Iterator[str]:
-        return filter(None, (read_date(value, self._language) for value in values))
+    def _in_local_time(self, iso: str) -> str:
+        """Give a time in UTC the site's own offset, and so its own day, if a meta tag has that."""
+        if not iso.endswith("+00:00"):
+            return iso
+        moment = datetime.fromisoformat(iso)
+        tags = self._read("meta tag", self._declared.meta(PUBLICATION.meta_names.split()))
+        local = (tag.value for tag in tags if not tag.value.endswith("+00:00"))
+        return next((other for other in local if datetime.fromisoformat(other) == moment), iso)
+
+    def _read(self, source: str, values: Iterable[str]) -> _Candidates:
+        return _from(source, filter(None, (read_date(value, self._locale) for value in values)))
 
 
-def _scripted(declared: Declarations, key: str) -> Iterator[str]:
-    """Yield the value of *key* in malformed JSON-LD or a script's data, if they agree on it."""
-    pattern = re.compile(rf'{key}\\?"\s?:\s?\\?"([^"\\]{{1,50}})')
-    scripts = (s.text or "" for s in declared.scripts if s not in declared.graph.parsed)
-    values = {value for text in scripts for value in pattern.findall(text)}
-    if len(values) == 1:
-        yield plain(values.pop())
+def _from(source: str, dates: Iterable[str]) -> _Candidates:
+    return (Sourced(iso, source) for iso in dates)
 
 
-def _first(dates: Iterator[str]) -> str | None:
+def _best(dates: _Candidates) -> Sourced[str] | None:
     """Return the first date. If it is a bare day, a later one may give its time."""
     first = next(dates, None)
-    if first is None or "T" in first:
+    if first is None or "T" in first.value:
         return first
-    return next((other for other in dates if other.startswith(f"{first}T")), first)
+    return next((other for other in dates if other.value.startswith(f"{first.value}T")), first)
+
+
+def _if_one_day(candidates: _Candidates) -> list[Sourced[str]]:
+    dates = list(candidates)
+    return dates if len({_day(found.value) for found in dates}) == 1 else []
 
 
 def _is_surely_before(early: str, late: str) -> bool:

@@ -2,24 +2,30 @@
 
 import re
 import unicodedata
-from datetime import date
+from datetime import date, datetime, time, timedelta, timezone
+
+from scrapy_newsbody.metadata.dates.locales import PageLocale
 
 _CLOCK = re.compile(
-    r"""(?:\s?\([^()]{1,9}\))?[\s,.|·•@/–—-]{0,4}  # a weekday, and punctuation
-    (?:(?:T|at|um|à|a\slas|às|alle|ore|om|kl|klo|o|в|г|года|เวลา|(?:星期|周|週).)[\s,.]{0,3}){0,2}
-    (?:(?P<morning>上午|凌晨|午前|오전)|(?P<afternoon>下午|晚上|午後|오후))?\s?
+    r"""(?:\s?\([^()]{1,9}\))?[\s,،.|·•@/–—-]{0,4}  # a weekday, and punctuation
+    (?:(?:T|at|um|à|a\slas|às|alle|ore|om|kl|klo|o|в|г|года|เวลา|ساعت|الساعة|م|هـ|(?:星期|周|週).)
+        [\s,.-]{0,3}){0,2}
+    (?:(?P<morning>上午|早上|凌晨|午前|오전)|(?P<afternoon>下午|午後|오후)|(?P<night>晚上|晚间|晚間)|中午)?\s?
     (?P<hour>\d\d?)(?:[:h]|\s?[时時点시]\s?|\.(?=\d\d\s?(?:uhr|[ap]\.?m|น)))(?P<minute>\d\d)
     (?::(?P<second>\d\d)(?:\.\d+)?)?(?!\d)
-    (?:\s?(?P<meridiem>[ap])\.?\s?m\b\.?|\suhr)?
+    (?:\s?(?:(?P<am>a\.?\s?m|ص|صباحا)|(?P<pm>p\.?\s?m|م|مساء))\b\.?|\suhr)?
     (?:\s?\(?(?:
-        (?:GMT|UTC)\s?(?P<from_utc>[-+]\d\d?(?::?\d\d)?)
-        |(?P<offset>\+\d\d:?\d\d|-\d{4}|(?(second)-\d\d:\d\d|(?!)))  # 10:00-12:00 is a range
+        (?P<offset>(?:GMT|UTC)\s?[-+]\s?\d\d?(?:[:.]?\d\d|\.5)?
+            |\+\d\d:?\d\d|-\d{4}|(?(second)-\d\d:\d\d|(?!)))  # 10:00-12:00 is a range
         |(?P<zone>(?-i:[A-Z]{1,4}))
     )\b)?""",
     re.IGNORECASE | re.VERBOSE,
 )
-# Only abbreviations with one meaning: CST, IST and BST have several.
-_HOURS_EAST = {
+_OFFSET = re.compile(r"([-+])\s?(\d\d??)(?:[:.]?(\d\d)|(\.5))?$")
+_MINUS = re.compile(r"−|(?<=GMT|UTC)–")
+
+# Hours east of Greenwich. CST, IST and BST have several meanings, and only a country tells which.
+_ZONES = {
     "PST": -8,
     "PDT": -7,
     "MST": -7,
@@ -37,33 +43,58 @@ _HOURS_EAST = {
     "EET": 2,
     "EEST": 3,
     "MSK": 3,
+    "WIB": 7,
     "HKT": 8,
+    "PHT": 8,
     "SGT": 8,
     "JST": 9,
     "KST": 9,
     "AEST": 10,
     "AEDT": 11,
 }
-_ZONES = {name: hours * 3600 for name, hours in _HOURS_EAST.items()}
+_LOCAL_ZONES: dict[str, dict[str | None, float]] = {
+    "BST": {"GB": 1, "BD": 6},
+    "CDT": {"CU": -4},
+    "CST": {"CU": -5, "CN": 8, "TW": 8},
+    "IST": {"IN": 5.5},
+    "MST": {"MY": 8},
+    "PST": {"PH": 8, "PK": 5},
+}
 NOON = 12
 
 
-def with_time(day: date, following: str) -> str:
+def with_time(day: date, following: str, locale: PageLocale) -> str:
     """Return *day* in ISO 8601, with the time and offset that the *following* text starts with."""
-    clock = _CLOCK.match(unicodedata.normalize("NFKC", following))
+    if not following.isascii():
+        following = _MINUS.sub("-", unicodedata.normalize("NFKC", following))
+    clock = _CLOCK.match(following)
     if not clock:
         return day.isoformat()
-    from dateutil.parser import parse  # pages that declare ISO dates never need it
-
-    hour, minute, second = (int(part or 0) for part in clock.group("hour", "minute", "second"))
-    half = "p" if clock["afternoon"] else "a" if clock["morning"] else clock["meridiem"]
-    meridiem = f"{half}m" if half and hour <= NOON else ""
-    # Given a name that it was not told of, dateutil would try the machine's own zone.
-    zone = (
-        clock["from_utc"] or clock["offset"] or (clock["zone"] if clock["zone"] in _ZONES else "")
-    )
+    hours_east = _hours_east(clock, locale)
     try:
-        text = f"{day} {hour}:{minute:02}:{second:02} {meridiem} {zone}"
-        return parse(text, tzinfos=_ZONES).isoformat()
-    except (ValueError, OverflowError):
+        zone = None if hours_east is None else timezone(timedelta(hours=hours_east))
+        moment = time(_hour(clock), int(clock["minute"]), int(clock["second"] or 0))
+    except ValueError:
         return day.isoformat()
+    return datetime.combine(day, moment, zone).isoformat()
+
+
+def _hour(clock: re.Match[str]) -> int:
+    hour = int(clock["hour"])
+    if hour == NOON and (clock["morning"] or clock["am"] or clock["night"]):
+        return 0
+    if hour < NOON and (clock["afternoon"] or clock["pm"] or clock["night"]):
+        return hour + NOON
+    return hour
+
+
+def _hours_east(clock: re.Match[str], locale: PageLocale) -> float | None:
+    if offset := _OFFSET.search(clock["offset"] or ""):
+        sign, hours, minutes, half = offset.groups()
+        east = int(hours) + int(minutes or 0) / 60 + float(half or 0)
+        return -east if sign == "-" else east
+    name = clock["zone"]
+    if name not in _LOCAL_ZONES:
+        return _ZONES.get(name)
+    country = "PH" if locale.code == "tl" else locale.country
+    return _LOCAL_ZONES[name].get(country, _ZONES.get(name))

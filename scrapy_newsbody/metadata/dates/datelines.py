@@ -5,84 +5,124 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from scrapy_newsbody.metadata.dates.datetext import find_dates, read_date
-from scrapy_newsbody.metadata.language import Language
+from scrapy_newsbody.metadata.dates.locales import PageLocale
 from scrapy_newsbody.metadata.lines import ShownLine
+from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.values import letters, plain
 
 _CHANGED = re.compile(
     r"updat|modifi|edited|revis|reviewed|aktualis|geändert|bearbeitet|editiert|\bstand\b"
     r"|actualiz|atualiz|aggiorna|bijgewerkt|aktualiz|oppdat|uppdat|opdat|päivit|güncel"
-    r"|mise? à jour|обновл|оновл|更新|修改|수정|cập nhật"
+    r"|mise? à jour|обновл|оновл|更新|修改|수정|cập nhật|تحديث|ενημέρ|frissít"
 )
 _PUBLISHED = re.compile(
-    r"publi|posted|veröffentl|erstellt|опубл|发布|發布|發佈|发表|發表|公開|配信|입력"
+    r"publi|posted|veröffentl|erstellt|опубл|发布|發布|發佈|发表|發表|公開|配信|입력|نشر|انتشار|δημοσ"
+)
+_OTHER_EVENT = re.compile(
+    r"received|accepted|retrieved|accessed|deadline|\bjoined|\btoday\b|eingegangen|angenommen"
+    r"|registriert|recibido|aceptado|recebido|收稿|今天是"
 )
 # What follows the date in "Berlin, 27.1.2022 - The minister" and "<b>27.1.2022</b> The minister".
 _DATELINE_END = re.compile(r"[\s.)]{0,3}[-–—|:]\s|\.?\t[A-Z]")
+_DATE_ATTRIBUTE = re.compile(r"datetime|data-[\w-]*(?:time|date|publi|epoch|unix)[\w-]*|data-ts")
 
 LABEL_LENGTH = 30
 """How far before a date its label can start."""
+LABEL_WORDS = 2
 DATELINE_LENGTH = 60
 LONGEST_LINK = 40
 """A longer link that has a date leads to another story."""
 
 
-class Labelled(NamedTuple):
+class ShownDate(NamedTuple):
     iso: str
     label: str
 
     @property
+    def says_published(self) -> bool:
+        return bool(_PUBLISHED.search(self.label))
+
+    @property
     def is_change(self) -> bool:
-        return bool(_CHANGED.search(self.label)) and not _PUBLISHED.search(self.label)
+        return bool(_CHANGED.search(self.label)) and not self.says_published
+
+    @property
+    def is_other_event(self) -> bool:
+        return bool(_OTHER_EVENT.search(self.label)) and not self.says_published
 
     @property
     def is_stamp(self) -> bool:
         """Whether it has both a time and a label, as no date in the story would."""
-        return "T" in self.iso and any(kind.search(self.label) for kind in (_CHANGED, _PUBLISHED))
+        return "T" in self.iso and (self.says_published or self.is_change)
 
 
 class DateLines:
-    def __init__(self, language: Language, title: str) -> None:
-        self._language = language
+    def __init__(self, locale: PageLocale, title: str) -> None:
+        self._locale = locale
         self._title = title
-        self._read: dict[int, list[Labelled]] = {}
+        self._read: dict[int, list[ShownDate]] = {}
 
     def publications(self, lines: Iterable[ShownLine]) -> Iterator[str]:
-        return (date.iso for line in lines for date in self._dates(line) if not date.is_change)
+        dates = (date for line in lines for date in self._dates(line))
+        return (date.iso for date in dates if not date.is_change and not date.is_other_event)
 
     def sure_publications(self, lines: Iterable[ShownLine]) -> Iterator[str]:
         """Yield only the dates that open their line, or are labelled as the publication."""
         dates = (date for line in lines for date in self._dates(line))
-        return (date.iso for date in dates if not date.label or _PUBLISHED.search(date.label))
+        return (date.iso for date in dates if not date.label or date.says_published)
 
     def changes(self, lines: Iterable[ShownLine]) -> Iterator[str]:
         return (date.iso for line in lines for date in self._dates(line) if date.is_change)
 
-    def _dates(self, line: ShownLine) -> list[Labelled]:
+    def _dates(self, line: ShownLine) -> list[ShownDate]:
         if line.block not in self._read:
-            dates = [*self._in_time_elements(line), *self._in_text(line)]
+            dates = [*self._in_attributes(line), *self._in_text(line)]
             is_other = dates and (line.is_aside or (line.is_link and line.size > LONGEST_LINK))
             self._read[line.block] = [] if is_other else dates
         return self._read[line.block]
 
-    def _in_time_elements(self, line: ShownLine) -> Iterator[Labelled]:
+    def _in_attributes(self, line: ShownLine) -> Iterator[ShownDate]:
+        if line.is_prose:
+            return
         for node, element in line.elements():
-            if element.tag != "time" or line.is_prose:
-                continue
-            if iso := read_date(plain(element.get("datetime")), self._language):
-                text = line.text_in(node)
-                before = line.text.partition(text)[0][-LABEL_LENGTH:] if text else ""
-                yield Labelled(iso, f"{before} {text} {line.name(node)}".lower())
+            for key in date_attributes(element):
+                if iso := read_date(plain(element.get(key)), self._locale):
+                    text = line.text_in(node)
+                    before = _label(line, line.text.partition(text)[0]) if text else ""
+                    yield ShownDate(iso, f"{before} {text} {line.name(node)} {key}".lower())
 
-    def _in_text(self, line: ShownLine) -> Iterator[Labelled]:
+    def _in_text(self, line: ShownLine) -> Iterator[ShownDate]:
         text = line.text[:DATELINE_LENGTH] if line.is_prose else line.text
         end = 0
-        for found in find_dates(text, self._language):
-            date = Labelled(found.iso, text[end : found.start][-LABEL_LENGTH:].lower())
+        for found in find_dates(text, self._locale):
+            before = text[end : found.start]
+            date = ShownDate(
+                found.iso, before[-LABEL_LENGTH:].lower() if end else _label(line, before)
+            )
             end = found.end
-            if text[found.start : end].strip() in self._title and letters(self._title) in letters(
-                text
-            ):
+            is_in_title = text[found.start : end].strip() in self._title
+            if is_in_title and letters(self._title) in letters(text):
                 continue
             if not line.is_prose or date.is_stamp or _DATELINE_END.match(text, end):
                 yield date
+
+
+def date_attributes(element: Element) -> list[str]:
+    if element.tag in {"img", "iframe", "script", "video", "ins", "del"}:  # these date other things
+        return []
+    keys = [key for key in element.keys() if _DATE_ATTRIBUTE.fullmatch(key)]  # noqa: SIM118
+    return [*keys, "title"] if element.tag in {"abbr", "time"} else keys
+
+
+def _label(line: ShownLine, before: str) -> str:
+    """Return the label of a line's first date. It may have a line of its own, as a ``dt`` does."""
+    if not before:
+        above = line.text_above.lower()
+        is_label = (
+            len(above) < LABEL_LENGTH
+            and len(above.split()) <= LABEL_WORDS
+            and not any(map(str.isdigit, above))
+        )
+        if is_label and any(kind.search(above) for kind in (_CHANGED, _PUBLISHED, _OTHER_EVENT)):
+            return above
+    return before[-LABEL_LENGTH:].lower()

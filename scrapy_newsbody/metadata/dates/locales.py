@@ -1,41 +1,89 @@
-"""How a language writes dates, from the Unicode CLDR."""
+"""How a page's language and country write dates, mostly from the Unicode CLDR."""
 
+import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from scrapy_newsbody.metadata.language import Language
+from scrapy_newsbody.metadata.language.codes import country_of
 
 if TYPE_CHECKING:
     from babel import Locale
 
 _CACHED_LOCALES = 256
 _SHORT_LENGTHS = 3, 4
+# The Levant and the Maghreb have month names of their own.
+_REGIONAL_LOCALES = {"ar": ["ar_SY", "ar_DZ", "ar_MA"]}
+_PREPOSITION = re.compile(r"^(?:de |d’)")  # Catalan has "de juny"
 
 
-def month_number(word: str, language: Language) -> int | None:
-    """Return the month that *word* names in the page's language, or a usual one of its script."""
-    key = _key(word)
-    for code in filter(None, [language.code, "en", *language.others]):
-        if month := _months(code).get(key):
-            return month
-    return None
+class PageLocale:
+    """Most dates are plain without it, so the page's language is found only when needed."""
+
+    def __init__(self, find_language: Callable[[], Language], host: str = "") -> None:
+        self._find_language = find_language
+        self._host = host
+
+    @property
+    def code(self) -> str | None:
+        return self.language.presumed
+
+    @property
+    def is_in_arabic_script(self) -> bool:
+        return self.code in {"ar", "fa", "ps", "ur"} or "fa" in self.language.others
+
+    @cached_property
+    def country(self) -> str | None:
+        """The declared region. But templates say en-US anywhere, so a domain overrules that."""
+        declared = self.language.region
+        return (country_of(self._host) or declared) if declared in (None, "US") else declared
+
+    @property
+    def month_comes_first(self) -> bool:
+        """Whether 06/09/2024 is in June."""
+        return self.code is not None and _month_comes_first(self.code, self.country)
+
+    def month_number(self, word: str) -> int | None:
+        """Return the month that *word* names in the page's language, or another of its script."""
+        key = name_key(word)
+        return next(filter(None, (_months(locale).get(key) for locale in self._locales())), None)
+
+    def _locales(self) -> Iterator[str]:
+        yield "en"
+        for code in self.language.candidates():
+            yield code
+            yield from _REGIONAL_LOCALES.get(code, ())
+
+    @cached_property
+    def language(self) -> Language:
+        return self._find_language()
+
+
+def name_key(word: str) -> str:
+    """Return a month's name without case, accents or full stops."""
+    word = word.casefold().replace(".", "")
+    if word.isascii():
+        return word
+    decomposed = unicodedata.normalize("NFKD", word)
+    return "".join(letter for letter in decomposed if not unicodedata.combining(letter))
 
 
 @lru_cache(_CACHED_LOCALES)
-def month_comes_first(code: str | None, region: str | None) -> bool:
-    """Tell whether 06/09/2024 is in June."""
-    locale = _locale(f"{code or 'en'}_{region}") or _locale(code or "en")
+def _month_comes_first(code: str, country: str | None) -> bool:
+    # A pair that the CLDR lacks, such as English in Turkey, does as most of the world does.
+    locale = _locale(f"{code}_{country}" if country else code)
     return bool(locale and locale.date_formats["short"].pattern.startswith("M"))
 
 
 @lru_cache(_CACHED_LOCALES)
-def _months(code: str) -> dict[str, int]:
-    locale = _locale(code)
+def _months(identifier: str) -> dict[str, int]:
+    locale = _locale(identifier)
     if locale is None:
         return {}
     names = {
-        _key(name.split()[-1]): number  # Catalan has "de juny"
+        name_key(_PREPOSITION.sub("", name)): number
         for context in ("format", "stand-alone")
         for width in ("wide", "abbreviated")
         for number, name in locale.months[context][width].items()
@@ -53,8 +101,3 @@ def _locale(identifier: str) -> "Locale | None":
         return Locale(*identifier.split("_"))
     except (UnknownLocaleError, ValueError):
         return None
-
-
-def _key(word: str) -> str:
-    decomposed = unicodedata.normalize("NFKD", word.casefold().replace(".", ""))
-    return "".join(letter for letter in decomposed if not unicodedata.combining(letter))

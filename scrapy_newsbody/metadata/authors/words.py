@@ -1,0 +1,59 @@
+"""The words that stand around names in bylines, in many languages."""
+
+import re
+
+# A name follows these directly.
+_BY = r"""by|von|par|por|di|door|av|af|przez|oleh|от|από|γράφει|του|της|írta|โดย|מאת
+    |بقلم|كتبت?|كتبه"""
+# These need a colon, or a tag, before the name.
+_AUTHOR = r"""authors?|aut[oe]u?r(?:in|en|a|e|es|ka|zy)?|words|te(?:x|ks)t[eio]?|автор[ыи]?|текст
+    |yaza[rn]|penulis|pewarta|szerző|συντάκτης|ρεπορτάζ|tác\ giả|लेखक|الكاتبة?|إعداد|تقرير|نویسنده"""
+_WRITTEN = r"""posted|published|submitted|written|story|words|reported|reporting|analysis
+    |(?:a\ )?post|article|opinion|review|guide|text|kolumne|kommentar|geschrieben|verfasst
+    |veröffentlicht|erstellt|écrit|publié|escrito|publicado|scritto|skrevet|geschreven"""
+LABEL = rf"(?:(?:(?:{_WRITTEN})\s)?(?:{_BY})(?:\s?[:/–-]\s?|\s)|(?:{_AUTHOR})(?:\s?:\s?|\t))"
+"""A verbose pattern for what introduces a name, such as "Written by" and "Autor:"."""
+
+AND = r"(?:and|AND|und|et|og|och|и|і|ve|dan|και|és|و|[&+])"
+
+_JOBS = r"""writers?|editors?|reporters?|correspondents?|contributors?|columnists?|journalist\w*
+    |redakteur\w*|korrespondent\w*|corresponsal|корреспондент|producer|analyst|photographer|director
+    |manager|founder|ceo|coo|cto|officer|expert|specialist|president|professor|consultant|fellow
+    |dietitian|clinician|critic|intern|ph\.?d|m\.?d"""
+JOB_TITLE = re.compile(
+    rf"\b(?:{_JOBS})(?:\W?$|\ (?:of|at|for|and)\b)|^(?:head|chief)\ of\b",
+    re.IGNORECASE | re.VERBOSE,
+)
+NAME_AND_TITLE = re.compile(
+    rf"""^(\S+\ .+?)\ (?:the\ (?:associated|canadian)\ press
+    |(?:(?:senior|staff|contributing|chief|special|guest)\ ){{1,2}}(?:\w+\ )?(?:{_JOBS}))$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""A full name, and what may follow it with no comma between."""
+
+NOBODY = re.compile(
+    rf"""admin\w*|unknown|anonymous|none|null|undefined|user(?:name)?|guest|staff|team|webmaster|name
+    |about(?:\ the)?\ author|log\ ?in|sign\ in|share|follow|updated|contributed|cortesía|courtesy
+    |{_AUTHOR}|{_BY}|{_WRITTEN}
+    |(?:\w+\ by|copyright|фото|foto|photo)\ .*
+    |.*\b(?:import|importer|feeds?|rss|bot|cms|syndicat\w+|automat(?:ed|ic)|admin)
+    |佚名|未知|不详|匿名|本站|管理员|[原转][创载]|整[合理]|[综綜]合|网络|互联网|小编|我已授权""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""Placeholders, labels, picture credits and the accounts of programs."""
+
+INSTITUTION = re.compile(
+    r"""\b(?:Cent(?:er|re)s?|Department|Ministry|Institutes?|Office|Agency|Administration|Universit\w+
+    |Bureau|Commission|Committee|Council|Association|Society|Foundation|Organi[sz]ation|College
+    |School|GmbH|\w*[Mm]inist[eèé]ri?\w+|Bundes\w+)\b""",
+    re.VERBOSE,
+)
+OUTLET = re.compile(
+    r"^The |\.(?:com|org|net)\b|\b(?:News|Times|Journal|Press|Media|Post|Daily|Herald|Tribune"
+    r"|Magazine|Reuters|Bloomberg|Staff|Desk|Today|Zeitung)\b"
+)
+CITIES = (
+    *("New Delhi", "San Francisco", "Tel Aviv", "Cape Town", "Rio de Janeiro", "Abu Dhabi"),
+    *("Washington DC", "Washington D.C.", "Frankfurt a. M.", "São Paulo"),
+)
+"""Datelines of two words or more that no time zone is named for."""
