@@ -23,9 +23,9 @@ from scrapy_newsbody.commands.output import Output, fields_for
 from scrapy_newsbody.commands.pages import Note, Page
 from scrapy_newsbody.commands.reading import InputReader
 from scrapy_newsbody.commands.terminal import Progress, Terminal
-from scrapy_newsbody.crawl.outcome import Outcome, attempt
 from scrapy_newsbody.crawl.settings import Config, blaming
 from scrapy_newsbody.crawl.workers.pool import Pool
+from scrapy_newsbody.jobs import Outcome, attempt
 
 PAGES_AHEAD = 8  # for each worker, so that one slow page leaves none idle
 
@@ -86,7 +86,7 @@ class Batch:
 
         urls = list(dict.fromkeys(given.name for given in inputs if is_url(given.name)))
         with closing(Progress("Fetching", len(urls))) as progress:
-            return fetch(process, urls, progress.finish_input)
+            return fetch(process, urls, self._config, self._extractor, progress.finish_input)
 
     def _run(self, inputs: list[Input], downloads: dict[str, Page | Note]) -> Status:
         output = Output(self._terminal, self._opts.format, self._config.fields, len(inputs) > 1)
@@ -124,6 +124,8 @@ class Batch:
     def _start(self, page: Page, pool: Pool | None) -> Callable[[], Outcome]:
         """Return a function that gives the page's outcome, and waits for it if need be."""
         options = self._config.options_for(page.response.url)
+        if story := page.story:
+            return partial(Outcome, story.pages[0])
         if pool is None:
             return partial(attempt, self._extractor, page.response, options)
         return pool.submit(page.response, options).result
@@ -135,19 +137,23 @@ class Batch:
                 raise InputError(outcome.error)
             if outcome.lost_fields:
                 raise InputError(f"cannot compute its {', '.join(sorted(outcome.lost_fields))}")
-            if article.selector_missed:
-                self._terminal.note(
-                    f"{page.name}: content_selector matched no text, and was ignored"
-                )
+            self._warn(page, article)
             if self._opts.explain:
                 self._explain(page.name, article, self._opts.explain)
-            if article.is_article or output.has_records:
-                output.print(page, article)
+            if (page.story or article).is_article or output.has_records:
+                output.print(page, outcome)
             else:
                 least = self._config.options_for(page.response.url).min_cluster_size
                 self._terminal.note(f"{page.name}: no article: {describe_drop(article, least)}")
         except InputError as error:
             self._tell(Note(page.name, str(error)))
+
+    def _warn(self, page: Page, article: Article) -> None:
+        if article.selector_missed:
+            self._terminal.note(f"{page.name}: content_selector matched no text, and was ignored")
+        if (story := page.story) and story.next_page:
+            cause = story.failure or "NEWSBODY_MAX_PAGES is reached"
+            self._terminal.note(f"{page.name}: {story.next_page} was not joined: {cause}")
 
     def _tell(self, note: Note) -> None:
         self._terminal.note(f"{note.subject}: {note.message}")

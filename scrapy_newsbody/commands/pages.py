@@ -8,6 +8,7 @@ from scrapy.http import HtmlResponse, Response
 
 from scrapy_newsbody.commands.inputs import InputError
 from scrapy_newsbody.page.decoding import is_data, to_utf8
+from scrapy_newsbody.story import Story
 
 _START = 4096  # bytes in which a page shows that it is one
 _FRAGMENT = re.compile(rb"<(?!\?xml|rss|feed|urlset|sitemapindex|svg)[!?/a-z]", re.IGNORECASE)
@@ -24,6 +25,8 @@ class Page:
     fetched: str | None = None
     """When it was fetched, if it is from an archive."""
     is_archived: bool = False
+    story: Story | None = None
+    """Its story, if further pages of it were asked for."""
 
     @property
     def name(self) -> str:

@@ -1,12 +1,16 @@
 """Files read in flat memory, gzipped or not, and on past any damage. They may be pipes."""
 
 import re
-import zlib
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from io import BytesIO
 from typing import BinaryIO
+
+try:
+    from zlib_ng import zlib_ng as zlib  # from the `warc` extra; much faster on a bomb
+except ImportError:
+    import zlib  # type: ignore[no-redef]
 
 CHUNK = 16 * 1024  # bytes; gzip unpacks this to 16 MB at most
 # A damaged gzip member may run on into the next ones before zlib notices.
@@ -100,7 +104,7 @@ def _gunzip_member(packed: Stream, recent: deque[bytes]) -> Iterator[bytes]:
         recent.append(chunk)
         try:
             unpacked = member.decompress(chunk)
-        except zlib.error as error:
+        except zlib.error as error:  # type: ignore[misc]
             raise DamageError("its gzip data is damaged") from error
         if unpacked:
             yield held

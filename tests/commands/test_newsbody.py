@@ -1,4 +1,6 @@
+import csv
 import gzip
+import io
 import json
 import os
 import signal
@@ -10,6 +12,7 @@ import pytest
 
 from tests.commands.conftest import COMMAND
 from tests.crawl.harness import PATIENCE, wait_until
+from tests.extraction.pages import PROSE, joined, page, paragraphs
 
 FIRST = "港口调查听证会周一开幕，市议会表示，海堤的维修工作将比原计划耗时更长。"
 SECOND = "已经等待了两个冬天的老城区居民将及时得到通知，有关部门也会继续听取各方意见。"
@@ -38,9 +41,9 @@ def test_standard_input_as_markdown(newsbody):
 
 def test_an_encoding_that_no_browser_has(newsbody):
     text = "Müller said on Monday that the café on the quay, which was flooded, would stay shut."
-    page = f"<meta charset=utf-8><p>{text}".encode("cp850")
+    saved = f"<meta charset=utf-8><p>{text}".encode("cp850")
     args = "--encoding", "cp850", "-s", "NEWSBODY_CONTENT_SELECTOR=p"
-    assert newsbody(*args, stdin=page) == (0, f"{text}\n", "")
+    assert newsbody(*args, stdin=saved) == (0, f"{text}\n", "")
 
 
 def test_a_batch_goes_on_past_bad_files(newsbody, tmp_path):
@@ -77,6 +80,17 @@ def test_json_lines(newsbody):
     assert record["body_xpath"] == "/html/body/article"
 
 
+def test_csv_keeps_text_as_text(newsbody, tmp_path):
+    for name in "a.html", "b.html":
+        (tmp_path / name).write_text(HTML.replace("港口调查", "=港口调查"), encoding="utf-8")
+    output = newsbody("-f", "csv", ".")[1]
+    assert (output[0], output.count("\ufeff")) == ("\ufeff", 1)
+    rows = list(csv.DictReader(io.StringIO(output[1:])))
+    assert [(row["source"], row["title"], row["body"]) for row in rows] == [
+        (name, "'=港口调查开幕", f"'={BODY.strip()}") for name in ("a.html", "b.html")
+    ]
+
+
 def test_a_page_with_no_article(newsbody):
     status, output, errors = newsbody("-s", "NEWSBODY_MIN_CLUSTER_SIZE=5000", stdin=PAGE)
     assert (status, output) == (3, "")
@@ -98,6 +112,7 @@ def test_a_page_over_the_limit(newsbody):
         (["--colour"], "unrecognized option: --colour"),
         (["--encoding", "klingon"], "not a known encoding"),
         (["--encoding", "base64"], "not a known encoding"),
+        (["-s", "NEWSBODY_MODEL=a.html"], "NEWSBODY_MODEL"),
         (["--jobs", "0"], "not an integer of 1 or more"),
         (["-s", "NEWSBODY_REFINER=best"], "NEWSBODY_REFINER"),
         (["--explain", "r.html", "a.html", "a.html"], "takes one page"),
@@ -130,6 +145,25 @@ def test_urls_in_order_with_the_cause_of_each_failure(newsbody, site, setting):
         assert cause in line
 
 
+def test_a_urls_further_pages_are_joined(newsbody, site):
+    def serve(path, texts, next_path):
+        pager = f'<div><a rel="next" href="{next_path}">Next page</a></div>' if next_path else ""
+        site.add(path, page(paragraphs(texts), after=pager).encode())
+
+    serve("/whole.html", PROSE[:3], "/whole.html?page=2")
+    serve("/whole.html?page=2", PROSE[3:], None)
+    serve("/cut.html", PROSE[:3], "/cut.html?page=2")
+    whole, cut = f"{site.url}/whole.html", f"{site.url}/cut.html"
+    status, output, errors = newsbody("-f", "jsonl", whole, cut)
+    assert [(record["body"], record["next_page"]) for record in records(output)] == [
+        (joined(*PROSE), None),
+        (joined(*PROSE[:3]), f"{cut}?page=2"),
+    ]
+    cause = "the server answered 404 Not Found"
+    assert (status, errors) == (0, f"newsbody: {cut}: {cut}?page=2 was not joined: {cause}\n")
+    assert newsbody("-s", "NEWSBODY_MAX_PAGES=1", whole)[1] == joined(*PROSE[:3]) + "\n"
+
+
 PROJECT = """
 from pathlib import Path
 
@@ -148,7 +182,8 @@ LOG_FILE = "crawl.log"
 NEWSBODY_HEALTH_REPORT = "health.json"
 USER_AGENT = "harbour-bot"
 ROBOTSTXT_OBEY = True
-NEWSBODY_FIELDS = {"body": "text"}
+NEWSBODY_STORE = "store.db"
+NEWSBODY_FIELDS = {"body": "text", "duplicate_of": "first"}
 NEWSBODY_SITES = {"127.0.0.1": {"exclude_selectors": [".first"]}}
 """
 

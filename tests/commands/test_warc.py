@@ -54,7 +54,9 @@ def test_a_file_that_warcio_wrote():
     writer = WARCWriter(file)
     writer.write_record(writer.create_warcinfo_record("a.warc.gz", {"software": "warcio"}))
     headers = StatusAndHeaders("200 OK", [("Content-Type", "text/html")], protocol="HTTP/1.1")
-    page = writer.create_warc_record(URL, "response", BytesIO(BODY), len(BODY), http_headers=headers)
+    page = writer.create_warc_record(
+        URL, "response", BytesIO(BODY), len(BODY), http_headers=headers
+    )
     writer.write_record(page)
     assert read(file.getvalue()) == ({URL: BODY}, [])
 

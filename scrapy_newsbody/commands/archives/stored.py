@@ -10,6 +10,7 @@ from urllib3.exceptions import HTTPError
 
 from scrapy_newsbody.commands.inputs import InputError
 from scrapy_newsbody.commands.pages import Page, Skipped, too_large
+from scrapy_newsbody.crawl.responses import is_html
 from scrapy_newsbody.page.decoding import is_data
 
 LONGEST_HEAD = 64 * 1024  # bytes of headers
@@ -30,11 +31,11 @@ def stored_page(
     if (packings := headers.pop("Content-Encoding", None)) and not _MARKUP.match(body):
         body = _unpack(body, b",".join(packings).decode("latin-1"), max_size + 1)
     kind = responsetypes.from_args(headers=headers, url=stored.url, body=body)
-    response = kind(stored.url, status=stored.status, headers=headers, body=body)
-    if not isinstance(response, HtmlResponse):
+    if not is_html(kind(stored.url, body=body)):
         return Skipped("not HTML")
     if max(len(body), len(stored.body)) > max_size:
         raise too_large(max_size)
+    response = HtmlResponse(stored.url, status=stored.status, headers=headers, body=body)
     return Page(source, response, fetched, is_archived=True)
 
 
