@@ -108,6 +108,22 @@ def test_a_later_page_knows_the_first(path, href, label, is_first_page):
     assert pager.is_later_page == is_first_page
 
 
+@pytest.mark.parametrize(
+    ("path", "current", "following"),
+    [("", 3, "/2"), ("/3", 3, "/2"), ("/2", 2, "/1"), ("/1", 1, "")],
+)
+def test_a_live_blog_may_count_down(path, current, following):
+    items = (n if n == current else a(f"{SLUG}/{n}", n) for n in (3, 2, 1))
+    pager = find_pager(extraction(SLUG + path, f"<ul><li>{'<li>'.join(map(str, items))}</ul>"))
+    assert pager.next_page == (SITE + SLUG + following if following else None)
+    assert pager.is_later_page == (current < 3)
+
+
+def test_an_opinion_piece_is_no_comment():
+    page = pages.story(1, a("?page=2", "2")).replace('class="story"', 'class="tone-comment"')
+    assert extract(page, SITE + SLUG).next_page == f"{SITE}{SLUG}?page=2"
+
+
 def test_a_listing_has_none():
     listing = extract(pages.INDEX + a("?page=2", "2"), SITE + SLUG)
     assert find_next_page(listing.origin.extraction) is None

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 from scrapy_newsbody.page.addresses import Address
 from scrapy_newsbody.page.source import Element
@@ -43,6 +43,7 @@ _OTHER_STORY = _any_of(
     r"""story art[iíy][ck] post\b beitrag meldung not[ií][czt]ia cikk haber стать новост 篇
     [条條则則] 記事 기사 photo foto image bild [张張] 写真"""
 )
+_BARE_NUMBER = re.compile(r"\d{1,3}")
 _NUMBER = re.compile(r"\W*(?:[^\W\d]+\W*)?(\d{1,3})\W*(?:[^\W\d]+\W*)?")  # 2, [2], Seite 2, 第2页
 
 
@@ -96,6 +97,14 @@ class Link:
         return (
             bool(_NEXT.search(opening) and _OTHER_STORY.search(opening)) and not self.says_next_page
         )
+
+    @property
+    def is_in_countdown(self) -> bool:
+        """Whether the numbers of the pager that it is in run from high to low."""
+        pager = next((node for node in self.element.iterancestors() if node.tag != "li"), None)
+        texts = map(str, islice(pager.itertext(), _MOST_TEXTS) if pager is not None else ())
+        numbers = [int(text) for text in map(str.strip, texts) if _BARE_NUMBER.fullmatch(text)]
+        return len(numbers) > 1 and all(left > right for left, right in pairwise(numbers))
 
     def is_among_comments(self, around_body: set[Element]) -> bool:
         """Look in the label, the fragment, and the names of the nodes that lack the body."""

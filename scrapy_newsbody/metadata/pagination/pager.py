@@ -6,6 +6,7 @@ slug or ID. The less the URL shows, the more the link's label must.
 
 from collections import defaultdict
 from collections.abc import Iterator
+from math import inf
 from typing import NamedTuple
 from urllib.parse import urldefrag
 
@@ -21,6 +22,7 @@ from scrapy_newsbody.metadata.pagination.numbering import (
 )
 from scrapy_newsbody.metadata.pagination.search import story_links
 from scrapy_newsbody.page.addresses import Address
+from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.urls import absolute, base_url
 
 
@@ -49,14 +51,24 @@ def find_pager(extraction: Extraction) -> Pager:
         return Pager()
     canonical = absolute(next(extraction.headline.declared.links("canonical"), None), base)
     for here in _own_addresses(url, canonical or url):
-        links = story_links(document.roots, base, url, here, extraction.element)
+        links = story_links(document.roots, base, url, here, _middle_of_body(extraction))
         own = list(numberings(here))
+        if countdown := _counting_down(here, own, links):
+            return countdown
         pager = _by_number(here, own, links) or _by_label(here, links) or Pager()
         if first := _first_page(own, links):
             pager = pager._replace(is_later_page=True, first_url=first)
         if pager != Pager():
             return pager
     return Pager()
+
+
+def _middle_of_body(extraction: Extraction) -> Element:
+    blocks, kept = extraction.page.blocks, extraction.page.kept
+    if not len(kept):  # The body is in a script.
+        return extraction.element
+    element: Element = blocks.document.elements[blocks.owners[kept[len(kept) // 2]]]
+    return element
 
 
 def _own_addresses(url: str, canonical_url: str) -> Iterator[Address]:
@@ -66,6 +78,23 @@ def _own_addresses(url: str, canonical_url: str) -> Iterator[Address]:
     is_paged = any(one.is_named or one.story.path == canonical.path for one in numberings(fetched))
     if canonical.path != fetched.path and not is_paged and not is_listing(canonical):
         yield canonical
+
+
+def _counting_down(here: Address, own: list[Numbering], links: list[Link]) -> Pager | None:
+    """A live blog may start at its highest page, which has the newest entries."""
+    numbered = [link for link in links if link.number and link.is_in_countdown]
+    for story, current in [*((one.story, one.number) for one in own), (here, inf)]:
+        pages = {
+            target.number: link
+            for link in numbered
+            for target in numberings(link.address)
+            if target.number == link.number and is_same_story(story, target.story)
+        }
+        if pages and not is_listing(story):
+            following = max((number for number in pages if number < current), default=None)
+            next_url = _target(pages[following]) if following else None
+            return Pager(next_url, is_certain=True, is_later_page=max(pages) > current)
+    return None
 
 
 def _by_number(here: Address, own: list[Numbering], links: list[Link]) -> Pager | None:
