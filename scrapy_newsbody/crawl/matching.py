@@ -8,6 +8,7 @@ from itemadapter import is_item
 from scrapy import Request, signals
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
+from scrapy.loader import ItemLoader
 
 from scrapy_newsbody.crawl.items import ItemFields
 from scrapy_newsbody.crawl.service import Service
@@ -44,19 +45,25 @@ class PageMatcher:
         fetched = _addresses("", response.url, request.url, *request.meta.get("redirect_urls", ()))
         if set(named) & set(fetched):
             return response
-        # "/story" is a cleaned form of "/story?comments=1" too, unless it led there.
         if (kept := self._kept.get(request)) and Address.of(kept.url) in named:
             return kept
+        # "/story" looks like a cleaned form of "/story?comments=1", even where it led there.
         referer = (request.headers.get("Referer") or b"").decode("latin-1")
-        if referer and set(named) & set(_addresses("", referer)):
-            return None
-        stories = [address for address in fetched if names_a_story(address.path)]
-        if _is_any_short_for(named, fetched) or _is_any_short_for(stories, named):
+        came_from_there = carries_item(request) and set(named) & set(_addresses("", referer))
+        if not came_from_there and self._is_other_form(named, fetched, response):
             return response
-        if _is_any_short_for(named, self._declared_by(response)):
-            return response
-        # A spider that yields one object from many callbacks may have changed it since.
         return next(filter(None, map(self._received.get, named)), None)
+
+    def _is_other_form(
+        self, named: list[Address], fetched: list[Address], response: Response
+    ) -> bool:
+        """Tell a cleaned URL, one that the spider cleaned for the request, or a canonical one."""
+        stories = [address for address in fetched if names_a_story(address.path)]
+        return (
+            _is_any_short_for(named, fetched)
+            or _is_any_short_for(stories, named)
+            or _is_any_short_for(named, self._declared_by(response))
+        )
 
     def _declared_by(self, response: Response) -> list[Address]:
         if response not in self._declared:
@@ -95,7 +102,8 @@ class PageMatcher:
 
 
 def carries_item(request: Request | None) -> bool:
-    return request is not None and any(map(is_item, _carried(request)))
+    carried = _carried(request) if request else []
+    return any(is_item(value) or isinstance(value, ItemLoader) for value in carried)
 
 
 def _carried(request: Request) -> list[object]:

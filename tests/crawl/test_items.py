@@ -37,6 +37,8 @@ def crawl(server, start, request):
     head = '<link rel="canonical" href="https://news.example/2024/bridge/">'
     for name, (path, url) in SAME_PAGE.items():
         plan[name] = add(path, pages.story(1, head=head), own={"url": url.format(server.url)})
+    shared = add("/same/5?share=1", pages.story(1), own={"url": f"{server.url}/same/5"})
+    plan["linked from itself"] = shared | {"headers": {"Referer": f"{server.url}/same/5"}}
     plan["redirected"] = add("/old", "", 301, {"Location": "/listed"}, own={"url": ["/old"]})
 
     for n in range(10):
@@ -73,7 +75,7 @@ def test_an_item_whose_page_is_gone_passes_empty_and_counted(crawl):
 
 
 def test_another_form_of_the_url_is_the_same_page(crawl):
-    for name in *SAME_PAGE, "redirected":
+    for name in *SAME_PAGE, "redirected", "linked from itself":
         assert crawl.named[name]["body"] == pages.body(1), name
 
 

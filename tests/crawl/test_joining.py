@@ -155,3 +155,12 @@ def test_a_story_survives_pickling():
     copy = pickle.loads(pickle.dumps(story))
     assert (copy.body, copy.html, copy.title) == (story.body, story.html, "Harbour news")
     assert copy.cluster_size == sum(page.cluster_size for page in story.pages)
+
+
+def test_further_pages_come_from_the_cache(server, start, tmp_path):
+    plan = {"story": split(server, "/cached")}
+    settings = PIPELINE | {"HTTPCACHE_ENABLED": True, "HTTPCACHE_DIR": str(tmp_path)}
+    start(plan, settings).finish()
+    crawl = start(plan, settings).finish()
+    assert crawl.stats["httpcache/hit"] == 3
+    assert crawl.named["story"]["body"] == whole(1, 2, 3)

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 
 import pytest
 
+from tests.crawl import pages
 from tests.crawl.harness import ROOT
 from tests.projects import read_feed, scrapy
 from tests.sites import Site
@@ -45,18 +46,31 @@ LAUNCH = {"args": ["--disable-gpu", "--disable-quic"]}
 def test_the_documented_spider_reads_an_article_written_by_script(
     encoding, title, paragraphs, start, tmp_path
 ):
-    manual = (ROOT / "docs/deployments/playwright.md").read_text("utf-8")
-    (source,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
-    (tmp_path / "rendered.py").write_text(source)
-    launch = json.dumps({**LAUNCH, "executable_path": shutil.which("chromium")})
-
     with Site() as site:
         shell = SHELL.format(encoding=encoding, title=title).encode(encoding)
         site.serve("/", shell, f"text/html; charset={encoding}")
         site.serve("/story.json", json.dumps(paragraphs), "application/json")
-        arguments = "runspider", "rendered.py", "-a", f"url={site.url}/", "-O", "articles.jsonl"
-        command = scrapy(*arguments, PLAYWRIGHT_LAUNCH_OPTIONS=launch, LOG_LEVEL="INFO")
-        start(*command, cwd=tmp_path).finish()
+        assert rendered_body(f"{site.url}/", start, tmp_path) == "\n\n".join(paragraphs)
 
-    (item,) = read_feed(tmp_path / "articles.jsonl")
-    assert item["body"] == "\n\n".join(paragraphs)
+
+def test_a_further_page_is_rendered_too(start, tmp_path):
+    shell = SHELL.format(encoding="utf-8", title="News")
+    with Site() as site:
+        site.serve("/bridge", shell + '<a href="/bridge/2">Next page</a>', "text/html")
+        site.serve("/bridge/2", shell.replace("story.json", "rest.json"), "text/html")
+        site.serve("/story.json", json.dumps(pages.paragraphs(1)), "application/json")
+        site.serve("/rest.json", json.dumps(pages.paragraphs(2)), "application/json")
+        body = rendered_body(f"{site.url}/bridge", start, tmp_path)
+    assert body == f"{pages.body(1)}\n\n{pages.body(2)}"
+
+
+def rendered_body(url, start, folder):
+    manual = (ROOT / "docs/deployments/playwright.md").read_text("utf-8")
+    (source,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    (folder / "rendered.py").write_text(source)
+    launch = json.dumps({**LAUNCH, "executable_path": shutil.which("chromium")})
+    arguments = "runspider", "rendered.py", "-a", f"url={url}", "-O", "articles.jsonl"
+    command = scrapy(*arguments, PLAYWRIGHT_LAUNCH_OPTIONS=launch, LOG_LEVEL="INFO")
+    start(*command, cwd=folder).finish()
+    (item,) = read_feed(folder / "articles.jsonl")
+    return item["body"]
