@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.extraction.stages import run_stages
+from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.source import Source
 
@@ -74,6 +75,15 @@ class Origin:
         from scrapy_newsbody.render.outline import outline
 
         return outline(self.extraction)
+
+    def found(self, name: str) -> Sourced[Any]:
+        """Return a result with where it came from. Those with one possible source give nothing."""
+        if find := getattr(self.details, name, None):
+            found: Sourced[Any] = find()
+            return found
+        return (
+            self.metadata.found(name) if hasattr(type(self.metadata), name) else Sourced(None, None)
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Origin, (self.source, self.options)

@@ -1,7 +1,7 @@
 """Absolute, safe URLs for links and images."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import lru_cache
 from urllib.parse import quote, urljoin, urlsplit
 
@@ -21,13 +21,9 @@ _UNSAFE = re.compile(r'[\s\x00-\x1f\x7f-\x9f"<>`|\ud800-\udfff\ufffe\uffff]')
 
 def base_url(document: Document, url: str | None) -> str:
     """Return what the page's URLs are relative to. A saved page may know its own address."""
-    url = url or absolute(next(canonicals(document), None), "") or ""
+    url = url or absolute(next(Declarations(document).links("canonical"), None), "") or ""
     bases = (base.get("href") for root in document.roots for base in root.iter("base"))
     return resolve(next(filter(None, bases), None), url) or url
-
-
-def canonicals(document: Document) -> Iterator[str]:
-    return Declarations(document).links("canonical")
 
 
 def absolute(url: str | None, base: str) -> str | None:

@@ -224,3 +224,9 @@ def test_any_json_ld_gives_plain_values_and_urls_that_can_be_requested(propertie
     json.dumps(texts + found.tags, ensure_ascii=False).encode()
     for url in filter(None, [found.canonical_url, found.lead_image]):
         Request(url)
+
+
+def test_a_result_says_where_it_came_from():
+    origin = article(head=news(articleSection="Local")).origin
+    sources = [origin.found(name).source for name in ("section", "language", "tags", "images")]
+    assert sources == ["JSON-LD", "text", None, None]

@@ -6,7 +6,7 @@ import pytest
 from scrapy_newsbody import Options, extract
 from scrapy_newsbody.metadata.language import Language, choice
 from scrapy_newsbody.metadata.language.codes import country_of, read_tag
-from tests.metadata.pages import CHINESE, ENGLISH, article, meta, news
+from tests.metadata.pages import CHINESE, ENGLISH, article, meta, news, page
 
 JAPANESE = "<p>市議会は、防波堤の修理には予定より時間がかかると説明しました。</p>"
 KOREAN = "<p>시의회는 방파제 보수 공사가 예정보다 오래 걸릴 것이라고 밝혔다.</p>"
@@ -45,8 +45,8 @@ def test_the_text_decides(code, declared):
 
 @pytest.mark.parametrize("name", [name for name, case in CASES.items() if "language" in case])
 def test_case(name):
-    page = (FOLDER / f"{name}.html").read_bytes()
-    assert extract(page, CASES[name]["url"]).language == CASES[name]["language"]
+    content = (FOLDER / f"{name}.html").read_bytes()
+    assert extract(content, CASES[name]["url"]).language == CASES[name]["language"]
 
 
 @pytest.mark.parametrize(
@@ -73,8 +73,8 @@ def test_a_long_quotation_or_code_does_not_decide():
         <p>Über jede Änderung will das Rathaus rechtzeitig vor dem Frühjahr informieren.</p>
         <p>Wie teuer das Vorhaben am Ende wird, konnte am Montag noch niemand sagen.</p>
         <p>Auch die Fischer fürchten, dass sie ihre Liegeplätze für Monate verlieren.</p>"""
-    page = f"<main>{ENGLISH}{TEXTS['de']}{german}{code}</main>"
-    assert extract(page, options=Options(content_selector="main")).language == "de"
+    markup = f"<main>{ENGLISH}{TEXTS['de']}{german}{code}</main>"
+    assert extract(markup, options=Options(content_selector="main")).language == "de"
     assert article(text=CHINESE.replace("p>", "pre>")).language == "zh"
 
 
@@ -122,3 +122,20 @@ def test_presuming_needs_no_model(monkeypatch, code, declared, presumed):
 
 def test_the_detected_language_is_the_last_candidate():
     assert list(Language("en", None, TEXTS["fi"] * 3).candidates())[-1] == "fi"
+
+
+@pytest.mark.parametrize(
+    ("line", "code"), [("9 June 2024", "en"), ("9. Juni 2024", "de"), ("9 июня 2024", "ru")]
+)
+def test_usual_dates_need_no_model(monkeypatch, line, code):
+    monkeypatch.delattr(choice, "detect")
+    found = article(line, text=TEXTS[code])
+    assert found.published == "2024-06-09"
+
+
+def test_a_rarer_month_name_is_read_in_the_detected_language():
+    assert article("9. kesäkuuta 2024", text=TEXTS["fi"], lang="en").published == "2024-06-09"
+
+
+def test_the_option_overrides_the_text():
+    assert extract(page(lang="en"), options=Options(language="pt-BR")).language == "pt"

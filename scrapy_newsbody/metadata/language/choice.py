@@ -60,12 +60,13 @@ class Language:
     def candidates(self) -> Iterator[str]:
         """Yield the languages to try a word in. The model runs only once the others have failed."""
         yield from filter(None, [self.presumed, "en", *self.others])
-        if not self.presumed and self.code:
+        others_fall_short = self._script == LATIN or not self.others
+        if others_fall_short and not self.presumed and self.code:
             yield self.code
 
     @property
     def _is_too_short_to_tell(self) -> bool:
-        return self._script == LATIN and len(self.sample) < CHARACTERS_PER_ENGLISH_WORD
+        return self.sample.isascii() and len(self.sample) < CHARACTERS_PER_ENGLISH_WORD
 
     @cached_property
     def _script(self) -> str | None:

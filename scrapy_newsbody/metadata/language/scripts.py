@@ -8,8 +8,8 @@ LATIN = "LATIN"
 # By the first word of their letters' Unicode names.
 USUAL_LANGUAGES = {
     LATIN: ["en", "de", "de_AT", "fr", "es", "pt", "it", "nl", "pl", "tr", "id", "cs", "sv"],
-    "CYRILLIC": ["ru", "uk", "bg", "sr", "mk", "be", "kk"],
-    "ARABIC": ["ar", "fa", "ur"],
+    "CYRILLIC": ["ru", "uk", "bg", "sr", "mk", "be", "kk", "tg"],
+    "ARABIC": ["ar", "fa", "ur", "ps"],
     "DEVANAGARI": ["hi", "mr", "ne"],
     "CJK": ["zh"],
     "HIRAGANA": ["ja"],
