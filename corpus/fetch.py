@@ -22,7 +22,7 @@ from warcio.exceptions import ArchiveLoadFailed
 
 from corpus import annotations
 from corpus.folder import LABELS, hash_of, id_of, page_path, write_page, write_rows
-from corpus.repository import GitError, Repository
+from corpus.repository import GitError, Repository, can_stop_lazy_fetches
 
 FILES_PER_REQUEST = 100
 UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, ArchiveLoadFailed)
@@ -159,6 +159,8 @@ def main() -> None:
     args = parser.parse_args()
     if not shutil.which("git"):
         sys.exit("git is needed to fetch the pages, and is not installed.")
+    if not can_stop_lazy_fetches():
+        sys.exit("This git is too old: it ignores GIT_NO_LAZY_FETCH. Please upgrade it.")
     try:
         build(args.corpus, args.annotations)
     except OSError as error:

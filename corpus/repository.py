@@ -4,8 +4,12 @@ import os
 import subprocess
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ENVIRONMENT = {
+    # A shallow mirror names commits that we lack. Left to fetch those by itself, git gets the
+    # same answer, and starts one fetch within another until the machine is full.
+    "GIT_NO_LAZY_FETCH": "1",
     # GitHub answers for a deleted repository by asking for a password.
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_ASKPASS": "",
@@ -24,6 +28,16 @@ SETTINGS = [
 
 class GitError(Exception):
     """A git command failed. The message is git's own."""
+
+
+def can_stop_lazy_fetches() -> bool:
+    """Tell whether this git obeys GIT_NO_LAZY_FETCH. Backports make its version no guide."""
+    with TemporaryDirectory() as folder:
+        _run(Path(folder), "init", "--bare", "--template=")
+        _run(Path(folder), "config", "remote.origin.url", f"{folder}/nowhere")
+        _run(Path(folder), "config", "remote.origin.promisor", "true")
+        lookup = _run(Path(folder), "cat-file", "-e", "1" * 40, GIT_TRACE="1")
+    return b"fetch origin" not in lookup.stderr
 
 
 class Repository:
@@ -49,20 +63,24 @@ class Repository:
         return files
 
     def fetch_blobs(self, blobs: Iterable[str]) -> None:
-        """Fetch *blobs* in one request, where `read` alone would make a request for each."""
+        """Fetch *blobs* in one request, so that they can be read."""
         self._git("fetch", "--no-tags", "--filter=blob:none", "origin", *blobs)
 
     def read(self, blob: str) -> bytes:
         return self._git("cat-file", "blob", blob)
 
     def _git(self, *arguments: str) -> bytes:
-        settings = [word for setting in SETTINGS for word in ("-c", setting)]
-        process = subprocess.run(
-            ["git", f"--git-dir={self._folder}", *settings, *arguments],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            env=os.environ | ENVIRONMENT,
-        )
+        process = _run(self._folder, *arguments)
         if process.returncode:
             raise GitError(" ".join(process.stderr.decode(errors="replace").split()))
         return process.stdout
+
+
+def _run(folder: Path, *arguments: str, **variables: str) -> subprocess.CompletedProcess[bytes]:
+    settings = [word for setting in SETTINGS for word in ("-c", setting)]
+    return subprocess.run(
+        ["git", f"--git-dir={folder}", *settings, *arguments],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        env=os.environ | ENVIRONMENT | variables,
+    )

@@ -4,7 +4,7 @@ import pytest
 
 from corpus import annotations, score
 from corpus.folder import hash_of, id_of
-from corpus.repository import Repository
+from corpus.repository import ENVIRONMENT, Repository, can_stop_lazy_fetches
 from tests.corpus_tools import mirrors
 from tests.sites import Site
 
@@ -88,6 +88,38 @@ def test_only_the_wanted_blobs_are_fetched_and_in_one_request(sources, tmp_path,
     objects = mirrors.git(clone, "cat-file", "--batch-all-objects", "--batch-check=%(objecttype)")
     assert sorted(objects.split()) == [b"blob", b"blob", b"commit", b"tree"]
     assert len(list(clone.glob("objects/pack/*.pack"))) == 2
+
+
+@pytest.mark.parametrize(("protocol", "server_filters"), [(0, "false"), (2, "false"), (2, "true")])
+def test_a_shallow_mirror_starts_no_lazy_fetch(sources, fetch, tmp_path, protocol, server_filters):
+    for path in "a.html", "b.html":
+        sources.commit("one/pages", [path])
+    mirror = tmp_path / "mirrors/one/pages"
+    (mirror / "shallow").write_text("".join(f"{row['commit']}\n" for row in sources.annotations))
+    mirrors.git(mirror, "branch", "old", sources.annotations[0]["commit"])
+    mirrors.git(mirror, "config", "uploadpack.allowFilter", server_filters)
+    # Lazy fetches would nest without end, so this server answers only 20 requests.
+    server = tmp_path / "server"
+    server.write_text(
+        '#!/bin/sh\necho >> "$0.log"\n[ $(wc -l < "$0.log") -le 20 ] || exit 1\n'
+        f'GIT_PROTOCOL=version={protocol} exec git upload-pack "$@"\n'
+    )
+    server.chmod(0o755)
+
+    done = fetch(
+        GIT_CONFIG_COUNT="2",
+        GIT_CONFIG_KEY_1="remote.origin.uploadpack",
+        GIT_CONFIG_VALUE_1=str(server),
+    )
+
+    assert len((tmp_path / "server.log").read_text()) <= 4
+    assert sources.built() == sources.expected, done.stderr
+
+
+def test_a_git_that_fetches_lazily_is_noticed(monkeypatch):
+    assert can_stop_lazy_fetches()
+    monkeypatch.setitem(ENVIRONMENT, "GIT_NO_LAZY_FETCH", "0")
+    assert not can_stop_lazy_fetches()
 
 
 def test_a_second_run_fetches_only_what_was_skipped_or_damaged(sources, fetch, tmp_path):
