@@ -1,5 +1,7 @@
 """Write WARC records, for the benchmarks and the tests."""
 
+from uuid import NAMESPACE_URL, uuid5
+
 FETCHED = "2024-06-09T10:30:00Z"
 HTML = "Content-Type: text/html; charset=utf-8"
 
@@ -9,6 +11,7 @@ def record(kind: str, url: str, block: bytes, *fields: str) -> bytes:
         "WARC/1.1",
         f"WARC-Type: {kind}",
         f"WARC-Target-URI: {url}",
+        f"WARC-Record-ID: <{uuid5(NAMESPACE_URL, kind + url).urn}>",
         f"WARC-Date: {FETCHED}",
         f"Content-Type: application/http; msgtype={kind}",
         f"Content-Length: {len(block)}",
