@@ -3,18 +3,19 @@
 import argparse
 import re
 import sys
+from http.client import HTTPException
 from pathlib import Path
-from typing import Any
+from urllib.request import Request, urlopen
 
-from scrapy.crawler import CrawlerProcess
-from scrapy.http import Response
-from scrapy.utils.project import get_project_settings
+from w3lib.url import safe_url_string
 
 from corpus import annotations
+from corpus.annotations import Label
 from corpus.folder import LABELS, read_labels, write_page, write_rows
 from scrapy_newsbody import Options, extract
-from scrapy_newsbody.commands.fetch import fetch
 from scrapy_newsbody.exceptions import LimitExceeded
+
+TIMEOUT = 60
 
 
 def site_name(text: str) -> str:
@@ -25,46 +26,41 @@ def site_name(text: str) -> str:
     return text
 
 
-def download(urls: list[str]) -> dict[str, Response | str]:
-    """Return the page at each URL, or why there is none."""
-    if not urls:
-        return {}
-    settings = get_project_settings()
-    settings.set("LOG_LEVEL", "ERROR")
-    return fetch(CrawlerProcess(settings), urls, lambda: None)
+def load(name: str) -> tuple[bytes, Label]:
+    """Return the page at a URL or in a file, and what its label says of where it came from."""
+    if not name.startswith(("http://", "https://")):
+        return Path(name).read_bytes(), {"url": ""}
+    request = Request(safe_url_string(name), headers={"User-Agent": "scrapy-newsbody"})
+    with urlopen(request, timeout=TIMEOUT) as response:
+        origin = {"url": response.url, "encoding": response.headers.get_content_charset()}
+        return response.read(), origin
 
 
-def labelled(name: str, answer: Any, options: Options) -> tuple[bytes, dict[str, Any]]:
-    """Return a page and its label. *answer* is from `download`, or None for a saved file."""
-    if isinstance(answer, str):
-        raise ValueError(answer)
-    if answer is None:
-        page, label = Path(name).read_bytes(), {"url": ""}
-    else:
-        page, label = answer.body, {"url": answer.url, "encoding": answer.encoding}
-    article = extract(answer or page, options=options)
-    if article.selector_missed:
+def selected_body(page: bytes, encoding: str | None, options: Options) -> list[str]:
+    content_type = f"text/html; charset={encoding}" if encoding else None
+    article = extract(page, options=options, content_type=content_type)
+    if article.selector_missed or not article.body:
         raise ValueError("the selector matches no text")
-    return page, label | {"article": True, "body": list(filter(None, article.body.splitlines()))}
+    return [line for line in article.body.splitlines() if line]
 
 
 def add(folder: Path, names: list[str], options: Options) -> int:
     """Add the pages to the set in *folder*, and return how many of them were skipped."""
     known = read_labels(folder) if (folder / LABELS).exists() else []
     labels = {label["url"] or label["id"]: label for label in known}
-    answers = download([name for name in names if name.startswith(("http://", "https://"))])
     skipped = 0
     for name in names:
         try:
-            page, label = labelled(name, answers.get(name), options)
-        except (OSError, ValueError, LimitExceeded) as error:
+            page, origin = load(name)
+            body = selected_body(page, origin.get("encoding"), options)
+        except (OSError, HTTPException, ValueError, LimitExceeded) as error:
             print(f"skipped {name}: {error}", file=sys.stderr)
             skipped += 1
             continue
-        label = {"id": write_page(folder, page), "site": folder.name, **label}
+        label = {"id": write_page(folder, page), "site": folder.name, "article": True, "body": body}
+        label |= origin
         labels[label["url"] or label["id"]] = label
         write_rows(folder / LABELS, labels.values())
-        body = label["body"]
         print(f"added {name}: {len(body)} paragraphs, {body[0][:40]!r} to {body[-1][-40:]!r}")
     return skipped
 

@@ -26,7 +26,7 @@ def test_fetched_and_saved_pages_become_a_set(tmp_path, run):
 
     assert first.returncode == 1
     assert "/front: the selector matches no text" in first.stderr
-    assert "/gone: the server answered 404" in first.stderr
+    assert "/gone: HTTP Error 404" in first.stderr
     assert "skipped absent.html" in first.stderr
     assert second.returncode == 0, second.stderr
     pages = list(score.pages(corpus))
