@@ -26,7 +26,7 @@ lint: $(VENV)/has-lint
 bench: $(VENV)/has-bench
 	"$(BIN)/python" -m benchmarks.compare $(call quoted,$(CORPUS))
 
-corpus: $(VENV)/has-corpus
+corpus: $(VENV)/has-warc
 	"$(BIN)/python" -m corpus.fetch $(call quoted,$(CORPUS))
 
 # Rewrites the shipped model, unless OUTPUT names another file. Waits for `corpus` if given both.
