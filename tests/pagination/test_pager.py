@@ -83,6 +83,9 @@ def test_a_next_page(path, href, label, is_first):
         (SLUG + "/3", a(SLUG + "/2", "2") + a(SLUG, "Next")),
         ("/tag/bridges", a("/tag/bridges/page/2", "Next page")),
         ("/2024/06/", a("/2024/06/page/2", "Next page")),
+        ("/news", a("/news?page=2", "Next page")),
+        ("/events/2024-06-09", a("?page=2", "Next page")),
+        ("/page/2", a("/page/3", "Next page")),
         ("/", a("/?page=2", "Next page")),
     ],
 )

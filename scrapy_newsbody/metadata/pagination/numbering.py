@@ -25,7 +25,9 @@ _DATE = re.compile(r"(?<!\d)(?:19|20)\d\d(?:[-_/]?[01]?\d(?:[-_/]?[0-3]?\d)?)?(?
 _STORY_NAME = re.compile(r"\d{3}|\w[-_+]\w+[-_+]\w|[^\x00-\u2e7f]{6}")
 _LISTING = re.compile(
     r"/(?:categor(?:y|ies)|tags?|topics?|authors?|search|archives?|collections?)(?:/\D*)?$"
+    r"|/(?:19|20)\d\d-\d\d(?:-\d\d)?$"
 )
+_SECTION = re.compile(r"/(?:news|latest|blogs?|articles|posts|stories|videos|episodes)$")
 
 
 class Numbering(NamedTuple):
@@ -49,6 +51,12 @@ class Numbering(NamedTuple):
         return names_a_story(self.story.path) and not is_in_name
 
     @property
+    def is_of_listing(self) -> bool:
+        """``/news?page=2`` is, but in ``/news/2`` the section may be all of a story's name."""
+        is_section = not self.story.query and _SECTION.search(self.story.path)
+        return is_listing(self.story) or bool(is_section and self.is_named)
+
+    @property
     def is_offset(self) -> bool:
         """Whether the number counts paragraphs or entries, and so grows by more than one."""
         return self.marker in _OFFSET_WORDS
@@ -68,6 +76,8 @@ def numberings(address: Address) -> Iterator[Numbering]:
             if names_other_matter(marker) or path.endswith(("/comment", "/comments")):
                 return
             yield Numbering(address._replace(path=without_index(path)), marker, int(number))
+            if _PAGE_WORD.fullmatch(marker):  # The word is no part of the story's name.
+                return
 
 
 def is_same_story(first: Address, second: Address) -> bool:

@@ -117,7 +117,7 @@ def _by_number(here: Address, own: list[Numbering], links: list[Link]) -> Pager 
 
 def _judge(here: Address, own: list[Numbering], link: Link, target: Numbering) -> Pager | None:
     """Judge a link whose URL reads as *target*, from a page whose URL reads as any of *own*."""
-    if is_listing(target.story):
+    if target.is_of_listing:
         return None
     for current in own:
         if current.marker == target.marker and is_same_story(current.story, target.story):
