@@ -8,12 +8,15 @@ from importlib.resources import files
 from itertools import groupby
 from string import Template
 
-from scrapy_newsbody.article import Article, Origin
+from scrapy_newsbody.article import FIELDS, Article, Origin
+from scrapy_newsbody.commands.drops import describe_drop
 from scrapy_newsbody.commands.lines import Line, list_lines
 from scrapy_newsbody.extraction.clusters.pruning import Cluster
 from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.extraction.verdicts import Verdict
 
+_SHOWN_ELSEWHERE = "body markdown html xpath cluster_size is_article confidence drop_reason".split()
+METADATA = [name for name in FIELDS if name not in _SHOWN_ELSEWHERE]
 MOST_CLUSTERS = 8
 # A longer run of removed lines is folded after this many.
 LONGEST_OPEN_RUN = 4
@@ -32,9 +35,9 @@ def render_report(article: Article, origin: Origin, name: str) -> str:
         "language": article.language or "",
         "outcome": "article" if article.is_article else "no-article",
         "decision": "Article" if article.is_article else "No article",
-        "comparison": "reaches" if article.is_article else "is below",
+        "reason": _reason(article, threshold),
+        "confidence": "unknown" if article.confidence is None else f"{article.confidence:.2f}",
         "size": f"{article.cluster_size:,}",
-        "threshold": f"{threshold:,}",
         "threshold_at": f"{threshold / scale:.1%}",
         "size_at": f"{article.cluster_size / scale:.1%}",
         "xpath": article.xpath,
@@ -45,8 +48,44 @@ def render_report(article: Article, origin: Origin, name: str) -> str:
         {key: escape(text) for key, text in texts.items()},
         stages="\n".join(_stages(lines)),
         clusters="\n".join(_clusters(extraction, clusters, scale)) or "<li>None</li>",
-        text="\n".join(_runs(lines, _ranks(clusters))) or "<p>The page has no text.</p>",
+        fields="\n".join(_fields(article, origin)),
+        text=_text(lines, _ranks(clusters)),
     )
+
+
+def _reason(article: Article, threshold: int) -> str:
+    if article.is_article:
+        return f"Its size, {article.cluster_size:,}, reaches the threshold of {threshold:,}."
+    return f"{describe_drop(article, threshold)}."
+
+
+def _fields(article: Article, origin: Origin) -> Iterator[str]:
+    """Yield each field that has a value, with its source, and then the names of the others."""
+    missing = []
+    for name in METADATA:
+        value = getattr(article, name)
+        if value in (None, []):
+            missing.append(name)
+            continue
+        entries = value if isinstance(value, list) else [value]
+        shown = ", ".join(one["url"] if isinstance(one, dict) else str(one) for one in entries)
+        source = origin.found(name).source or ""
+        yield (
+            f"<dt><code>{name}</code> <small>{escape(source)}</small></dt>"
+            f'<dd dir="auto">{escape(shown)}</dd>'
+        )
+    if missing:
+        yield f"<dt><small>Not found</small></dt><dd><code>{', '.join(missing)}</code></dd>"
+
+
+def _text(lines: list[Line], ranks: Mapping[int, int]) -> str:
+    """Return the page's text, with all before the body folded, so that the body is seen first."""
+    sections = list(_runs(lines, ranks))
+    verdicts = [verdict for verdict, _ in groupby(line.verdict for line in lines)]
+    if Verdict.KEPT in verdicts and (first := verdicts.index(Verdict.KEPT)):
+        summary = '<details id="before"><summary lang="en">Text before the body</summary>'
+        sections = [summary, *sections[:first], "</details>", *sections[first:]]
+    return "\n".join(sections) or "<p>The page has no text.</p>"
 
 
 def _method(origin: Origin) -> str:
@@ -55,8 +94,10 @@ def _method(origin: Origin) -> str:
         return "text that the page holds but does not show"
     if options.content_selector and not extraction.selector_missed:
         return f"content_selector “{options.content_selector}”"
-    missed = f"; content_selector “{options.content_selector}” matched no text"
-    return f"the four stages and refiner “{options.refiner}”{missed * extraction.selector_missed}"
+    method = f"the four stages and refiner “{options.refiner}”"
+    if extraction.selector_missed:
+        return f"{method}; content_selector “{options.content_selector}” matched no text"
+    return method
 
 
 def _ranks(clusters: list[Cluster]) -> dict[int, int]:
@@ -93,17 +134,15 @@ def _clusters(extraction: Extraction, clusters: list[Cluster], scale: int) -> It
 
 def _runs(lines: list[Line], ranks: Mapping[int, int]) -> Iterator[str]:
     """Yield a section for each run of lines that met the same end."""
-    anchors: set[str] = set()
-
-    def anchor(name: str) -> str:
-        is_first = name not in anchors
-        anchors.add(name)
-        return f' id="{name}"' * is_first
+    anchored: set[int] = set()
 
     def row(line: Line) -> str:
-        rank = None if line.block is None else ranks.get(line.block)
-        badge = f'<span class="rank"{anchor(f"cluster-{rank}")}>{rank}</span>' if rank else ""
-        kind = ' class="code"' * (line.tag in ("pre", "script", "style"))
+        badge = ""
+        if line.block is not None and (rank := ranks.get(line.block)):
+            anchor = "" if rank in anchored else f' id="cluster-{rank}"'
+            anchored.add(rank)
+            badge = f'<span class="rank"{anchor}>{rank}</span>'
+        kind = ' class="code"' if line.tag in ("pre", "script", "style") else ""
         return (
             f'<div class="line"><code>{escape(line.tag)}</code>'
             f'<p dir="auto"{kind}>{escape(line.text)}</p>{badge}</div>'
@@ -114,8 +153,7 @@ def _runs(lines: list[Line], ranks: Mapping[int, int]) -> Iterator[str]:
         if verdict != Verdict.KEPT and len(rows) > LONGEST_OPEN_RUN + 1:
             summary = f"<details><summary>{len(rows) - LONGEST_OPEN_RUN:,} more lines</summary>"
             rows = [*rows[:LONGEST_OPEN_RUN], summary, *rows[LONGEST_OPEN_RUN:], "</details>"]
-        stage = _class(verdict.stage)
         yield (
-            f'<section class="{stage}"{anchor(stage)}><h3 lang="en">{verdict.stage.capitalize()} '
+            f'<section class="{_class(verdict.stage)}"><h3 lang="en">{verdict.stage.capitalize()} '
             f"<small>{escape(verdict.reason)}</small></h3><div>{''.join(rows)}</div></section>"
         )

@@ -49,11 +49,26 @@ def test_the_size_stands_against_the_threshold():
     article, report = report_of(page(), min_cluster_size=5000)
     assert report.get_element_by_id("xpath").text == article.xpath
     assert report.get_element_by_id("decision").text_content() == (
-        f"No article Its size, {article.cluster_size}, is below the threshold of 5,000."
+        f"No article too_short: its size, {article.cluster_size}, "
+        "is below NEWSBODY_MIN_CLUSTER_SIZE (5,000)."
     )
+    assert report.get_element_by_id("confidence").text == f"{article.confidence:.2f}"
     largest = report.get_element_by_id("clusters")[0].text_content()
     assert "4 of 4 lines kept" in largest
     assert "html/body/article/div/p" in largest
+
+
+def test_each_field_is_shown_with_its_source():
+    declared = {"@type": "NewsArticle", "datePublished": "2024-06-09", "keywords": ["<b>", "海堤"]}
+    script = f'<script type="application/ld+json">{json.dumps(declared)}</script>'
+    _, report = report_of(script + page(), title_selector="h1")
+    terms = report.cssselect("#fields dt")
+    shown = {term.text_content().strip(): term.getnext().text_content() for term in terms}
+    assert shown["title title_selector"] == f"海堤 {PAYLOAD}"
+    assert shown["published JSON-LD"] == "2024-06-09"
+    assert shown["language text"] == "zh"
+    assert "海堤" in shown["tags JSON-LD"]
+    assert "authors" in shown["Not found"]
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("tests/cases/*.html")), ids=lambda p: p.stem)
@@ -100,6 +115,8 @@ def test_in_chromium(tab, newsbody, site, tmp_path):
     assert tab.locator("script, img, link").count() == 0
     assert PAYLOAD in tab.inner_text("h1")
     assert tab.inner_text("#xpath") == json.loads(output)["body_xpath"]
+    assert tab.locator("section:visible").first.get_attribute("class") == "body"
+    tab.click("#before > summary")
     colours = tab.eval_on_selector_all(
         "section", "all => all.map(one => [one.className, getComputedStyle(one).backgroundColor])"
     )
