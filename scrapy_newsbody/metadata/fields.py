@@ -24,7 +24,7 @@ class Metadata:
         self._declared = extraction.headline.declared
         self._declared.fetched_url = extraction.url
         self._microdata = Microdata(extraction)
-        self._lines = Lines(extraction.page, extraction.headline.block)
+        self.lines = Lines(extraction.page, extraction.headline.block)
 
     @property
     def title(self) -> str | None:
@@ -74,7 +74,7 @@ class Metadata:
     def _authors(self) -> Sourced[list[str]]:
         if names := corrections.authors_in(self._selected(self._options.authors_selector)):
             return Sourced(names, "authors_selector")
-        return find_authors(self._extraction, self._microdata, self._lines)
+        return find_authors(self._extraction, self._microdata, self.lines)
 
     @cached_property
     def _language(self) -> Sourced[str | None]:
@@ -93,7 +93,7 @@ class Metadata:
 
     @cached_property
     def _dates(self) -> Dates:
-        return Dates(self._extraction, self._microdata, self._lines, self._locale, self.title or "")
+        return Dates(self._extraction, self._microdata, self.lines, self._locale, self.title or "")
 
     def _selected(self, selector: str | None) -> list[Element]:
         return corrections.selected(self._extraction.page.blocks.document.roots, selector)

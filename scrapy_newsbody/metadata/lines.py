@@ -35,8 +35,10 @@ ASIDE_NAME = re.compile(
 # Between the headline and the story's end, these may hold the story's own byline.
 _FRAME_NAME = re.compile(r"(?<![a-z-])sidebar|current-?date|todays?-?date|top-?bar")
 _STORY_TITLE = re.compile(r"(?: \S+){3}|[\u3040-\u9fff]{8}")  # more than a name
-_INDEX_URL = re.compile(r"/(?:aut[oh]|tag|categor|topic|people|staff|profile|section)\w*/")
-_ITEM = tag_set("li article aside")
+_NO_STORY_URL = re.compile(
+    r"^(?:#.|javascript:|mailto:)|/(?:auth?or|tag|categor|topic|people|staff|profile|section)\w*/"
+)
+_ITEM = tag_set("li article")
 
 
 class Anchors(NamedTuple):
@@ -146,7 +148,7 @@ class ShownLine:
 
     def _links_to_story(self, node: int) -> bool:
         links = islice(self._document.elements[node].iter("a"), LEVELS_CHECKED)
-        stories = (link for link in links if not _INDEX_URL.search(link.get("href", "")))
+        stories = (link for link in links if not _NO_STORY_URL.search(link.get("href", "")))
         others = (text for text in map(text_of, stories) if letters(text) != letters(self.text))
         return any(map(_STORY_TITLE.search, others))
 

@@ -7,10 +7,8 @@ from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
-from scrapy_newsbody.page.document import Document
 from scrapy_newsbody.page.schema import SchemaKind, kind_of
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.tags import IDS
 from scrapy_newsbody.page.values import LONGEST_VALUE, MOST_VALUES, plain
 
 MOST_OBJECTS = 10_000
@@ -121,9 +119,3 @@ def _types(properties: dict[str, Any]) -> str:
     if isinstance(types, list):
         types = " ".join(name for name in types if isinstance(name, str))
     return types[:LONGEST_VALUE] if isinstance(types, str) else ""
-
-
-def linked_data(document: Document, key: str) -> Iterator[tuple[Element, dict[str, Any]]]:
-    scripts = [document.elements[node] for node in (document.tags == IDS["script"]).nonzero()[0]]
-    graph = Graph(s for s in scripts if "ld+json" in s.get("type", "") and key in (s.text or ""))
-    return ((entity.script, entity.properties) for entity in graph.entities)

@@ -11,7 +11,7 @@ _SEPARATOR = re.compile(
     re.VERBOSE,
 )
 _SITE_LIKE = re.compile(
-    r"\.(?:com|net|org|cn)\b|[网網][站络絡]?(?: |$)|[频頻]道|[日晚时時周][报報]$"
+    r"\.(?:com|net|org|cn)\b|\w\w\.[a-z]{2,4}$|[网網][站络絡]?(?: |$)|[频頻]道|[日晚时時周][报報]$"
 )
 _PORTAL = re.compile(
     r"(?:[^\W_] ?){2,12}(?:新[闻聞]|[资資][讯訊]|信息|政[务務府]|[门門][户戶])[网網]站?"

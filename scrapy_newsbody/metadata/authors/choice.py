@@ -6,7 +6,8 @@ from functools import cached_property
 
 from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.metadata.authors import bylines, cjknames
-from scrapy_newsbody.metadata.authors.names import distinct, split_names
+from scrapy_newsbody.metadata.authors.names import distinct, keep_names, split_names
+from scrapy_newsbody.metadata.authors.words import AND, COLLECTIVE
 from scrapy_newsbody.metadata.lines import Lines
 from scrapy_newsbody.metadata.microdata import Microdata
 from scrapy_newsbody.metadata.sourced import Sourced
@@ -17,6 +18,8 @@ _META_NAMES = (
     *("article:author", "author", "og:article:author", "og:author", "byl", "parsely-author"),
     *("sailthru.author", "cxenseparse:author", "dc.creator", "dcterms.creator"),
 )
+_LIST_GOES_ON = re.compile(rf"\s*(?:,|{AND}\s)")
+_LIST_WENT_BEFORE = re.compile(rf"(?:,|\s{AND})$")
 _NEWS_WORD = re.compile("[网網]|新[闻聞]|[财財][经經]|科技|[体體]育|[娱娛][乐樂]")
 
 
@@ -40,8 +43,9 @@ class _Credits:
         graph = declared.graph
         linked = [self._split(graph.strings(one.properties, "author")) for one in declared.subjects]
         for names in linked:
-            if not all(map(self._is_site, names)) and not self._is_account(names):
-                yield "JSON-LD", self._completed(names)
+            people = [name for name in names if not self._is_site(name)]
+            if people and not self._is_account(people):
+                yield "JSON-LD", self._completed(people)
         yield "meta tag", self._split(map(_given_name_first, declared.meta(["citation_author"])))
 
         # Meta tags often name the site, an editor or an account, so a byline overrules them.
@@ -49,11 +53,8 @@ class _Credits:
             names = [name for name in names if not self._is_other_than_author(name)]
             if names and _keys(self._byline) <= _keys(names):
                 yield source, names
-        yield "byline", [name for name in self._byline if not self._is_site(name)]
-        yield (
-            "byline",
-            [name for name in bylines.marked_names(self._lines) if not self._is_site(name)],
-        )
+        yield "byline", list(filter(self._could_be_person, self._byline))
+        yield "byline", list(filter(self._could_be_person, bylines.marked_names(self._lines)))
         yield "story's end", bylines.signing_names(self._lines)
         for names in linked:  # an unsigned article may name its publisher as its author
             yield "publisher", [name for name in names if not self._is_website(name)]
@@ -67,21 +68,20 @@ class _Credits:
         shown = self._lines.opening_text
         if any(word in shown for name in names for word in name.lower().split() if len(word) > 1):
             return False
-        return any(
-            (" " in name or is_cjk(name)) and not self._is_site(name) for name in self._byline
-        )
+        full_names = (name for name in self._byline if " " in name or is_cjk(name))
+        return any(not self._is_site(name) and not COLLECTIVE.search(name) for name in full_names)
 
     def _completed(self, names: list[str]) -> list[str]:
         """Some publishing systems have room in their JSON-LD for the first author alone."""
-        if len(names) == 1:
-            for name in _META_NAMES:
-                values = list(self._declared.meta([name]))
-                if values not in ([], names) and _keys(tagged := self._split(values)) > _keys(
-                    names
-                ):
-                    return [
-                        name for name in tagged if not self._is_other_than_author(name)
-                    ] or names
+        if len(names) > 1:
+            return names
+        before, _, after = self._lines.opening_text.partition(names[0].lower())
+        is_in_list = _LIST_GOES_ON.match(after) or _LIST_WENT_BEFORE.search(before.rstrip()[-5:])
+        tags = (list(self._declared.meta([name])) for name in _META_NAMES)
+        others = [self._split(values) for values in tags if values not in ([], names)]
+        for longer in [*others, self._byline if is_in_list else []]:
+            if _keys(longer) > _keys(names):
+                return [name for name in longer if not self._is_other_than_author(name)]
         return names
 
     def _tagged(self) -> Iterator[tuple[str, list[str]]]:
@@ -91,19 +91,23 @@ class _Credits:
         yield "script", self._split(map(plain, self._state.get("author", [])))
 
     def _split(self, values: Iterable[str]) -> list[str]:
-        is_named = self._declared.site.is_named
-        return [
-            name
-            for one in values
-            for name in ([one] if " " in one and is_named(one) else split_names(one))
-        ]
+        """Split credits into names. The site's own name stays whole, as "Kirche und Leben" does."""
+        names = []
+        for value in values:
+            is_whole = " " in value and self._declared.site.is_named(value)
+            names += keep_names([value]) if is_whole else split_names(value)
+        return names
+
+    def _could_be_person(self, name: str) -> bool:
+        """A personal site bears its author's full name."""
+        return not (self._is_website(name) if " " in name else self._is_site(name))
 
     def _is_site(self, name: str) -> bool:
         return self._declared.site.is_named(name) or self._is_website(name)
 
     def _is_website(self, name: str) -> bool:
         """Tell example.com and 新华网, and a portal's short name, as 网易 is of 网易新闻."""
-        if self._declared.site.could_be_named(name):
+        if self._declared.site.could_be_named(name) and not name.lower().endswith(" staff"):
             return True
         suffixes = title_parts(self._declared.title)[1:] if is_cjk(name) else []
         return any(suffix.startswith(name) and _NEWS_WORD.search(suffix) for suffix in suffixes)

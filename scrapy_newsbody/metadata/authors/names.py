@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from scrapy_newsbody.metadata.authors import cjknames, words
+from scrapy_newsbody.metadata.details.agencies import AGENCY
 from scrapy_newsbody.page.values import is_cjk, letters
 
 MOST_WORDS = 5
@@ -39,6 +40,8 @@ def split_names(credit: str) -> list[str]:
         return keep_names(names)
     credit = _LEADING_LABEL.sub("", _ASIDE.sub("", credit).strip())
     credit = _JOINT.sub(lambda joint: joint[0].replace("\t", " "), credit)
+    if words.NO_CREDIT.match(credit):
+        return []
     if _is_institution(whole := credit.partition("\t")[0]):
         return [whole.strip()]
     credit = _DEGREE.sub("", _END.split(credit, maxsplit=1)[0])
@@ -97,16 +100,16 @@ def _could_be_personal(word: str) -> bool:
 
 
 def _is_coauthor(text: str) -> bool:
-    """Tell another person, or an agency such as "dpa", from a place, a degree or an employer."""
+    """Tell another person, or an agency, from a place, a degree or an employer."""
     if " " not in text:
-        return text.islower()
+        return bool(re.fullmatch(AGENCY, text))
     return not (words.OUTLET.search(text) or words.INSTITUTION.search(text) or text in _places())
 
 
 def _is_institution(text: str) -> bool:
     """Tell one body's name, whose "and" and "for" part nothing, from a person's and a body's."""
     word = words.INSTITUTION.search(text)
-    if not word or len(text) > LONGEST_INSTITUTION or _NOT_IN_A_NAME.search(text):
+    if not word or len(text) > LONGEST_INSTITUTION or _NOT_IN_A_NAME.search(text) or "|" in text:
         return False
     first, *others = re.split(rf"\s?[,;|]|\s(?:{words.AND}|[-–—/]|at|for)\s", text[: word.start()])
     return not others or " " not in first.removeprefix("The ").removeprefix("U.S. ")
@@ -130,4 +133,5 @@ def _is_name(text: str) -> bool:
         and not _NOT_IN_A_NAME.search(text)
         and not words.JOB_TITLE.search(text)
         and not words.NOBODY.fullmatch(text)
+        and not words.NO_CREDIT.match(text)
     )

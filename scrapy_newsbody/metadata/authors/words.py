@@ -35,12 +35,13 @@ NOBODY = re.compile(
     rf"""admin\w*|unknown|anonymous|none|null|undefined|user(?:name)?|guest|staff|team|webmaster|name
     |about(?:\ the)?\ author|log\ ?in|sign\ in|share|follow|updated|contributed|cortesía|courtesy
     |{_AUTHOR}|{_BY}|{_WRITTEN}
-    |(?:\w+\ by|copyright|фото|foto|photo)\ .*
     |.*\b(?:import|importer|feeds?|rss|bot|cms|syndicat\w+|automat(?:ed|ic)|admin)
     |佚名|未知|不详|匿名|本站|管理员|[原转][创载]|整[合理]|[综綜]合|网络|互联网|小编|我已授权""",
     re.IGNORECASE | re.VERBOSE,
 )
-"""Placeholders, labels, picture credits and the accounts of programs."""
+"""Placeholders, labels, and the accounts of programs."""
+NO_CREDIT = re.compile(r"(?:\w+ by|copyright|фото|foto|photo) ", re.IGNORECASE)
+"""How a credit for something other than the writing starts."""
 
 INSTITUTION = re.compile(
     r"""\b(?:Cent(?:er|re)s?|Department|Ministry|Institutes?|Office|Agency|Administration|Universit\w+
@@ -52,6 +53,7 @@ OUTLET = re.compile(
     r"^The |\.(?:com|org|net)\b|\b(?:News|Times|Journal|Press|Media|Post|Daily|Herald|Tribune"
     r"|Magazine|Reuters|Bloomberg|Staff|Desk|Today|Zeitung)\b"
 )
+COLLECTIVE = re.compile(r"staff|team|desk|r[eé]da[ckz]|editor", re.IGNORECASE)
 CITIES = (
     *("New Delhi", "San Francisco", "Tel Aviv", "Cape Town", "Rio de Janeiro", "Abu Dhabi"),
     *("Washington DC", "Washington D.C.", "Frankfurt a. M.", "São Paulo"),

@@ -73,11 +73,8 @@ class Dates:
         shown = next(self._shown.sure_publications(self._lines.opening[:NEAREST_LINES]), None)
         if shown and _is_surely_before(shown, found.value):
             return Sourced(shown, "dateline")
-        if shown and _day(shown) != _day(found.value):  # where declarations differ, it decides
-            agreeing = (
-                one for one in self._declarations(PUBLICATION) if _day(one.value) == _day(shown)
-            )
-            found = _best(agreeing) or found
+        if shown and _day(shown) != _day(found.value):
+            found = self._declaration_on(_day(shown), found)
         return Sourced(self._in_local_time(found.value), found.source)
 
     def modified(self) -> Sourced[str | None]:
@@ -109,6 +106,11 @@ class Dates:
         for name in others:
             yield from self._read("JSON-LD", self._declared.linked(name))
             yield from self._read("microdata", self._microdata.values(name))
+
+    def _declaration_on(self, day: date, first: Sourced[str]) -> Sourced[str]:
+        """Where declarations differ, take the one on the *day* shown, unless it lacks an offset."""
+        agreeing = (one for one in self._declarations(PUBLICATION) if _day(one.value) == day)
+        return next((one for one in agreeing if len(one.value) >= len(first.value)), first)
 
     def _in_local_time(self, iso: str) -> str:
         """Give a time in UTC the site's own offset, and so its own day, if a meta tag has that."""

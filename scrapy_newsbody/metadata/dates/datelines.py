@@ -24,7 +24,11 @@ _OTHER_EVENT = re.compile(
 )
 # What follows the date in "Berlin, 27.1.2022 - The minister" and "<b>27.1.2022</b> The minister".
 _DATELINE_END = re.compile(r"[\s.)]{0,3}[-–—|:]\s|\.?\t[A-Z]")
-_DATE_ATTRIBUTE = re.compile(r"datetime|data-[\w-]*(?:time|date|publi|epoch|unix)[\w-]*|data-ts")
+_DATE_ATTRIBUTE = re.compile(
+    r"""datetime|data-(?:(?:pub|publish(?:ed)?|publication|post(?:ed)?|created?|updated?|modified)-?)?
+    (?:(?:date|time|stamp|epoch|unix|utc|utime|ts|at|ago|iso|ms)-?){1,3}|data-(?:published|created)""",
+    re.VERBOSE,
+)
 
 LABEL_LENGTH = 30
 """How far before a date its label can start."""
@@ -110,7 +114,7 @@ class DateLines:
 def date_attributes(element: Element) -> list[str]:
     if element.tag in {"img", "iframe", "script", "video", "ins", "del"}:  # these date other things
         return []
-    keys = [key for key in element.keys() if _DATE_ATTRIBUTE.fullmatch(key)]  # noqa: SIM118
+    keys = [key for key in element.attrib if _DATE_ATTRIBUTE.fullmatch(key)]
     return [*keys, "title"] if element.tag in {"abbr", "time"} else keys
 
 
