@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Mapping
 from io import TextIOWrapper
+from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
@@ -16,6 +17,8 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 
 class Terminal:
     def __init__(self) -> None:
+        if sys.stderr is None:  # It was closed, as a scheduler may do.
+            sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
         self._is_shown = sys.stdout.isatty()
         if isinstance(sys.stdout, TextIOWrapper):
             # Files and pipes get UTF-8, whatever the locale. A terminal gets what it can show.

@@ -272,6 +272,14 @@ def test_a_closed_pipe_ends_it_quietly(newsbody):
 
 
 @posix
+def test_a_closed_standard_error_loses_only_the_notes(tmp_path):
+    (tmp_path / "a.html").write_bytes(PAGE)
+    command = ["sh", "-c", '"$@" 2>&-', "sh", *COMMAND, "--jobs", "2", "lost.html", "a.html"]
+    done = subprocess.run(command, cwd=tmp_path, stdout=subprocess.PIPE, timeout=PATIENCE)
+    assert (done.returncode, done.stdout.decode()) == (1, f"==> a.html <==\n{BODY}")
+
+
+@posix
 def test_ctrl_c_while_fetching(site, tmp_path):
     site.held.add("/a")
     command = [*COMMAND, "-L", "INFO", f"{site.url}/a"]
