@@ -23,7 +23,7 @@ class Metadata:
         self._options = options
         self._declared = extraction.headline.declared
         self._declared.fetched_url = extraction.url
-        self._microdata = Microdata(extraction)
+        self.microdata = Microdata(extraction)
         self.lines = Lines(extraction.page, extraction.headline.block)
 
     @property
@@ -74,7 +74,7 @@ class Metadata:
     def _authors(self) -> Sourced[list[str]]:
         if names := corrections.authors_in(self._selected(self._options.authors_selector)):
             return Sourced(names, "authors_selector")
-        return find_authors(self._extraction, self._microdata, self.lines)
+        return find_authors(self._extraction, self.microdata, self.lines)
 
     @cached_property
     def _language(self) -> Sourced[str | None]:
@@ -89,11 +89,13 @@ class Metadata:
     def _locale(self) -> PageLocale:
         # Not a method of this object: that would make a cycle, and keep the page in memory.
         find = partial(find_language, self._extraction, self._declared, self._options.language)
-        return PageLocale(find, self._declared.url.hostname or "")
+        # A domain may overrule the page's own tag, but not the user's.
+        host = None if self._options.language else self._declared.url.hostname
+        return PageLocale(find, host or "")
 
     @cached_property
     def _dates(self) -> Dates:
-        return Dates(self._extraction, self._microdata, self.lines, self._locale, self.title or "")
+        return Dates(self._extraction, self.microdata, self.lines, self._locale, self.title or "")
 
     def _selected(self, selector: str | None) -> list[Element]:
         return corrections.selected(self._extraction.page.blocks.document.roots, selector)

@@ -6,8 +6,11 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
+
 from scrapy_newsbody.extraction.record import Content
 from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.characters import Kind
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.tags import IDS, tag_set
 from scrapy_newsbody.page.values import LONGEST_VALUE, MOST_VALUES, letters, text_of
@@ -38,6 +41,7 @@ _STORY_TITLE = re.compile(r"(?: \S+){3}|[\u3040-\u9fff]{8}")  # more than a name
 _NO_STORY_URL = re.compile(
     r"^(?:#.|javascript:|mailto:)|/(?:auth?or|tag|categor|topic|people|staff|profile|section)\w*/"
 )
+_DATE_NAME = re.compile(r"(?:post|entry|article|news|publish(?:ed)?|pub)[-_]{0,2}[dD]ate")
 _ITEM = tag_set("li article")
 
 
@@ -73,6 +77,10 @@ class ShownLine:
     @property
     def size(self) -> float:
         return float(self._blocks.sizes[self.block])
+
+    @property
+    def has_digits(self) -> bool:
+        return bool(self._blocks.counts[self.block, Kind.DIGIT.value])
 
     @property
     def is_headline(self) -> bool:
@@ -188,12 +196,13 @@ class Lines:
         return self._lines(range(last - LAST_LINES + 1, last + LINES_AFTER + 1))
 
     @cached_property
-    def timed(self) -> list[ShownLine]:
-        """The lines below the headline that have a ``time`` element."""
-        document = self._blocks.document
-        slots = document.opens[document.tags == IDS["time"]][:MOST_VALUES]
-        blocks = self._blocks.stops.searchsorted(slots, "right").tolist()
-        return self._lines(block for block in blocks if block > (self._top or 0))
+    def dated(self) -> list[ShownLine]:
+        """The lines below the headline that have a ``time`` element, or one named as a date."""
+        document, markup = self._blocks.document, self._blocks.markup
+        is_date_name = np.array([bool(_DATE_NAME.search(name)) for name in markup.names])
+        holders = (document.tags == IDS["time"]) | is_date_name[markup.named]
+        blocks = self._blocks.stops.searchsorted(document.opens[holders][:MOST_VALUES], "right")
+        return self._lines(block for block in blocks.tolist() if block > (self._top or 0))
 
     def _lines(self, blocks: Iterable[int]) -> list[ShownLine]:
         count = len(self._blocks)

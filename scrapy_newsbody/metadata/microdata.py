@@ -78,7 +78,7 @@ def _name(item: Element) -> str:
     parts = {
         part.get("itemprop"): part
         for part in reversed(list(inside))
-        if "itemprop" in part.attrib and _scope(part) in scopes
+        if part.get("itemprop") in ("name", *_NAME_PARTS) and _scope(part) in scopes
     }
     keys = ["name"] if "name" in parts else _NAME_PARTS
     return " ".join(value_of(parts[key]) for key in keys if key in parts)

@@ -19,6 +19,9 @@ LABEL_SIZE = 20
 
 
 def find_title(extraction: Extraction) -> Sourced[str | None]:
+    headline, stated = extraction.headline, extraction.headline.declared.social_title
+    if [stated] == list(map(extraction.page.blocks.text, headline.lines)) == title_parts(stated):
+        return Sourced(stated, "headline")  # as on most pages
     declared = _declared_titles(extraction)
     shown = _shown_title(extraction, list(declared.values()))
     if not letters(shown):

@@ -14,7 +14,7 @@ from scrapy_newsbody.page.values import LONGEST_VALUE, MOST_VALUES, plain
 MOST_OBJECTS = 10_000
 """How many objects are searched for the one that an ``@id`` refers to."""
 
-_JSON_START = re.compile(r'(?:\[\s*+)?\{\s*+"')  # it may follow a comment, or "<![CDATA["
+_JSON_START = re.compile(r'(?:(?<!CDATA)\[\s*+)?\{\s*+"')  # it may follow a comment, or "<![CDATA["
 _TYPE = re.compile(r'"@type"\s*+:[\s\[]*+"([^"]{1,60})"')
 _DECODER = json.JSONDecoder(strict=False)
 

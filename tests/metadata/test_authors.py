@@ -104,3 +104,63 @@ def test_credit_that_ends_the_story():
 @pytest.mark.parametrize("name", ["冉知夏", "海岸网", "news.example.cn"])
 def test_meta_tag_that_names_the_editor_or_a_site(name):
     assert chinese("编辑：冉知夏", head=meta("author", name)).authors == []
+
+
+@pytest.mark.parametrize(
+    ("credit", "names"),
+    [
+        ("Smith, Jane", ["Jane Smith"]),
+        ("Quill, Ada; de Wit, Bo", [ADA, BO]),
+        ("Reuters, AFP", ["Reuters", "AFP"]),
+        (f"{ADA}, dpa", [ADA, "dpa"]),
+        (f"{ADA}, Frankfurt", [ADA]),
+        (f"{ADA}, New York", [ADA]),
+        (f"{ADA}, Head of Research, {BO}", [ADA, BO]),
+        (f"{ADA} Senior Staff Writer", [ADA]),
+        (f"{ADA} | The Harbour Journal", [ADA]),
+        (f"{ADA}, University of Leeds", [ADA]),
+        *(
+            (name, [name])
+            for name in (
+                "Centers for Disease Control and Prevention",
+                "Food and Drug Administration",
+            )
+        ),
+        *((junk, []) for junk in ("name", "Submitted", "整合", "RSS Feed", "web_desk", "coast.de")),
+    ],
+)
+@pytest.mark.parametrize("declare", [lambda c: meta("author", c), lambda c: news(author=c)])
+def test_credit(credit, names, declare):
+    assert article(head=declare(credit)).authors == names
+
+
+@pytest.mark.parametrize("head", [meta("author", "网易"), news(author="网易")])
+def test_portal_is_no_author(head):
+    assert chinese(title="港口调查听证会开幕_网易新闻", head=head).authors == []
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("كتب - ريما السعدون", "ريما السعدون"),
+        ("بقلم: ريما السعدون", "ريما السعدون"),
+        ("Από Ελένη Μάρκου", "Ελένη Μάρκου"),
+        ("Szerző: Kovács Anna", "Kovács Anna"),
+        (f"Submitted by {ADA} on 9 June 2024", ADA),
+    ],
+)
+def test_byline_beats_the_account_in_json_ld(line, name):
+    assert article(line, head=news(author="Coastal Publishing")).authors == [name]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"head": news(author=ADA), "line": f"By {ADA} and {BO}"},
+        {"head": news(author=ADA) + meta("author", f"{ADA},{BO}")},
+        {"head": SITE + news(author=[ADA, BO, "Coast Times"])},
+        {"below": f"<p>(Reporting by {ADA} and {BO}; Editing by Cy Marsh)</p>"},
+    ],
+)
+def test_all_the_authors_and_no_one_else(parts):
+    assert article(**parts).authors == [ADA, BO]

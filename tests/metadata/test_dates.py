@@ -142,3 +142,56 @@ def test_domain_tells_the_order_of_day_and_month():
 
 def test_month_in_an_undeclared_language():
     assert article("9 czerwca 2024").published == "2024-06-09"
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"line": '<span data-timestamp="1717929000000">3 hours ago</span>'},
+        {"line": '<b data-expiry-date="1817929000">Video</b><i data-time="1717929000">3h</i>'},
+        {"below": '<script>var ct = "1717929000";</script>'},
+        {"below": '<script>DATA = {"pubtime": "2024-06-09 10:30:00Z"}</script>'},
+        {"below": "<script>state = {publishTime: 1717929000000}</script>"},
+    ],
+)
+def test_attributes_and_scripts(parts):
+    assert article(**parts).published == "2024-06-09T10:30:00+00:00"
+
+
+@pytest.mark.parametrize("text", [ENGLISH, "<p>The wall fell at night, and nobody was hurt.</p>"])
+@pytest.mark.parametrize(
+    "below",
+    [
+        "<aside><h3>Events</h3><p>3 May 2021</p></aside>",
+        '<div class="sidebar"><a href="/2">Ferries</a> <time>3 May 2021</time></div>',
+        '<div><div><a href="/2">Ferry fares to rise again</a></div><div>3 May 2021</div></div>',
+        '<script>list = [{"pubtime": "2021-05-03"}, {"pubtime": "2021-05-04"}]</script>',
+    ],
+)
+def test_undated_page_gets_no_date_from_other_stories(below, text):
+    assert article(below=below, text=text).published is None
+
+
+@pytest.mark.parametrize("row", ["<p>{}: {}</p>", "<dl><dt>{}</dt><dd>{}</dd></dl>"])
+def test_published_beats_received(row):
+    history = row.format("Received", "3 May 2021") + row.format("Published", "9 June 2024")
+    assert article(history).published == "2024-06-09"
+
+
+def test_time_in_utc_takes_the_offset_that_a_meta_tag_gives_it():
+    local = "2024-06-08T22:30:00-05:00"
+    head = news(datePublished="2024-06-09T03:30:00Z") + meta("article:published_time", local)
+    assert article(head=head).published == local
+
+
+def test_shown_date_decides_between_declarations():
+    head = news(datePublished="2021-05-03") + meta("article:published_time", MOMENT)
+    assert article("9 June 2024", head=head).published == MOMENT
+
+
+def test_month_that_two_languages_name_alike():
+    text = (
+        "<p>Gradsko vijeće priopćilo je da će popravak lukobrana trajati dulje nego što je bilo"
+        " planirano, a stanovnici će o svakoj promjeni biti obaviješteni na vrijeme.</p>"
+    )
+    assert article("9. listopada 2024.", text=text, lang="en").published == "2024-10-09"

@@ -103,3 +103,111 @@ def test_machine_zone_is_never_used(zone, monkeypatch):
         found.append(read("1717975800"))
     time.tzset()
     assert found == [f"2024-06-09T23:30:00{offset}" for offset in ("", "-05:00", "", "+00:00")]
+
+
+@pytest.mark.parametrize(
+    ("text", "tag", "iso"),
+    [
+        ("June 9, 2024 10:30 GMT−3", "en", "2024-06-09T10:30:00-03:00"),
+        ("June 9, 2024 10:30 GMT + 7", "en", "2024-06-09T10:30:00+07:00"),
+        ("June 9, 2024 10:30 (GMT+5.30)", "en", "2024-06-09T10:30:00+05:30"),
+        ("June 9, 2024 10:30 UTC+5.5", "en", "2024-06-09T10:30:00+05:30"),
+        ("June 9, 2024 10:30 GMT+10", "en", "2024-06-09T10:30:00+10:00"),
+        ("June 9, 2024 10:30 PST", "en", "2024-06-09T10:30:00-08:00"),
+        ("June 9, 2024 10:30 PST", "en-PH", "2024-06-09T10:30:00+08:00"),
+        ("9 de junio de 2024 10:30 CDT", "es-CU", "2024-06-09T10:30:00-04:00"),
+        ("2024-06-09-04:00", "en", "2024-06-09"),
+        ("2024-06-09+02:00", "en", "2024-06-09"),
+        ("2024-06-09Z", "en", "2024-06-09"),
+        ("2024年6月9日 晚上12:30", "zh", "2024-06-09T00:30:00"),
+        ("2024年6月9日 中午12:30", "zh", "2024-06-09T12:30:00"),
+        ("Sun Jun 09 10:30:00 UTC 2024", "en", "2024-06-09T10:30:00+00:00"),
+        ("Sun Jun 09 10:30:00 +0800 2024", "en", "2024-06-09T10:30:00+08:00"),
+        ("Sun Jun 9 10:30:00 2024", "en", "2024-06-09T10:30:00"),
+        ("1717950600", "zh", "2024-06-10T00:30:00+08:00"),
+    ],
+)
+def test_times_and_offsets(text, tag, iso):
+    assert read(text, tag) == iso
+
+
+@pytest.mark.parametrize(
+    ("tag", "texts"),
+    [
+        ("fa", ["۲۰ خرداد ۱۴۰۳", "۱۴۰۳/۰۳/۲۰", "1403-03-20", "یکشنبه ۲۰ خرداد ماه ۱۴۰۳"]),
+        (
+            "ar",
+            [
+                "٣ ذو الحجة ١٤٤٥ هـ",
+                "3 ذي الحجة 1445",
+                "1445/12/03",
+                "٢ ذو الحجة ١٤٤٥ - ٩ يونيو ٢٠٢٤",
+            ],
+        ),
+        ("ar", ["9 حزيران 2024", "9 حزيران/يونيو 2024", "9 جوان 2024"]),
+        (
+            "ja",
+            [
+                "令和六年六月九日",
+                "R6.6.9",
+                "Ｒ６年６月９日",
+                "R06/06/09",
+                "㋿6年6月9日",
+                "24/06/09",
+            ],
+        ),
+        ("ja", ["令和6（2024）年6月9日", "2024（令和6）年6月9日", "2024年（令和6年）6月9日"]),
+        ("zh", ["二〇二四年六月九日", "24-06-09", "24年6月9日", "113/06/09", "113年6月9日"]),
+        ("en", ["6/9/24", "9 Jun 24", "09-Jun-24", "June 9, '24"]),
+        ("de", ["9.6.24"]),
+        ("ko", ["24.06.09"]),
+        ("th", ["9 มิ.ย. 67"]),
+    ],
+)
+def test_calendars_and_short_years(tag, texts):
+    assert {text: read(text, tag) for text in texts} == dict.fromkeys(texts, "2024-06-09")
+
+
+@pytest.mark.parametrize(
+    ("text", "tag", "iso"),
+    [
+        ("令和元年5月1日", "ja", "2019-05-01"),
+        ("H31.4.30", "ja", "2019-04-30"),
+        ("昭和六十四年一月七日", "ja", "1989-01-07"),
+        ("9 تشرين الثاني 2024", "ar", "2024-11-09"),
+        ("١ ربيع الأول ١٤٤٦", "ar", "2024-09-04"),
+        ("1403/03/20", "en", None),
+        ("9 Jun 24 comments", "en", None),
+        ("v1.2.24", "en", None),
+    ],
+)
+def test_other_days(text, tag, iso):
+    assert read(text, tag) == iso
+
+
+@pytest.mark.parametrize("tag", ["en", "en-US"])
+def test_domain_tells_the_order_unless_it_names_no_country(tag):
+    def days(domains):
+        return {read("06/09/2024", tag, f"news.{domain}") for domain in domains.split()}
+
+    assert days("tr bd vn gr uk") == {"2024-09-06"} == {read("06/09/2024", "en-150")}
+    assert days("com io tv fm ai us ph") == {"2024-06-09"}
+
+
+PIECES = [
+    *"0129/.- :年月日十元〇R令和۲٣²①T+",
+    "1403",
+    "1445",
+    "2024",
+    "24",
+    "Jun",
+    "خرداد",
+    "GMT",
+    "10:30",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=14), st.sampled_from(["en", "zh", "fa", "th"]))
+def test_any_text_gives_a_valid_date_or_none(pieces, tag):
+    iso = read("".join(pieces), tag)
+    assert iso is None or datetime.fromisoformat(iso).year >= 1800

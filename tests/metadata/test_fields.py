@@ -116,7 +116,7 @@ import sys
 from scrapy_newsbody import extract
 article = extract({page(head=news(datePublished="2024-06-09T10:30"))!r})
 print("scrapy_newsbody.metadata.fields" in sys.modules, article.published)
-print("babel" in sys.modules, "dateutil" in sys.modules)
+print("babel" in sys.modules, "hijridate" in sys.modules)
 """
     output = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert output.split() == ["False", "2024-06-09T10:30:00", "False", "False"]

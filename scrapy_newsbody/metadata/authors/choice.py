@@ -80,7 +80,7 @@ class _Credits:
         tags = (list(self._declared.meta([name])) for name in _META_NAMES)
         others = [self._split(values) for values in tags if values not in ([], names)]
         for longer in [*others, self._byline if is_in_list else []]:
-            if _keys(longer) > _keys(names):
+            if len(longer) > 1 and _keys(longer) > _keys(names):
                 return [name for name in longer if not self._is_other_than_author(name)]
         return names
 

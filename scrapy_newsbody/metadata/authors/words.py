@@ -51,7 +51,7 @@ INSTITUTION = re.compile(
 )
 OUTLET = re.compile(
     r"^The |\.(?:com|org|net)\b|\b(?:News|Times|Journal|Press|Media|Post|Daily|Herald|Tribune"
-    r"|Magazine|Reuters|Bloomberg|Staff|Desk|Today|Zeitung)\b"
+    r"|\w+Post|Magazine|Reuters|Bloomberg|Staff|Desk|Today|Zeitung)\b"
 )
 COLLECTIVE = re.compile(r"staff|team|desk|r[eé]da[ckz]|editor", re.IGNORECASE)
 CITIES = (

@@ -30,8 +30,11 @@ PUBLICATION = Event(
     datepublished article.published published_time publishdate publish_date publish-date pubdate
     og:pubdate publication_date parsely-pub-date sailthru.date cxenseparse:recs:publishtime
     citation_publication_date citation_date dc.date.issued dcterms.issued dc.date.created
-    dcterms.created bytedance:published_time og:release_date firstpublishedtime dc.date
-    dcterms.date date""",
+    dcterms.created bytedance:published_time og:release_date firstpublishedtime published
+    date_published published_date published-date publisheddate published_at publish_time pub_date
+    publicationdate article:publication_date article:post_date article_date_original pdate
+    originalpublicationdate cxenseparse:publishtime shareaholic:article_published_time
+    weibo:article:create_at dc.created dc.date dcterms.date date""",
 )
 CHANGE = Event(
     "dateModified",
@@ -89,7 +92,7 @@ class Dates:
 
     def _last_resorts(self) -> _Candidates:
         """Yield the dates that are believed only if all of their kind agree."""
-        yield from _if_one_day(_from("time element", self._shown.publications(self._lines.timed)))
+        yield from _if_one_day(_from("date element", self._shown.publications(self._lines.dated)))
         yield from _if_one_day(self._read("script", scripted_dates(self._declared)[:MOST_VALUES]))
 
     def _changes(self) -> _Candidates:

@@ -72,7 +72,7 @@ class DateLines:
 
     def sure_publications(self, lines: Iterable[ShownLine]) -> Iterator[str]:
         """Yield only the dates that open their line, or are labelled as the publication."""
-        dates = (date for line in lines for date in self._dates(line))
+        dates = (date for line in lines if line.has_digits for date in self._dates(line))
         return (date.iso for date in dates if not date.label or date.says_published)
 
     def changes(self, lines: Iterable[ShownLine]) -> Iterator[str]:
@@ -114,7 +114,7 @@ class DateLines:
 def date_attributes(element: Element) -> list[str]:
     if element.tag in {"img", "iframe", "script", "video", "ins", "del"}:  # these date other things
         return []
-    keys = [key for key in element.attrib if _DATE_ATTRIBUTE.fullmatch(key)]
+    keys = list(filter(_DATE_ATTRIBUTE.fullmatch, element.keys()))
     return [*keys, "title"] if element.tag in {"abbr", "time"} else keys
 
 

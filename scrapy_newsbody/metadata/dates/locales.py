@@ -16,6 +16,8 @@ _CACHED_LOCALES = 256
 _SHORT_LENGTHS = 3, 4
 # The Levant and the Maghreb have month names of their own.
 _REGIONAL_LOCALES = {"ar": ["ar_SY", "ar_DZ", "ar_MA"]}
+# Listopad is October in Croatian and November in Polish, so these are worth detecting the language.
+_FALSE_FRIENDS = ("lis", "lip", "srp")
 _PREPOSITION = re.compile(r"^(?:de |d’)")  # Catalan has "de juny"
 
 
@@ -48,10 +50,12 @@ class PageLocale:
     def month_number(self, word: str) -> int | None:
         """Return the month that *word* names in the page's language, or another of its script."""
         key = name_key(word)
-        return next(filter(None, (_months(locale).get(key) for locale in self._locales())), None)
+        return next(filter(None, (_months(locale).get(key) for locale in self._locales(key))), None)
 
-    def _locales(self) -> Iterator[str]:
+    def _locales(self, key: str) -> Iterator[str]:
         yield "en"
+        if key.startswith(_FALSE_FRIENDS) and not self.code:
+            yield self.language.code or "en"
         for code in self.language.candidates():
             yield code
             yield from _REGIONAL_LOCALES.get(code, ())
