@@ -13,9 +13,10 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from benchmarks import awkward
-from benchmarks.processes import COMMAND, measure
+from benchmarks.loopback import Served, serve
+from benchmarks.processes import COMMAND, Run, measure
 from benchmarks.tables import print_table
-from benchmarks.warc_records import HTML, response
+from benchmarks.warc_records import HTML, record, response
 from scrapy_newsbody import LimitExceeded, extract
 from scrapy_newsbody.article import FIELDS
 
@@ -85,8 +86,9 @@ def warc_bombs() -> dict[str, bytes]:
     """Return small WARC files with a record of a gigabyte, and then one sound page."""
     url, size = "https://news.example/", 1_000 * awkward.MB
     spaces = gzip.compress(b" " * awkward.MB) * 1_000  # Gzip data may be joined end to end.
-    head = response(url, b"<p>")
-    start = head.replace(b"Content-Length: ", b"Content-Length: %d\r\nWas: " % size)
+    block = f"HTTP/1.1 200 OK\r\n{HTML}\r\n\r\n<p>".encode()
+    start = record("response", url, block).rstrip()
+    start = start.replace(b"Length: %d" % len(block), b"Length: %d" % (len(block) + size))
     packed = response(url, spaces, HTML, "Content-Encoding: gzip")
     bombs = {
         "warc_bomb_record": gzip.compress(start) + spaces,
@@ -97,19 +99,29 @@ def warc_bombs() -> dict[str, bytes]:
     return {name: bomb + sound for name, bomb in bombs.items()}
 
 
-def bomb_rows() -> Iterator[list[str]]:
+def endless_story(number: int) -> Served:
+    article = awkward.ENGLISH.html(middle="".join(map(PROSE, range(20 * number, 20 * number + 20))))
+    pager = f'<a rel="next" href="/story/{number + 1}">Next page</a>'
+    return Served(awkward.page(article + pager).encode())
+
+
+def command_rows() -> Iterator[list[str]]:
+    def row(name: str, run: Run) -> list[str]:
+        return [name, str(run.lines), f"{run.seconds:.2f}", f"{run.megabytes:.0f}"]
+
+    with serve(endless_story) as server:
+        yield row("endless_pager", measure([*COMMAND, "-f", "jsonl", f"{server}/story/1"]))
     with TemporaryDirectory() as folder:
         for name, bomb in warc_bombs().items():
             path = Path(folder, f"{name}.warc.gz")
             path.write_bytes(bomb)
-            run = measure([*COMMAND, "-f", "jsonl", str(path)])
-            yield [name, str(run.lines), f"{run.seconds:.2f}", f"{run.megabytes:.0f}"]
+            yield row(name, measure([*COMMAND, "-f", "jsonl", str(path)]))
 
 
 def main() -> None:
     print_table(["Page", "body, s", "MB", "every field, s", "MB"], awkward_rows())
     print_table(["ms at 1x, 10x", "body", *LAZY_FIELDS, "MB added"], growth_rows())
-    print_table(["Archive", "sound pages read, of 1", "s, with start-up", "MB"], bomb_rows())
+    print_table(["Input of the command", "records, of 1", "s, with start-up", "MB"], command_rows())
 
 
 if __name__ == "__main__":

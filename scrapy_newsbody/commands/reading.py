@@ -88,4 +88,7 @@ class InputReader:
         yield Note(name, f"{summary} ({kinds})" if kinds else summary, is_failure=False)
 
     def _max_size(self, url: str) -> int:
-        return self.config.options_for(url).max_page_size
+        try:
+            return self.config.options_for(url).max_page_size
+        except ValueError as error:
+            raise DamageError(f"its URL is not valid: {error}") from error

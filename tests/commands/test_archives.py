@@ -39,12 +39,14 @@ def test_an_archive_on_standard_input_as_text(newsbody):
 
 def test_jobs_give_the_same_output_around_damage(newsbody, tmp_path):
     deep = gzip.compress(response("https://news.example/deep", b"<div>" * 3000))
-    (tmp_path / "a.warc.gz").write_bytes(archive(URLS[:20]) + deep + archive(URLS[20:])[:-50])
+    faults = deep + gzip.compress(response("https://[news.example/", PAGE))
+    (tmp_path / "a.warc.gz").write_bytes(archive(URLS[:20]) + faults + archive(URLS[20:])[:-50])
     (tmp_path / "b.html").write_bytes(PAGE)
     status, output, errors = alone = newsbody("-f", "jsonl", ".")
     assert [record["url"] for record in records(output)] == [*URLS[:-1], None]
     assert "https://news.example/deep: the page is nested deeper" in errors
-    assert f"a.warc.gz: record 81 ({URLS[-1]}): the file is cut short" in errors
+    assert f"a.warc.gz: record 82 ({URLS[-1]}): the file is cut short" in errors
+    assert "record 42 (https://[news.example/): its URL is not valid" in errors
     assert status == 1
     assert newsbody("-f", "jsonl", "--jobs", "2", ".") == alone
 
