@@ -1,0 +1,201 @@
+import gzip
+from datetime import UTC, datetime, timedelta
+from xml.sax.saxutils import escape
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scrapy import Request
+from scrapy.http import Response
+
+from scrapy_newsbody.crawl.spider.lists import Entry, read_list
+from scrapy_newsbody.crawl.spider.since import Since
+from scrapy_newsbody.crawl.spider.sitelist import Site, domain_of, domains_to_stay_on, read_sites
+
+SITE = "https://news.example"
+ATOM = 'xmlns:atom="http://www.w3.org/2005/Atom"'
+FORMS = {
+    "rss": ("<rss><channel>{}</channel></rss>", "<item><title>{}</title><link>{}</link></item>"),
+    "atom": ("<feed>{}</feed>", '<entry><title>{}</title><link href="{}"/></entry>'),
+    "sitemap": ("<urlset>{}</urlset>", "<url><title>{}</title><loc>{}</loc></url>"),
+}
+
+
+def read(content, content_type="text/html"):
+    body = content.encode() if isinstance(content, str) else content
+    return read_list(Response(f"{SITE}/lists/a", body=body, headers={"Content-Type": content_type}))
+
+
+def urls(content, **kwargs):
+    return [entry.url for entry in read(content, **kwargs).stories]
+
+
+def listing(form, links, title="Storm"):
+    whole, entry = FORMS[form]
+    return whole.format("".join(entry.format(title, link) for link in links))
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    "title", ["A&nbsp;storm", "Q&A", "&unknown;", "A\x0bstorm", "<br>", "&#0;"]
+)
+def test_a_fault_in_one_entry_costs_no_url_its_separators(form, title):
+    written = ["/a?x=1&amp;y=2", "/b?x=1&copy=2&reg=3", "/c?x=1&#38;y=2"]
+    assert urls(listing(form, written, title)) == [
+        f"{SITE}/a?x=1&y=2",
+        f"{SITE}/b?x=1&copy=2&reg=3",
+        f"{SITE}/c?x=1&y=2",
+    ]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_only_web_urls_come_out(form):
+    links = ["file:///no/such/file", "data:text/html,a", "ftp://news.example/a", "s3://bucket/a"]
+    links += ["javascript:go()", "mailto:desk@news.example", "http://[broken", "", "\n /a#top "]
+    assert urls(listing(form, links)) == [f"{SITE}/a"]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_xml_base(form):
+    xml = listing(form, ["story"]).replace(">", ' xml:base="https://news.example/2025/">', 1)
+    assert urls(xml) == [f"{SITE}/2025/story"]
+
+
+def test_an_items_own_link_beats_its_atom_links():
+    xml = f"""<rss {ATOM}><channel><atom:link rel="self" href="/feed"/>
+        <item><atom:link rel="standout" href="/x"/><link>/a</link></item>
+        <item><link>/b</link><atom:link rel="alternate" hreflang="de" href="/de/b"/></item>
+        <item><atom:link rel="self" href="/x"/><guid>{SITE}/c</guid></item>
+        <item><atom:link href="/d"/><guid isPermaLink="false">4</guid></item>
+        <item><guid>{SITE}/?p=5</guid><link><![CDATA[/e?x=1&y=2&utm_source=rss]]></link></item>
+        <item><atom:link rel="alternate" hreflang="de" href="/de/f"/><link>/f</link></item>
+        <item><guid isPermaLink="false">7</guid></item></channel></rss>"""
+    assert urls(xml) == [SITE + path for path in ("/a", "/b", "/c", "/d", "/e?x=1&y=2", "/f")]
+
+
+def test_dates_keep_their_offsets():
+    sitemap = """<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"
+            xmlns:n="http://www.google.com/schemas/sitemap-news/0.9" xmlns:image="i">
+        <url><image:image><image:loc>/a.jpg</image:loc></image:image><loc>/a</loc>
+            <lastmod>2025-03-10</lastmod>
+            <n:news><n:publication_date>2025-03-09T08:00+08:00</n:publication_date></n:news></url>
+        <url><loc>/b</loc><lastmod>0001-01-01T00:00:00Z</lastmod></url></urlset>"""
+    assert read(sitemap).is_news_sitemap
+    assert read(sitemap).stories == [
+        Entry(f"{SITE}/a", "2025-03-09T08:00:00+08:00", "2025-03-10"),
+        Entry(f"{SITE}/b"),
+    ]
+    dates = "Sun, 09 Mar 2025 08:00:00 -0500", "2025-03-09 08:00:00", "soon"
+    items = "".join(f"<item><link>/a</link><pubDate>{date}</pubDate></item>" for date in dates)
+    stories = read(f"<rss><channel>{items}</channel></rss>").stories
+    assert [entry.date for entry in stories] == [
+        "2025-03-09T08:00:00-05:00",
+        "2025-03-09T08:00:00",
+        None,
+    ]
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16", "utf-8-sig"])
+def test_encodings_gzip_and_stray_output(form, encoding):
+    xml = f'\n<?xml version="1.0" encoding="{encoding.removesuffix("-sig")}"?>'
+    body = (xml + "<!-- a comment -->" + listing(form, ["/新闻"])).encode(encoding)
+    assert urls(body) == urls(gzip.compress(body)) == [f"{SITE}/新闻"]
+
+
+def test_a_sitemap_may_be_plain_text():
+    assert urls(f"{SITE}/a\r\nfile:///no/such/file\n\n{SITE}/b") == [f"{SITE}/a", f"{SITE}/b"]
+
+
+@pytest.mark.parametrize("content", ["", "<!DOCTYPE html><p><feed>", "{}", b"\x1f\x8b\x08 broken"])
+def test_other_responses_are_no_lists(content):
+    assert read(content) is None
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_entities_are_not_expanded(form):
+    xml = '<!DOCTYPE x [<!ENTITY e "expanded">]>' + listing(form, ["/a&e;"])
+    assert "expanded" not in urls(xml)[0]
+
+
+PIECES = """<rss> <channel> <item> </item> <link> </link> <entry> <url> </url> <loc> </loc> <guid>
+    <lastmod> <pubDate> </pubDate> 2025-03-09 99999999999 &amp; & &# &#xD800; &#99999999; <![CDATA[
+    ]]> <!-- <! <![ /a http:// file:// [ \x00 : <link\thref=" "/> <x\txml:base="http://[">"""
+
+
+@given(
+    st.sampled_from(["<rss>", "<feed>", "<urlset>", "<sitemapindex>"]),
+    st.lists(st.sampled_from(PIECES.replace("\n", " ").split(" ")) | st.text(max_size=3)),
+)
+def test_any_list_gives_only_urls_that_can_be_fetched(root, pieces):
+    found = read((root + "".join(pieces)).encode(errors="replace"))
+    for entry in found.stories + found.sitemaps:
+        assert Request(entry.url).url.startswith(("http://", "https://"))
+        assert (entry.changed is None) == (entry.date is None)
+
+
+@given(st.sampled_from(list(FORMS)), st.text("abc=&;1", min_size=1).filter(lambda q: ";" not in q))
+def test_a_query_comes_out_as_it_went_in(form, query):
+    assert urls(listing(form, [escape(f"/a?{query}")], "&nbsp;")) == [f"{SITE}/a?{query}"]
+
+
+@pytest.mark.parametrize(
+    ("since", "date", "is_excluded"),
+    [
+        ("2025-03-09", "2025-03-08", True),
+        ("2025-03-09", "2025-03-09", False),
+        ("2025-03-09", "2025-03-08T23:00:00Z", True),
+        ("2025-03-09", "2025-03-09T01:00:00+08:00", False),
+        ("2025-03-09T12:00Z", "2025-03-09", False),
+        ("2025-03-09T12:00Z", "2025-03-09T13:00:00+08:00", True),
+        ("2025-03-09", None, False),
+        ("2025-03-09", "last week", False),
+        ("2d", (datetime.now(UTC) - timedelta(hours=49)).isoformat(), True),
+        ("48 hours", (datetime.now(UTC) - timedelta(hours=40)).isoformat(), False),
+    ],
+    ids=lambda value: str(value)[:10],
+)
+def test_since(since, date, is_excluded):
+    assert Since.parse(since).excludes(date) is is_excluded
+
+
+@pytest.mark.parametrize("since", ["2", "yesterday", "-2d", "9999999999w", "2025-13-01"])
+def test_a_bad_since_is_refused(since):
+    with pytest.raises(ValueError, match="since must be a date"):
+        Since.parse(since)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_sites_as_people_type_them(encoding, tmp_path):
+    lines = ["news.example", "", "# Abroad", "  WWW.Zeit.example/politik  # weekly", "two words"]
+    lines += ["HTTP://a.example/rss#x", "file:///no/such/file", "news.example", "desk@a.example"]
+    (tmp_path / "sites").write_text("\r\n".join([*lines, "新闻.example", "word"]), encoding)
+    warnings = []
+    assert read_sites("", tmp_path / "sites", warnings.append) == [
+        Site("https://news.example", is_scheme_guessed=True),
+        Site("https://WWW.Zeit.example/politik", is_scheme_guessed=True),
+        Site("HTTP://a.example/rss#x"),
+        Site("https://新闻.example", is_scheme_guessed=True),
+    ]
+    assert [warning.split()[2] for warning in warnings] == ["5", "7", "9", "11"]
+    assert "'two words'" in warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("url", "domain"),
+    [
+        ("https://rss.example.co.uk/feed", "example.co.uk"),
+        ("HTTP://WWW.Example.com.cn:8080/", "example.com.cn"),
+        ("https://someone.blogspot.com/", "someone.blogspot.com"),
+        ("http://www.news.test/", "news.test"),
+        ("http://127.0.0.1:8000/", "127.0.0.1"),
+    ],
+)
+def test_a_site_is_its_registered_domain(url, domain):
+    assert domain_of(url) == domain
+
+
+def test_domains_narrow_a_site_or_add_one():
+    sites = [Site("https://news.example.com"), Site("https://www.example.org")]
+    given = ["news.example.com", "example.net"]
+    assert domains_to_stay_on(sites, given) == [*given, "example.org"]
