@@ -6,21 +6,25 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from scrapy_newsbody.article import Article
     from scrapy_newsbody.crawl.addon import Addon
+    from scrapy_newsbody.crawl.exporter import CsvExporter
     from scrapy_newsbody.crawl.middleware import NewsBodyMiddleware
-    from scrapy_newsbody.crawl.outcome import ExtractionFailed
     from scrapy_newsbody.crawl.pipeline import NewsBodyPipeline, NotAnArticle
+    from scrapy_newsbody.crawl.spider.news import NewsSpider
     from scrapy_newsbody.exceptions import LimitExceeded
     from scrapy_newsbody.extractor import Extractor, extract
+    from scrapy_newsbody.jobs import ExtractionFailed
     from scrapy_newsbody.options import Options
 
 __all__ = [
     "Addon",
     "Article",
+    "CsvExporter",
     "ExtractionFailed",
     "Extractor",
     "LimitExceeded",
     "NewsBodyMiddleware",
     "NewsBodyPipeline",
+    "NewsSpider",
     "NotAnArticle",
     "Options",
     "extract",
@@ -31,11 +35,13 @@ __all__ = [
 _MODULES = {
     "Addon": "crawl.addon",
     "Article": "article",
-    "ExtractionFailed": "crawl.outcome",
+    "CsvExporter": "crawl.exporter",
+    "ExtractionFailed": "jobs",
     "Extractor": "extractor",
     "LimitExceeded": "exceptions",
     "NewsBodyMiddleware": "crawl.middleware",
     "NewsBodyPipeline": "crawl.pipeline",
+    "NewsSpider": "crawl.spider.news",
     "NotAnArticle": "crawl.pipeline",
     "Options": "options",
     "extract": "extractor",

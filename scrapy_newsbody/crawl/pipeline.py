@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from functools import partial
 from typing import Any, Self
 
 from scrapy import signals
@@ -10,6 +11,7 @@ from scrapy.exceptions import DropItem
 from scrapy.http import Response
 
 from scrapy_newsbody.article import Article
+from scrapy_newsbody.crawl.daily.ledger import Ledger, Unwanted
 from scrapy_newsbody.crawl.items import ItemFields, shallow_copy
 from scrapy_newsbody.crawl.matching import PageMatcher, carries_item
 from scrapy_newsbody.crawl.pairing import Pairing
@@ -37,6 +39,7 @@ class NewsBodyPipeline:
         formats = (self._fields[result] for result in BODY_FORMATS if result in self._fields)
         self._body_field = next(formats, None)
         self._matcher = PageMatcher(self._service)
+        self._ledger = Ledger(self._service) if Ledger.is_needed(self._service) else None
         self._counts: Counter[Stat] = Counter()
         self._warned_classes: set[str] = set()
         crawler.signals.connect(self._release_response, signals.item_dropped)
@@ -47,6 +50,8 @@ class NewsBodyPipeline:
 
     def open_spider(self) -> None:
         self._pairing = Pairing(self._service.crawler.engine.scraper)
+        if self._ledger:
+            self._ledger.open(self._pairing)
 
     def close_spider(self) -> None:
         passed = self._counts.copy()
@@ -87,7 +92,7 @@ class NewsBodyPipeline:
         if obstacle := self._service.visit(page or response).obstacle:
             return obstacle
         has_body = self._body_field is not None and not fields.is_empty(self._body_field)
-        if not any(map(fields.is_vacant, self._fields.values())):
+        if not any(map(fields.is_vacant, self._fields.values())) and not (page and self._ledger):
             fate = Stat.PASSED_NO_BODY_FIELD
         elif page is None:
             fate = Stat.PASSED_OTHER_PAGE
@@ -113,7 +118,11 @@ class NewsBodyPipeline:
             if page is not response or is_supplement:
                 return Stat.PASSED_OTHER_PAGE
             self._drop(fields, page, story, least)
-        return self._fill(fields, story)
+        from_crawl: dict[str, str | None] = {}
+        if self._ledger and story.is_article and story.cluster_size:
+            self._service.record(page, dropped=False)  # A copy is no fault of its site.
+            from_crawl = await self._ledger.admit(page, story, partial(self._value, story))
+        return self._fill(fields, story, from_crawl)
 
     def _drop(self, fields: ItemFields, page: Response, story: Story, least: int) -> None:
         """Raise `NotAnArticle`, unless the item has a body or can take none."""
@@ -134,14 +143,15 @@ class NewsBodyPipeline:
     def _release_response(self, exception: BaseException) -> None:
         # The traceback ties the response into a reference cycle, and Scrapy 2.20 stops
         # downloading while too many responses are alive.
-        if isinstance(exception, NotAnArticle):
+        if isinstance(exception, NotAnArticle | Unwanted):
             exception.__traceback__ = None
 
-    def _fill(self, fields: ItemFields, story: Story) -> Stat:
+    def _fill(self, fields: ItemFields, story: Story, from_crawl: dict[str, str | None]) -> Stat:
         fate = Stat.PASSED_NO_BODY_FIELD
         for result, name in self._fields.items():
-            if result not in ITEM_RESULTS and fields.is_vacant(name):
-                value = self._value(story, result)
+            if fields.is_vacant(name):
+                value = None if result in ITEM_RESULTS else self._value(story, result)
+                value = from_crawl.get(result) if value is None else value
                 written = value is not None and fields.write(name, value)
                 if name == self._body_field and (written or value is None):
                     fate = Stat.FILLED if written else Stat.PASSED_FAILED

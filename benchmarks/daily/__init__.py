@@ -1,0 +1,1 @@
+"""The daily crawl: three days of many sites, a store of a million stories, and link following."""

@@ -1,0 +1,96 @@
+"""A Scrapy project in one module, with the one-line set-up."""
+
+import os
+import signal
+
+from scrapy import Request, Spider
+from scrapy.exceptions import DropItem
+from scrapy.exporters import JsonLinesItemExporter
+from scrapy.extensions.feedexport import FileFeedStorage
+from scrapy.spiders import SitemapSpider
+from scrapy.utils.defer import maybe_deferred_to_future
+from twisted.internet.task import deferLater
+
+import scrapy_newsbody
+
+SPIDER_MODULES = [__name__]
+ITEM_PIPELINES = {"scrapy_newsbody.NewsBodyPipeline": 300, f"{__name__}.Troubled": 400}
+FEED_EXPORTERS = {"troubled": f"{__name__}.TroubledExporter"}
+FEED_STORAGES = {"upload": f"{__name__}.FailingUpload"}
+LOG_FORMAT = "%(levelname)s %(message)s"
+LOG_LEVEL = "INFO"
+DOWNLOAD_DELAY = 0
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+
+
+def trouble(name):
+    return name in os.environ.get("TROUBLE", "").split()
+
+
+class News(scrapy_newsbody.NewsSpider):
+    def wants(self, url):
+        return "/sport/" not in url
+
+
+class Links(Spider):
+    """Any spider: it knows nothing of the store."""
+
+    name = "links"
+
+    async def start(self):
+        for url in self.url.split():
+            yield Request(url)
+
+    def parse(self, response):
+        yield {"url": response.url}
+        yield from response.follow_all(css="main a")
+
+
+class Sitemap(SitemapSpider):
+    name = "sitemap"
+
+    def __init__(self, url):
+        super().__init__(sitemap_urls=[url])
+
+    def parse(self, response):
+        yield {"url": response.url}
+
+
+class Troubled:
+    """Holds back and then refuses the items whose URLs ask for it."""
+
+    async def process_item(self, item):
+        from twisted.internet import reactor
+
+        for word, error in ("dropped", DropItem), ("raising", RuntimeError):
+            if trouble("items") and word in item["url"]:
+                await maybe_deferred_to_future(deferLater(reactor, 1))
+                raise error(word)
+        return item
+
+    def close_spider(self):
+        if trouble("close"):
+            raise OSError("the last batch was not written")
+
+
+class TroubledExporter(JsonLinesItemExporter):
+    def export_item(self, item):
+        if trouble("export") and "/2" in item["url"]:
+            raise OSError("no space left")
+        super().export_item(item)
+
+    def finish_exporting(self):
+        if trouble("kill"):
+            os.kill(os.getpid(), signal.SIGKILL)
+        if trouble("finish"):
+            raise OSError("no space left")
+
+
+class FailingUpload(FileFeedStorage):
+    def __init__(self, uri, *, feed_options=None):
+        super().__init__("upload.jsonl", feed_options=feed_options)
+
+    def store(self, file):
+        file.close()
+        raise OSError("the upload failed")

@@ -1,0 +1,163 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.crawl.harness import wait_until
+from tests.daily.pages import FEED_LINK, feed, front, put, sitemap, story
+
+
+def ago(days):
+    return (datetime.now(UTC) - timedelta(days=days)).isoformat("T", "seconds")
+
+
+@pytest.fixture
+def sites(tmp_path):
+    def sites(*lines):
+        (tmp_path / "sites.txt").write_text("\n".join(lines), "utf-8-sig")
+        return "sites.txt"
+
+    return sites
+
+
+def test_it_finds_each_sites_lists_and_follows_links_only_without_them(web, sites, crawl):
+    wanted, unwanted = [], []
+
+    def listed(url):
+        wanted.append(story(web, url))
+        return {url: ago(0)}
+
+    def home(host, head="", *, is_followed):
+        (wanted if is_followed else unwanted).append(story(web, f"http://{host}/linked/1"))
+        front(web, f"http://{host}/", ["/linked/1", "http://feed.test/linked/1"], head)
+
+    home("news.test", is_followed=False)
+    unwanted.append(sitemap(web, "http://news.test/archive.xml", {}))
+    sitemap(web, "http://news.test/news.xml", listed("http://news.test/1"), is_news=True)
+    put(web, "http://news.test/robots.txt", "Sitemap: /archive.xml\nSITEMAP: /news.xml")
+
+    home(
+        "feed.test", FEED_LINK.format("/comments/feed/") + FEED_LINK.format("/a"), is_followed=False
+    )
+    unwanted += [feed(web, "http://feed.test/comments/feed/", {}), "http://feed.test/sport/1"]
+    put(web, "http://feed.test/a", status=301, Location="/b")
+    feed(web, "http://feed.test/b", listed("http://www.feed.test/1") | {unwanted[-1]: None})
+
+    home("plain.test", is_followed=True)
+    home("gone.test", FEED_LINK.format("/404"), is_followed=True)
+    home("dead.test", FEED_LINK.format("/rss"), is_followed=True)
+    feed(web, "http://dead.test/rss", {"http://dead.test/1": ago(400)})
+    home("quiet.test", FEED_LINK.format("/rss"), is_followed=False)
+    feed(web, "http://quiet.test/rss", {"http://quiet.test/1": ago(5)})
+    home("fronts.test", is_followed=True)
+    put(web, "http://fronts.test/robots.txt", "Sitemap: /map\nDisallow: /")
+    sitemap(web, "http://fronts.test/map", {"http://fronts.test/about": None})
+
+    # Its home page is down, its lists are deeper than DEPTH_LIMIT, and they loop.
+    put(web, "http://deep.test/", status=403)
+    put(web, "http://deep.test/robots.txt", "Sitemap: /0\nUser-agent: *\nDisallow: /private")
+    for n in range(4):
+        sitemap(web, f"http://deep.test/{n}", {f"/{n + 1}": None, "/0": None}, tag="sitemap")
+    unwanted.append("http://deep.test/private/1")
+    sitemap(web, "http://deep.test/4", listed("http://deep.test/story/1") | {unwanted[-1]: None})
+
+    hosts = "news feed plain gone dead quiet fronts deep".split()
+    lines = [f"{host}.test" for host in hosts]
+    run = crawl(sites=sites("# Ours", *lines, "", "not a site"), since="2d", ROBOTSTXT_OBEY=True)
+    assert sorted(run.items) == sorted(wanted)
+    assert not set(unwanted) & set(run.fetched)
+    assert sorted(run.warnings) == [
+        "WARNING Could not read http://deep.test: status 403",
+        "WARNING Could not read http://gone.test/404: status 404",
+        "WARNING Skipped line 11 of sites, which is no domain or http(s) URL: 'not a site'",
+    ]
+
+
+def test_it_stays_on_its_sites(web, sites, crawl, tmp_path):
+    away = "http://away.test"
+    (tmp_path / "own.html").write_text("<p>A file of this test's own.</p>")
+    others = [f"{away}/1", (tmp_path / "own.html").as_uri(), "data:text/html,<p>text</p>"]
+    put(web, "http://a.test/robots.txt", "".join(f"Sitemap: {url}\n" for url in [*others, "/map"]))
+    front(web, "http://a.test/", others, FEED_LINK.format(f"{away}/rss") + FEED_LINK.format("/rss"))
+    put(web, "http://a.test/rss", status=302, Location=f"{away}/rss")
+    sitemap(web, "http://a.test/map", dict.fromkeys([*others[:2], "/urls"]), tag="sitemap")
+    moved = put(web, "http://a.test/2", status=301, Location=f"{away}/2")
+    own = story(web, "http://a.test/1")
+    sitemap(web, "http://a.test/urls", dict.fromkeys([*others[:2], moved, own]))
+    put(web, "http://moved.test/", status=301, Location=f"{away}/")
+
+    run = crawl(sites=sites("http://a.test/", "http://moved.test/"))
+    assert list(run.items) == [own]
+    assert not [url for url in run.fetched if away in url]
+    assert f"'downloader/request_count': {len(run.fetched)}," in run.log
+    assert any(f"To crawl {away}/, pass -a domains=" in line for line in run.warnings)
+
+
+@pytest.mark.parametrize("workers", [0, 1])
+def test_since_and_the_dates_of_lists(workers, web, crawl):
+    new, old = ago(1), ago(3)
+    dates = {  # the list's, the page's, and the item's
+        "listed-old": (old, new, False),
+        "page-old": (new, old, False),
+        "unlisted-old": (None, old, False),
+        "both": (ago(0), new, new),
+        "listed": (new, None, new),
+        "undated": (None, None, ""),
+    }
+    urls = {name: story(web, f"http://a.test/{name}", published=dates[name][1]) for name in dates}
+    start = feed(web, "http://a.test/rss", {urls[name]: dates[name][0] for name in dates})
+    run = crawl(url=start, since="2d", NEWSBODY_WORKERS=workers)
+    assert {url: item["published"] for url, item in run.items.items()} == {
+        urls[name]: date for name, (_, _, date) in dates.items() if date is not False
+    }
+    assert urls["listed-old"] not in run.fetched
+    assert "'newsbody/items/dropped_old': 2," in run.log
+
+
+def test_a_hanging_site_holds_up_no_other(web, sites, start):
+    slow = [story(web, f"http://slow.test/{n}") for n in range(20)]
+    fast = [story(web, f"http://fast.test/{n}") for n in range(3)]
+    feeds = [feed(web, "http://slow.test/rss", dict.fromkeys(slow)), "http://fast.test/0.xml"]
+    web.held.update(slow)
+    # Between these lists, only the slow site has requests waiting.
+    for n in range(5):
+        sitemap(web, f"http://fast.test/{n}.xml", {f"/{n + 1}.xml": None}, tag="sitemap")
+    sitemap(web, "http://fast.test/5.xml", dict.fromkeys(fast))
+    limits = {"CONCURRENT_REQUESTS": 4, "CONCURRENT_REQUESTS_PER_DOMAIN": 2}
+    run = start(sites=sites(*feeds), DOWNLOAD_TIMEOUT=600, **limits)
+    wait_until(lambda: web.visited() >= set(fast))
+    web.release.set()
+    assert run.finish().items.keys() == {*slow, *fast}
+
+
+def test_endless_sites_are_cut_short(web, sites, crawl):
+    front(web, "http://links.test/", [f"/page/{n}" for n in range(30)] + ["/story/1"])
+    for n in range(30):
+        sitemap(web, f"http://lists.test/{n}", {f"/{n + 1}": None}, tag="sitemap")
+    feed(web, "http://many.test/rss", {f"/story/{n}": None for n in range(30)})
+    wanted = story(web, "http://links.test/story/1")
+    starts = sites("http://links.test/", "http://lists.test/0", "http://many.test/rss")
+    run = crawl(sites=starts, max_links=5, max_lists=6, max_stories=7)
+    counts = [
+        sum(f"{host}.test" in url for url in run.fetched) for host in ("links", "lists", "many")
+    ]
+    assert counts == [2 + 5, 2 + 6, 2 + 7]  # after robots.txt and the start page
+    assert wanted in run.items
+    assert "'newsbody/spider/sites_cut_short': 3," in run.log
+
+    run = crawl(sites=sites("http://many.test/rss"), max_minutes=1e-9)
+    assert len(run.fetched) == 2
+    assert "many.test was cut short at max_minutes" in run.log
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"sites": "missing.txt"}, "sites must be a readable file"),
+        ({}, "No site to crawl"),
+        ({"url": "http://a.test/", "max_links": "all"}, "max_links must be a positive number"),
+    ],
+)
+def test_bad_arguments_stop_the_crawl(arguments, message, crawl):
+    run = crawl(may_fail=True, **arguments)
+    assert run.process.returncode != 0
+    assert message in run.log
