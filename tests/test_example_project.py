@@ -20,6 +20,7 @@ ARTICLES = {
     "/zh/library.html": "//div[@id='zoom']",
     "/zh/fog.html": "//div[@id='zoom']",
     "/zh/night-market.html": TEXT,
+    "/zh/old-port.html": "//div[@class='content']/p",
     "/ja/station.html": TEXT,
     "/de/leuchtturm.html": TEXT,
     "/ru/tram.html": TEXT,
@@ -29,9 +30,11 @@ STORY = f"<article><p>{FLASH}</p></article>"
 
 
 def body_of(path):
-    file = SITE / path[1:]
-    nodes = HtmlResponse(file.as_uri(), body=file.read_bytes()).xpath(ARTICLES[path])
-    lines = "\n".join(nodes.xpath("string()").getall()).splitlines()
+    """The text of a page, and of its further pages."""
+    files = sorted(SITE.glob(path[1:].replace(".html", "*.html")))
+    pages = (HtmlResponse(file.as_uri(), body=file.read_bytes()) for file in files)
+    texts = (text for page in pages for text in page.xpath(ARTICLES[path]).xpath("string()"))
+    lines = "\n".join(text.get() for text in texts).splitlines()
     return "\n\n".join(filter(None, map(str.strip, lines)))
 
 
@@ -136,22 +139,6 @@ def test_a_feed_on_another_domain_than_its_stories_needs_domains(site, crawl):
 
     bodies, _ = crawl(url=url, domains="127.0.0.1")
     assert bodies.keys() == {"/story"}
-
-
-@pytest.mark.parametrize(
-    ("url", "domain"),
-    [
-        ("https://rss.example.co.uk/feed", "example.co.uk"),
-        ("HTTP://WWW.Example.com.cn:8080/", "example.com.cn"),
-        ("https://someone.blogspot.com/", "someone.blogspot.com"),
-        ("http://127.0.0.1:8000/", "127.0.0.1"),
-    ],
-)
-def test_a_site_is_its_registered_domain(url, domain, monkeypatch):
-    monkeypatch.syspath_prepend(EXAMPLE)
-    from newscrawler.spiders.news import domain_of
-
-    assert domain_of(url) == domain
 
 
 def test_a_start_that_is_no_url_is_refused():

@@ -13,13 +13,12 @@ AUTOTHROTTLE_ENABLED = True
 AUTOTHROTTLE_START_DELAY = 1
 COOKIES_ENABLED = False
 
-# Nearest pages first: fresh stories are a click or two from the front, and archives never end.
-DEPTH_LIMIT = 3
-DEPTH_PRIORITY = 1
+# Names are resolved in these threads, and a list of sites has many.
+REACTOR_THREADPOOL_MAXSIZE = 20
 
-DOWNLOAD_TIMEOUT = 30
-DOWNLOAD_MAXSIZE = 50 * 1024 * 1024  # the largest sitemap that the protocol allows
-
+# Keeps text as text in a spreadsheet.
+FEED_EXPORTERS = {"csv": "scrapy_newsbody.CsvExporter"}
+FEED_MODE = "append"  # what -o does
 FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "INFO"
 TELNETCONSOLE_ENABLED = False

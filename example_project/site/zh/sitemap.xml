@@ -4,4 +4,5 @@
   <url><loc>{site}/zh/library.html</loc></url>
   <url><loc>{site}/zh/fog.html</loc></url>
   <url><loc>{site}/zh/night-market.html</loc></url>
+  <url><loc>{site}/zh/old-port.html</loc></url>
 </urlset>
