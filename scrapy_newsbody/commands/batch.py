@@ -114,8 +114,9 @@ class Batch:
     def _start_pool(self, stack: ExitStack) -> Pool | None:
         if self._opts.jobs == 1:
             return None
+        finds_pagers = "next_page" in self._config.fields
         try:
-            pool = Pool(self._extractor, self._config)
+            pool = Pool(self._extractor, self._config, finds_pagers=finds_pagers)
         except Exception as error:  # A user's extractor may fail to pickle in any way.
             raise UsageError(f"--jobs: {error}") from error
         stack.callback(pool.close)

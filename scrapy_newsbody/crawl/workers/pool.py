@@ -28,7 +28,8 @@ class Pool:
     response that Scrapy is waiting on, so Scrapy's limits bound it.
     """
 
-    def __init__(self, extractor: Extractor, config: Config) -> None:
+    def __init__(self, extractor: Extractor, config: Config, *, finds_pagers: bool = True) -> None:
+        self._finds_pagers = finds_pagers
         lazy = set(FIELDS) - {field.name for field in fields(Article)} - {"next_page", "paywalled"}
         self._fields = tuple(name for name in config.fields if name in lazy)
         self._queue: SimpleQueue[tuple[Task, Future[Outcome]] | None] = SimpleQueue()
@@ -49,7 +50,7 @@ class Pool:
             "body": response.body,
         }
         future = shared_future()
-        self._queue.put((Task(arguments, options, self._fields), future))
+        self._queue.put((Task(arguments, options, self._fields, self._finds_pagers), future))
         return future
 
     def close(self) -> None:

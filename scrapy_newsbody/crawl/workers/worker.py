@@ -28,6 +28,7 @@ class Task:
     options: Options
     fields: tuple[str, ...]
     """The lazy fields to compute."""
+    finds_pager: bool
 
 
 class WorkerLost(Exception):  # noqa: N818 (named like Twisted's ConnectionLost)
@@ -109,7 +110,8 @@ def _serve(pipe: Connection, extractor: Extractor, timeout: float) -> None:
 def _perform(extractor: Extractor, task: Task) -> Outcome:
     outcome = attempt(extractor, HtmlResponse(**task.response), task.options)
     # The tree stays here, so compute all that joining, site health and the items will ask for.
-    wanted = [(outcome, "pager"), *((outcome.article, one) for one in ("paywalled", *task.fields))]
+    wanted: list[tuple[object, str]] = [(outcome, "pager")] if task.finds_pager else []
+    wanted += [(outcome.article, name) for name in ("paywalled", *task.fields)]
     for holder, name in wanted:
         with suppress(Exception):  # The crawl asks again, and reports the error.
             getattr(holder, name)
