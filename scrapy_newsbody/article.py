@@ -68,7 +68,7 @@ class Origin:
     def details(self) -> "Details":
         from scrapy_newsbody.metadata.details.fields import Details
 
-        return Details(self.extraction, self.metadata.title)
+        return Details(self.extraction, self.metadata)
 
     @cached_property
     def outline(self) -> "Node":
@@ -81,9 +81,9 @@ class Origin:
         if find := getattr(self.details, name, None):
             found: Sourced[Any] = find()
             return found
-        return (
-            self.metadata.found(name) if hasattr(type(self.metadata), name) else Sourced(None, None)
-        )
+        if hasattr(type(self.metadata), name):
+            return self.metadata.found(name)
+        return Sourced(None, None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Origin, (self.source, self.options)

@@ -11,19 +11,19 @@ from scrapy_newsbody.metadata.details.keywords import find_tags
 from scrapy_newsbody.metadata.details.publication import find_site_name
 from scrapy_newsbody.metadata.details.section import find_section
 from scrapy_newsbody.metadata.details.topic import Topic
+from scrapy_newsbody.metadata.fields import Metadata
 from scrapy_newsbody.metadata.images.lead import find_lead_image
-from scrapy_newsbody.metadata.lines import Lines
-from scrapy_newsbody.metadata.microdata import Microdata
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.urls import base_url
 
 
 class Details:
-    def __init__(self, extraction: Extraction, title: str | None) -> None:
+    def __init__(self, extraction: Extraction, metadata: Metadata) -> None:
         self._extraction = extraction
-        self._title = title or ""
+        self._title = metadata.title or ""
         self._declared = extraction.headline.declared
-        self._lines = Lines(extraction.page, extraction.headline.block)
+        self._lines = metadata.lines
+        self._microdata = metadata.microdata
 
     def description(self) -> Sourced[str | None]:
         blocks = self._extraction.page.blocks
@@ -34,7 +34,7 @@ class Details:
 
     def section(self) -> Sourced[str | None]:
         trail = breadcrumbs(self._extraction, self._declared, self._base)
-        return find_section(self._declared, Microdata(self._extraction), trail, self._title)
+        return find_section(self._declared, self._microdata, trail, self._title)
 
     def tags(self) -> Sourced[list[str]]:
         return find_tags(self._declared, self._lines, self._topic)
