@@ -13,15 +13,18 @@ CORE_SHARE = 0.4
 MOST_KICKERS = 3
 UNRELATED = 0.05
 """A heading that is less like the declared titles may be a section's or a banner's."""
-VARIANT = 0.5
+VARIANT = 0.7
 """A heading that is more like them is the same headline, cut or worded a little differently."""
+BORNE_OUT = 0.3
+"""A lesser heading than an ``h1`` must be this like them."""
 LABEL_SIZE = 20
 
 
 def find_title(extraction: Extraction) -> Sourced[str | None]:
-    headline, stated = extraction.headline, extraction.headline.declared.social_title
-    if [stated] == list(map(extraction.page.blocks.text, headline.lines)) == title_parts(stated):
-        return Sourced(stated, "headline")  # as on most pages
+    social = extraction.headline.declared.social_title
+    lines = [extraction.page.blocks.text(line) for line in extraction.headline.lines]
+    if lines == [social] and len(title_parts(social)) == 1:  # as on most pages
+        return Sourced(social, "headline")
     declared = _declared_titles(extraction)
     shown = _shown_title(extraction, list(declared.values()))
     if not letters(shown):
@@ -51,7 +54,7 @@ def _correction(extraction: Extraction, shown: str, declared: dict[str, str]) ->
     """Return the source of a declared title that is better than the *shown* one."""
     headline, blocks = extraction.headline, extraction.page.blocks
     stated = {source: title for source, title in declared.items() if source != "title tag"}
-    if shown in stated.values() or letters(shown) in map(letters, stated.values()):
+    if letters(shown) in map(letters, stated.values()):
         return None
     likeness = headline.like_title[headline.lines].max()
     is_news = any("news" in subject.types.lower() for subject in headline.declared.subjects)
@@ -64,7 +67,7 @@ def _correction(extraction: Extraction, shown: str, declared: dict[str, str]) ->
     is_fragment = any(
         shown.lower() in title.lower() and 2 * len(shown) < len(title) for title in stated.values()
     )
-    is_doubtful = is_label if is_h1 else is_fragment or likeness < VARIANT
+    is_doubtful = is_label if is_h1 else is_fragment or likeness < BORNE_OUT
     return next(iter(stated), None) if is_doubtful else None
 
 

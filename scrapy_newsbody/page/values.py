@@ -16,7 +16,7 @@ CJK = "\u3005\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 
 _HAS_CJK = re.compile(f"[{CJK}]")
 _SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell half of a pair, which UTF-8 cannot
-_INLINE_TAG = re.compile(r"</?(?:a|b|i|em|strong|span|sup|sub)(?: [^<>]*=[^<>=]*+)?>")
+_INLINE_TAG = re.compile(r"</?(?:a|b|i|em|strong|span|sup|sub|font|div)(?: [^<>]*=[^<>=]*+)?>")
 # `unescape` alone would also read "&copy" in "cut&copy".
 _ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,32};)")
 _NOT_A_WORD = re.compile(r"[\W_]+")

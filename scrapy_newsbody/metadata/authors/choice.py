@@ -19,7 +19,7 @@ _META_NAMES = (
     *("sailthru.author", "cxenseparse:author", "dc.creator", "dcterms.creator"),
 )
 _LIST_GOES_ON = re.compile(rf"\s*(?:,|{AND}\s)")
-_LIST_WENT_BEFORE = re.compile(rf"(?:,|\s{AND})$")
+_LIST_WENT_BEFORE = (",", " and", " und", " et", " og", " &")
 _NEWS_WORD = re.compile("[网網]|新[闻聞]|[财財][经經]|科技|[体體]育|[娱娛][乐樂]")
 
 
@@ -65,9 +65,10 @@ class _Credits:
 
     def _is_account(self, names: list[str]) -> bool:
         """Tell whether the page shows none of *names*, but a byline with other people."""
-        shown = self._lines.opening_text
-        if any(word in shown for name in names for word in name.lower().split() if len(word) > 1):
+        if any(name.lower() in self._lines.opening_text for name in names):
             return False
+        if set(" ".join(names).lower().split()) & set(" ".join(self._byline).lower().split()):
+            return False  # the same people, spelled another way
         full_names = (name for name in self._byline if " " in name or is_cjk(name))
         return any(not self._is_site(name) and not COLLECTIVE.search(name) for name in full_names)
 
@@ -76,7 +77,7 @@ class _Credits:
         if len(names) > 1:
             return names
         before, _, after = self._lines.opening_text.partition(names[0].lower())
-        is_in_list = _LIST_GOES_ON.match(after) or _LIST_WENT_BEFORE.search(before.rstrip()[-5:])
+        is_in_list = _LIST_GOES_ON.match(after) or before.rstrip().endswith(_LIST_WENT_BEFORE)
         tags = (list(self._declared.meta([name])) for name in _META_NAMES)
         others = [self._split(values) for values in tags if values not in ([], names)]
         for longer in [*others, self._byline if is_in_list else []]:

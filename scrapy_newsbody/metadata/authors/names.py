@@ -43,7 +43,7 @@ def split_names(credit: str) -> list[str]:
     if words.NO_CREDIT.match(credit):
         return []
     if _is_institution(whole := credit.partition("\t")[0]):
-        return [whole.strip()]
+        return [" ".join(whole.split())]
     credit = _DEGREE.sub("", _END.split(credit, maxsplit=1)[0])
     return keep_names(name for part in _BETWEEN_PEOPLE.split(credit) for name in _listed(part))
 
