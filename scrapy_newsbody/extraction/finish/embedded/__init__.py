@@ -7,7 +7,7 @@ import numpy as np
 from scrapy_newsbody.extraction.finish.embedded.bodies import Method, read_body
 from scrapy_newsbody.extraction.finish.embedded.identity import LEAST_RELEVANCE, Identity
 from scrapy_newsbody.extraction.finish.embedded.shells import is_shell
-from scrapy_newsbody.extraction.finish.embedded.shown import Shown, shows_story
+from scrapy_newsbody.extraction.finish.embedded.shown import SURE_SIGNS, Shown, shows_story
 from scrapy_newsbody.extraction.finish.embedded.sources import (
     Story,
     linked_stories,
@@ -44,9 +44,11 @@ def complete(extraction: Extraction, options: Options, method: Method | None = N
 
 def _best_story(shown: Shown) -> Story | None:
     """Return the story that is largest, and most about what the page says that it is about."""
-    stories = list(linked_stories(shown.extraction.headline.declared))
-    if shown.may_be_story:
+    stories = list(linked_stories(shown))
+    if shown.signs_of_story == SURE_SIGNS:
         stories += [*template_stories(shown.extraction), *state_stories(shown)]
+    elif shown.signs_of_story:
+        stories += [one for one in state_stories(shown) if "datePublished" in one.entity]
     best, best_weight = None, 0.0
     for story in stories:
         relevance = _relevance(story, shown.identity)

@@ -11,11 +11,12 @@ from scrapy_newsbody.extraction.finish.embedded.shown import Shown
 from scrapy_newsbody.extraction.finish.embedded.sources import Story
 from scrapy_newsbody.extraction.finish.rules import exclude_lines
 from scrapy_newsbody.extraction.heuristic.fragment import blocks_of
-from scrapy_newsbody.extraction.record import SMALLEST_PARAGRAPH, Content, Extraction
-from scrapy_newsbody.extraction.verdicts import DropReason
+from scrapy_newsbody.extraction.record import Content, Extraction
+from scrapy_newsbody.extraction.verdicts import DropReason, Verdict
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.source import Source
+from scrapy_newsbody.page.tags import IDS
 from scrapy_newsbody.page.values import letters
 
 Method = Callable[[Source, Options], Extraction]
@@ -29,6 +30,7 @@ LEAST_ADDED_SHARE = 0.25
 # Text that nothing names as the body must be longer than a summary, and be no menu.
 SMALLEST_UNDECLARED = 250
 LEAST_PROSE_SHARE = 0.3
+LONGEST_LABEL = 120
 # What seems a whole story may be its key points, but only a surely relevant body shows that.
 SURE_RELEVANCE = 0.6
 COMPARED_BLOCKS, COMPARED_LETTERS = 200, 30
@@ -48,8 +50,7 @@ def read_body(
         lead = shown.opening[: repeats.index(True)]
         html = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in lead) + html
         blocks = blocks_of(html)
-    verdicts = exclude_lines(blocks, np.zeros(len(blocks), np.intp), options.exclude_lines)
-    body = Content(blocks, verdicts)
+    body = _uncleaned(blocks, shown, options)
     if not _says_more(body, story, shown) or not (story.is_declared or _is_prose(blocks)):
         return None
     if method is None or len(html) > LARGEST_CLEANED:
@@ -67,9 +68,19 @@ def read_body(
     return cleaned.page if _says_more(cleaned.page, story, shown) else None
 
 
+def _uncleaned(blocks: Blocks, shown: Shown, options: Options) -> Content:
+    """Keep all but the captions and the headline."""
+    is_caption = blocks.inside(blocks.document.tags == IDS["figcaption"])
+    verdicts = np.where(is_caption, Verdict.CLUTTER, Verdict.KEPT)
+    if len(blocks) and letters(blocks.text(0)) == letters(shown.identity.headline):
+        verdicts[0] = Verdict.HEADLINE
+    return Content(blocks, exclude_lines(blocks, verdicts, options.exclude_lines))
+
+
 def _is_prose(blocks: Blocks) -> bool:
     sizes = blocks.plain_sizes
-    return bool(sizes[sizes >= SMALLEST_PARAGRAPH].sum() >= LEAST_PROSE_SHARE * sizes.sum())
+    is_prose = blocks.is_sentence | (sizes > LONGEST_LABEL)
+    return bool(sizes[is_prose].sum() >= LEAST_PROSE_SHARE * sizes.sum())
 
 
 def _says_more(body: Content, story: Story, shown: Shown) -> bool:

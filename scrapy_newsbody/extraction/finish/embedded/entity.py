@@ -8,12 +8,12 @@ from typing import Any
 
 from scrapy_newsbody.extraction.finish.embedded.identity import Identity, titles_of
 from scrapy_newsbody.extraction.finish.embedded.story import Candidate
-from scrapy_newsbody.extraction.finish.embedded.values import Object
+from scrapy_newsbody.extraction.finish.embedded.values import Object, find_string
 from scrapy_newsbody.page.tags import name_set
 from scrapy_newsbody.page.values import MOST_VALUES, plain
 
 _WRAPPERS = name_set("meta metadata attributes fields dates credits info content_restrictions")
-_TEXT_KEYS = ("basic", "rendered", "text", "name", "displayName", "fullName", "full_name", "url")
+_TEXT_KEYS = ("basic", "rendered", "text", "name", "displayName", "fullName", "full_name")
 _LIST_KEYS = ("by", "nodes", "edges", "node", "items", "data", "attributes", "fields", "author")
 _MOST_LEVELS = 5
 _NEAR_LEVELS = 3
@@ -29,8 +29,9 @@ _KEYS = {
     "author": "authors author by bylines publishedbylines byline authorname",
     "articleSection": "articlesection section category",
     "keywords": "keywords tags",
-    "image": "leadimage featuredimage coverimage mainimage image",
 }
+_IMAGE_KEYS = ("leadimage", "featuredimage", "coverimage", "mainimage", "promoitems", "image")
+_PICTURE_URL = re.compile(r"https?://\S+\.(?:jpe?g|png|webp|avif)\b\S*$", re.IGNORECASE)
 _LISTS = ("author", "keywords")
 _PAID_FLAG = re.compile(
     "(?:is|has)?(?:paywall(?:ed)?|premium|paid|locked|subscribers?only)(?:content|article)?"
@@ -79,6 +80,9 @@ class StoryRecord:
         entity: Object = {}
         if headline := self._headline():
             entity["headline"] = headline
+        pictures = {"url": [self._members.get(key) for key in _IMAGE_KEYS]}
+        if image := find_string(pictures, name_set("url"), _PICTURE_URL):
+            entity["image"] = image
         for name, keys in _KEYS.items():
             values = (self._members.get(key) for key in keys.split())
             if name.startswith("date"):
@@ -111,6 +115,8 @@ def _texts(value: Any) -> Iterator[str]:
 
 
 def _date(value: Any) -> str | None:
+    if isinstance(value, dict):  # a date with its time zone, say
+        value = next(iter(value.values()), None)
     if isinstance(value, str) and value.isdecimal() and len(value) <= len(str(_LATEST * 1000)):
         value = int(value)
     if isinstance(value, int):

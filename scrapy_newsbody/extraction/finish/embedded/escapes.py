@@ -4,7 +4,7 @@ import re
 
 _HEX = "[0-9a-fA-F]"
 _ESCAPE = re.compile(rf"\\(?:u\{{({_HEX}{{1,5}})\}}|u({_HEX}{{4}})|x({_HEX}{{2}})|(.))", re.DOTALL)
-_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "", "f": "", "v": "", "0": "", "\n": ""}
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
 
 
 def unescape_javascript(text: str) -> str:

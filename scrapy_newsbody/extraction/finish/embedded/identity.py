@@ -22,7 +22,7 @@ LONGEST_COMPARED = 200_000
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af"
 # The start of a longer word, which its inflections share, or a pair of ideographs or syllables.
-_TERM = re.compile(rf"[{_UNSPACED}]{{2}}|\b[^\W{_UNSPACED}]{{4,6}}")
+_TERM = re.compile(rf"(?=([{_UNSPACED}]{{2}}|\b[^\W{_UNSPACED}]{{4,6}}))")
 _TITLE_WORDS = frozenset({"title", "headline", "headlines", "heading", "hed"})
 _LINK_WORDS = frozenset({"url", "uri", "href", "link", "permalink", "canonical", "slug", "path"})
 _PATH = re.compile(r"(?:(?:\w+:)?//[^/?#]*)?([^?#]*)")
@@ -41,9 +41,10 @@ class Identity:
         self.slugs = {slug for slug in slugs if len(slug) >= SHORTEST_SLUG}
         self._declared = declared
 
-    @property
+    @cached_property
     def headline(self) -> str:
-        return self.heading or self.titles[0] or self.titles[1]
+        title = self.titles[0] or self.titles[1]
+        return self.heading or self._declared.site.remove_from(title, expected=True)
 
     def relevance(self, text: str) -> float | None:
         """Return the share of the headline's and description's terms in *text*, or None if few."""
@@ -74,6 +75,11 @@ class Identity:
         # The heading of a listing may be its first teaser's. Only what is declared is sure.
         own = self._keys[:2] if self.slugs else self._keys
         return not any(_is_in_title(title, key) for title in titles for key in own)
+
+    def is_contradicted(self, node: Object) -> bool:
+        """Tell an object with a headline that is neither the page's title nor its heading."""
+        titles = titles_of(node)
+        return bool(self.heading and titles) and not any(map(self.is_headline, titles))
 
     def _is_here(self, url: str) -> bool:
         url = unquote(url).lower()

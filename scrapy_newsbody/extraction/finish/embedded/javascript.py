@@ -1,6 +1,7 @@
 """The literals of a script. Nothing is run: names are only bound to the literals given them."""
 
 from functools import cache
+from time import thread_time
 from typing import Any
 
 import tree_sitter_javascript
@@ -8,14 +9,29 @@ from tree_sitter import Language, Node, Parser
 
 from scrapy_newsbody.extraction.finish.embedded.escapes import unescape_javascript
 
+CHUNK_SIZE = 65_536
+
+_BOOLEANS = {"true": True, "!0": True, "false": False, "!1": False}
 _MEMBERS = ("member_expression", "subscript_expression")
 _FUNCTIONS = ("function_expression", "arrow_function")
 
 
-def read_literals(script: str) -> list[Any]:
-    """Return the objects, arrays and strings that *script* assigns, returns or passes on."""
-    reader = _LiteralReader()
-    reader.read(Parser(_language()).parse(script.encode()).root_node)
+def read_literals(script: str, deadline: float) -> list[Any]:
+    """Return the objects, arrays and strings that *script* assigns, returns or passes on.
+
+    The parser takes quadratic time on some broken scripts, which no browser would run. So it stops
+    at a syntax error, or when the thread's CPU time reaches *deadline*.
+    """
+    source = script.encode(errors="replace")
+    reader = _LiteralReader(source)
+    try:
+        tree = Parser(_language()).parse(
+            lambda offset, _: source[offset : offset + CHUNK_SIZE],
+            progress_callback=lambda _, has_error: has_error or thread_time() > deadline,
+        )
+        reader.read(tree.root_node)
+    except (ValueError, RecursionError):
+        return []
     return reader.literals
 
 
@@ -25,7 +41,8 @@ def _language() -> Language:
 
 
 class _LiteralReader:
-    def __init__(self) -> None:
+    def __init__(self, source: bytes) -> None:
+        self._source = source
         self.literals: list[Any] = []
         self._names: dict[str, Any] = {}
 
@@ -33,13 +50,13 @@ class _LiteralReader:
         """Return the value of a literal or a name. Search any other node for literals."""
         match node.type, node.named_children:
             case "string" | "template_string", _:
-                return unescape_javascript(_source(node)[1:-1])
+                return unescape_javascript(self._text(node)[1:-1])
             case "number", _:
-                return int(digits) if (digits := _source(node)[:20]).isdecimal() else None
+                return int(digits) if (digits := self._text(node)[:20]).isdecimal() else None
             case "true" | "false" | "unary_expression", _:
-                return {"true": True, "!0": True, "false": False, "!1": False}.get(_source(node))
+                return _BOOLEANS.get(self._text(node))
             case "identifier", _:
-                return self._names.get(_source(node))
+                return self._names.get(self._text(node))
             case "array", items:
                 return [self.read(item) for item in items]
             case "object", members:
@@ -58,16 +75,16 @@ class _LiteralReader:
         return values[-1] if values else None
 
     def _key(self, node: Node) -> str:
-        return self.read(node) if node.type == "string" else _source(node)
+        return self.read(node) if node.type == "string" else self._text(node)
 
     def _assign(self, target: Node, value: Any) -> Any:
         """Nuxt 2 passes in empty objects and arrays, and then fills them: ``a.title = "…"``."""
         if target.type == "identifier":
-            self._names[_source(target)] = value
+            self._names[self._text(target)] = value
         if target.type not in _MEMBERS:
             return value
         holder, *_, key = target.named_children
-        container = self._names.get(_source(holder)) if holder.type == "identifier" else None
+        container = self._names.get(self._text(holder)) if holder.type == "identifier" else None
         if isinstance(container, dict):
             container[self._key(key)] = value
         elif isinstance(container, list):
@@ -78,17 +95,16 @@ class _LiteralReader:
 
     def _call(self, function: Node, arguments: Node) -> Any:
         """Nuxt 2 names each repeated value, as a parameter of a function that is called at once."""
-        if function.type == "identifier" and _source(function) == "Array":
+        if function.type == "identifier" and self._text(function) == "Array":
             return []
         values = [self.read(argument) for argument in arguments.named_children]
         while function.type == "parenthesized_expression" and function.named_children:
             function = function.named_children[0]
         if function.type in _FUNCTIONS and (names := function.child_by_field_name("parameters")):
-            self._names.update(zip(map(_source, names.named_children), values, strict=False))
+            self._names.update(zip(map(self._text, names.named_children), values, strict=False))
             return self.read(function.named_children[-1])
         self.read(function)
         return self._keep(values)
 
-
-def _source(node: Node) -> str:
-    return (node.text or b"").decode(errors="replace")
+    def _text(self, node: Node) -> str:
+        return self._source[node.start_byte : node.end_byte].decode(errors="replace")

@@ -72,7 +72,8 @@ class Writer:
     def write(self, body: Any) -> str:
         self._written.clear()
         self._titles.clear()
-        return self._html(body)
+        html = self._html(body)
+        return html if self._nodes <= MOST_NODES else ""  # a part would pass for the whole
 
     def _html(self, value: Any, parent: str = "div", depth: int = 0) -> str:
         """Write *value* as the content of a *parent* tag."""

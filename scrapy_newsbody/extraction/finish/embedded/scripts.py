@@ -5,6 +5,8 @@ import re
 from base64 import b64decode
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
+from time import thread_time
 from typing import Any
 from urllib.parse import unquote
 
@@ -12,9 +14,10 @@ from scrapy_newsbody.extraction.finish.embedded.flattened import is_flattened, u
 from scrapy_newsbody.extraction.finish.embedded.flight import read_flight
 from scrapy_newsbody.page.source import Element
 
-# In characters, for all the scripts of a page. JavaScript takes far more time and memory to read.
-LARGEST_STATE = 12_000_000
-LARGEST_JAVASCRIPT = 1_000_000
+# For all the scripts of a page. JavaScript takes far more time and memory to read than JSON.
+JSON_LIMITS = 12_000_000, 2_000_000, "[{"
+JAVASCRIPT_LIMITS = 1_000_000, 200_000, ",;:([{+=`"
+MOST_PARSING_SECONDS = 1.5
 # What is left of a script beside its JSON is only code, if it is smaller than this.
 SMALLEST_SCRIPT = 300
 MOST_JSON_FAULTS = 5
@@ -27,6 +30,24 @@ _ANGULAR_ESCAPES = {"&q;": '"', "&s;": "'", "&l;": "<", "&g;": ">", "&a;": "&"}
 _DECODER = json.JSONDecoder(strict=False)
 
 
+@dataclass
+class _Budget:
+    """How much more of a page's scripts may be decoded. Memory grows with their *signs*."""
+
+    characters: int
+    most_signs: int
+    signs: str
+
+    def take(self, text: str) -> bool:
+        if len(text) > self.characters:
+            return False
+        if (signs := sum(map(text.count, self.signs))) > self.most_signs:
+            return False
+        self.characters -= len(text)
+        self.most_signs -= signs
+        return True
+
+
 def read_scripts(
     scripts: dict[Element, str], is_promising: Callable[[str], bool]
 ) -> dict[Element, list[Any]]:
@@ -35,19 +56,18 @@ def read_scripts(
     JSON is read wherever it is, and JavaScript only in a script that *is_promising*.
     """
     states, chunks = {}, []
-    room, javascript_room = LARGEST_STATE, LARGEST_JAVASCRIPT
+    json_budget, javascript_budget = _Budget(*JSON_LIMITS), _Budget(*JAVASCRIPT_LIMITS)
+    deadline = thread_time() + MOST_PARSING_SECONDS
     for script, text in scripts.items():
-        if len(text) > room:
+        if not json_budget.take(text):
             continue
-        room -= len(text)
         values, unread = _read_json(text)
         match values:
             case [*_, [1, str(chunk)]] if "__next_f" in text:
                 chunks.append((script, chunk))
                 continue
-        if unread >= SMALLEST_SCRIPT and len(text) <= javascript_room and is_promising(text):
-            javascript_room -= len(text)
-            values = _read_javascript(text) or values
+        if unread >= SMALLEST_SCRIPT and is_promising(text) and javascript_budget.take(text):
+            values = _read_javascript(text, deadline) or values
         states[script] = values
     if chunks:
         longest, _ = max(chunks, key=lambda chunk: len(chunk[1]))
@@ -82,14 +102,11 @@ def _read_json(text: str) -> tuple[list[Any], int]:
     return values, unread
 
 
-def _read_javascript(text: str) -> list[Any]:
+def _read_javascript(text: str, deadline: float) -> list[Any]:
     # Few pages need the parser, so it is loaded late.
     from scrapy_newsbody.extraction.finish.embedded.javascript import read_literals
 
-    try:
-        return read_literals(text)
-    except RecursionError:
-        return []
+    return read_literals(text, deadline)
 
 
 def _linked(value: Any) -> Any:

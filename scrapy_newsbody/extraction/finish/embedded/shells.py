@@ -10,8 +10,8 @@ from scrapy_newsbody.page.values import text_of
 
 LARGEST_FRAME = 600
 """The most text outside links that a shell shows: its footer, say."""
-LARGEST_MENU = 300
-"""With more text in links it is a listing, unless it says that it is an article."""
+# With more links, or more text in them, it is a listing, unless it says that it is an article.
+MOST_LINKS, LARGEST_MENU = 20, 300
 LARGEST_BARE_PAGE = 100
 MOST_NODES = 300
 
@@ -36,7 +36,10 @@ def is_shell(extraction: Extraction) -> bool:
     if blocks.plain_sizes.sum() > LARGEST_FRAME:
         return False
     is_declared = declared.claims.og_article or declared.claims.linked_article
-    if blocks.linked_sizes.sum() > LARGEST_MENU and not is_declared:
+    has_headline = extraction.headline.block is not None
+    links = (blocks.document.tags == IDS["a"]).sum()
+    is_listing = blocks.linked_sizes.sum() > LARGEST_MENU or (has_headline and links > MOST_LINKS)
+    if is_listing and not is_declared:
         return False
     shown = " ".join(map(blocks.text, blocks.plain_sizes.nonzero()[0].tolist()))
     notes = _noscript_text(blocks.document)
@@ -49,7 +52,7 @@ def is_shell(extraction: Extraction) -> bool:
     is_placeholder = bool(_ASKS_FOR_SCRIPTS.search(body) or _LOADING.search(body))
     # Text under a headline is a story, however short, and whatever else the page needs scripts for.
     has_story = extraction.size >= SMALLEST_PARAGRAPH
-    if has_story and extraction.headline.block is not None and not is_placeholder:
+    if has_story and has_headline and not is_placeholder:
         return False
     if _ASKS_FOR_SCRIPTS.search(f"{shown} {notes}"):
         return True

@@ -19,6 +19,7 @@ NEAR_HEADLINE = 40
 LONG_STORY = 3000
 OPENING_BLOCKS = 8
 LARGEST_EMPTY_PAGE = 1000
+SURE_SIGNS = 2
 
 # A long number, or words from a headline.
 _STORY_SLUG = re.compile(r"\d{5}|(?:[^-_]+[-_]){3}|[^\x00-\x7f]{8}")
@@ -69,22 +70,19 @@ class Shown:
             s.kind is SchemaKind.ARTICLE for s in declared.subjects
         )
 
-    @property
-    def may_be_story(self) -> bool:
-        """Whether it is a story's page at all. The state of a listing has long texts too."""
+    @cached_property
+    def signs_of_story(self) -> int:
+        """From 0 to `SURE_SIGNS`: how surely it is a story's page. Listings have long texts too."""
         if self.opening or self.is_declared_story:
-            return True
+            return SURE_SIGNS
         claims = self.extraction.headline.declared.claims
         if claims.linked_listing and not claims.og_article:
-            return False
+            return 0
         if self.extraction.page.blocks.sizes.sum() <= LARGEST_EMPTY_PAGE:
-            return True
-        signs = (
-            claims.og_article,
-            any(map(_STORY_SLUG.search, self.identity.slugs)),
-            self.extraction.drop_reason is not DropReason.LISTING,
-        )
-        return sum(signs) >= 2
+            return SURE_SIGNS
+        is_listing = self.extraction.drop_reason is DropReason.LISTING
+        has_slug = any(map(_STORY_SLUG.search, self.identity.slugs))
+        return min(claims.og_article + has_slug + (not is_listing), SURE_SIGNS)
 
 
 def _paragraphs(extraction: Extraction) -> Ints:

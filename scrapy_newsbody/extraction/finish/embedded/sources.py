@@ -11,7 +11,7 @@ from lxml import etree
 
 from scrapy_newsbody.extraction.finish.embedded.entity import StoryRecord
 from scrapy_newsbody.extraction.finish.embedded.nodes import Writer
-from scrapy_newsbody.extraction.finish.embedded.prose import Prose, weight_of_form
+from scrapy_newsbody.extraction.finish.embedded.prose import PLAIN_TEXT_WEIGHT, Prose
 from scrapy_newsbody.extraction.finish.embedded.scripts import read_scripts
 from scrapy_newsbody.extraction.finish.embedded.search import goes_on, marks_of
 from scrapy_newsbody.extraction.finish.embedded.shown import Shown
@@ -20,7 +20,6 @@ from scrapy_newsbody.extraction.finish.embedded.strings import string_html
 from scrapy_newsbody.extraction.finish.embedded.values import Object
 from scrapy_newsbody.extraction.finish.paywall import linked_data_has
 from scrapy_newsbody.extraction.record import Extraction
-from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.tags import IDS
 
@@ -48,8 +47,9 @@ class Story:
     entity: Object = field(default_factory=dict)
 
 
-def linked_stories(declared: Declarations) -> Iterator[Story]:
+def linked_stories(shown: Shown) -> Iterator[Story]:
     """Yield the page's own ``articleBody``, with all the entries if it is a live blog."""
+    declared, identity = shown.extraction.headline.declared, shown.identity
     if not linked_data_has(declared, _HAS_BODY):
         return
     graph = declared.graph
@@ -59,6 +59,8 @@ def linked_stories(declared: Declarations) -> Iterator[Story]:
         return "".join(string_html(text) for text in texts if isinstance(text, str))
 
     for subject in declared.subjects:
+        if identity.is_other_story(subject.properties):
+            continue
         parts = [body_of(subject.properties)]
         updates: Any = subject.properties.get("liveBlogUpdate")
         for update in updates if isinstance(updates, list) else [updates]:
@@ -69,7 +71,9 @@ def linked_stories(declared: Declarations) -> Iterator[Story]:
                     parts.append(body_of(entry))
         # The introduction of a live blog is often its first entry again.
         if html := "".join(dict.fromkeys(parts)):
-            yield Story(subject.script, html, len(html.encode()) * weight_of_form(""), True)
+            weight = len(html.encode()) * PLAIN_TEXT_WEIGHT
+            is_declared = not identity.is_contradicted(subject.properties)
+            yield Story(subject.script, html, weight, is_declared)
 
 
 def template_stories(extraction: Extraction) -> Iterator[Story]:
@@ -93,7 +97,7 @@ def state_stories(shown: Shown) -> Iterator[Story]:
 
     if shown.seems_whole and not goes_on(shown, texts.values()):
         return
-    if not any(map(is_promising, texts.values())):
+    if shown.extraction.size and not any(map(is_promising, texts.values())):
         return
     scripts = read_scripts(texts, is_promising)
     # Unlike the items of a list, the members of an object are not taken for parts of one body.

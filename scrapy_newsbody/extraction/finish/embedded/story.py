@@ -6,6 +6,7 @@ prose it has, and the fewer levels one must climb from an anchor to reach it.
 
 from collections.abc import Iterator
 from heapq import nlargest
+from itertools import islice
 from typing import Any, NamedTuple
 
 from scrapy_newsbody.extraction.finish.embedded.identity import Identity
@@ -27,6 +28,7 @@ from scrapy_newsbody.extraction.finish.embedded.walk import Place, walk_strings
 
 SMALLEST_BODY = 150
 MOST_ANCHORS = 100
+MOST_SEARCHED = 50_000
 MOST_CANDIDATES = 6
 CLIMB_WEIGHT = 0.75
 """What a body's prose counts for, with each level climbed."""
@@ -48,8 +50,11 @@ def find_candidates(state: Object, identity: Identity, prose: Prose) -> list[Can
     def is_own(place: Place) -> bool:
         return not (isinstance(place.value, dict) and identity.is_other_story(place.value))
 
-    found = {id(place): place for place, text in walk_strings(state) if identity.names(text)}
-    anchors = list(filter(is_own, list(found.values())[:MOST_ANCHORS]))
+    found: dict[int, Place] = {}
+    for place, text in walk_strings(state):
+        if len(found) < MOST_ANCHORS and identity.names(text):
+            found[id(place)] = place
+    anchors = list(filter(is_own, found.values()))
     candidates = []
     seen: set[int] = set()
     scopes = anchors
@@ -72,7 +77,7 @@ def _bodies(scope: Place, prose: Prose, seen: set[int]) -> Iterator[Place]:
     for place in places:  # grows as it is read
         value = place.value
         is_excluded = place is not scope and isinstance(value, dict) and prose.is_excluded(value)
-        if is_excluded or id(value) in seen:
+        if is_excluded or id(value) in seen or len(seen) > MOST_SEARCHED:
             continue
         seen.add(id(value))
         if isinstance(value, str):
@@ -81,7 +86,7 @@ def _bodies(scope: Place, prose: Prose, seen: set[int]) -> Iterator[Place]:
         else:
             if isinstance(value, list) and _is_body(value, prose):
                 yield place
-            for key, member in entries(value):
+            for key, member in islice(entries(value), max(MOST_SEARCHED - len(places), 0)):
                 name = key if isinstance(key, str) else place.key
                 if _may_hold_body(member) and not is_furniture(name):
                     places.append(Place(member, name, place))

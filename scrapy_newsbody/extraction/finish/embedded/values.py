@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 Object: TypeAlias = dict[str, Any]
 Container: TypeAlias = Object | list[Any]
 
-MOST_VALUES = 500_000
+MOST_VALUES = 300_000
 """The most values that any pass over a page's state reads."""
 MOST_DEPTH = 200
 
