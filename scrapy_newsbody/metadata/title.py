@@ -13,7 +13,7 @@ CORE_SHARE = 0.4
 MOST_KICKERS = 3
 UNRELATED = 0.05
 """A heading that is less like the declared titles may be a section's or a banner's."""
-VARIANT = 0.7
+VARIANT = 0.5
 """A heading that is more like them is the same headline, cut or worded a little differently."""
 BORNE_OUT = 0.3
 """A lesser heading than an ``h1`` must be this like them."""
