@@ -65,7 +65,7 @@ def costs_apart(page: bytes) -> dict[str, tuple[float, float]]:
 
 
 def awkward_rows() -> Iterator[list[str]]:
-    for case in awkward.cases():
+    for case in awkward.all_cases():
         found = costs_apart(case.body)
         seconds, megabytes = zip(*found.values(), strict=True)
         figures = *found["body"], sum(seconds), max(megabytes)
