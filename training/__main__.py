@@ -5,18 +5,16 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from corpus import score
 from corpus.pages import fold_of
-from scrapy_newsbody.extraction.refiners.learned.model import MODEL_PATH
+from scrapy_newsbody.extraction.refiners.learned.model import MODEL_PATH, save_model
 from training.examples import Example, examples_of
 from training.fit import STEPS, fit
 
 
 def train(examples: list[Example], path: Path, seed: int, steps: int) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    np.savez_compressed(path, **fit(examples, seed, steps))
+    save_model(path, fit(examples, seed, steps))
     print(f"Wrote {path}, from {len({example.site for example in examples})} sites")
 
 
@@ -34,7 +32,11 @@ def main() -> None:
         parser.error("--folds needs --output, a folder")
 
     with ProcessPoolExecutor() as pool:
-        by_page = pool.map(partial(examples_of, seed=args.seed), score.pages(args.corpus))
+        by_page = pool.map(
+            partial(examples_of, seed=args.seed),
+            score.pages(args.corpus, corrected=True),
+            chunksize=8,
+        )
         examples = [example for found in by_page for example in found]
     if not examples:
         parser.error(f"{args.corpus} has no labelled pages")

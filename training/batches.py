@@ -9,25 +9,27 @@ import torch
 from scrapy_newsbody.extraction.refiners.learned.features import Features
 
 # Sites name things in their own ways, or not at all, and most languages are not in the corpus.
-WORD_DROPOUT = 0.15
-NAMELESS_PAGES = 0.2
-WORDLESS_PAGES = 0.15
+WORD_DROPOUT = 0.3
+NAMELESS_PAGES = 0.35
+WORDLESS_PAGES = 0.3
 MEASURE_NOISE = 0.15
 
-# What each field of indexes points into: a field, and how many places each entry of it has.
+# What each field of indexes points into: a field, and how many places each row of that has.
 _POINTS_INTO = {
-    **dict.fromkeys(("neighbours", "span_starts", "span_stops"), ("shares", 1)),
-    **dict.fromkeys(("node_starts", "node_stops"), ("shares", 1)),
-    **dict.fromkeys(("lineage", "roots"), ("tags", 1)),
-    **dict.fromkeys(("opens", "closes"), ("tags", 2)),
+    **dict.fromkeys(("neighbours", "span_starts", "span_stops"), ("blocks", 1)),
+    **dict.fromkeys(("container_starts", "container_stops"), ("blocks", 1)),
+    **dict.fromkeys(("lineage", "roots", "parents"), ("containers", 1)),
+    **dict.fromkeys(("opens", "closes"), ("containers", 2)),
+    **dict.fromkeys(("block_chains", "container_chains"), ("chain_starts", 1)),
+    **dict.fromkeys(("chain_starts", "chain_stops"), ("node_tags", 1)),
     **dict.fromkeys(("word_starts", "word_stops"), ("words", 1)),
     **dict.fromkeys(("name_starts", "name_stops"), ("name_words", 1)),
-    "named": ("name_starts", 1),
-    "groups": ("groups", 1),
+    "name_ids": ("name_starts", 1),
+    "groups": ("blocks", 4),
 }
 
 
-def blur(page: Features, random: np.random.Generator) -> Features:
+def augment(page: Features, random: np.random.Generator) -> Features:
     """Forget some of a page's words, and shift its measures."""
 
     def shifted(table: np.ndarray) -> np.ndarray:
@@ -36,9 +38,12 @@ def blur(page: Features, random: np.random.Generator) -> Features:
     def thinned(rows: np.ndarray, chance_of_all: float) -> np.ndarray:
         return rows * (random.random(len(rows)) > WORD_DROPOUT) * (random.random() > chance_of_all)
 
-    names, words = thinned(page.name_words, NAMELESS_PAGES), thinned(page.words, WORDLESS_PAGES)
     return replace(
-        page, name_words=names, words=words, blocks=shifted(page.blocks), nodes=shifted(page.nodes)
+        page,
+        name_words=thinned(page.name_words, NAMELESS_PAGES),
+        words=thinned(page.words, WORDLESS_PAGES),
+        blocks=shifted(page.blocks),
+        containers=shifted(page.containers),
     )
 
 
@@ -48,7 +53,8 @@ def join_pages(pages: Sequence[Features]) -> Features:
         parts = [getattr(page, field.name) for page in pages]
         if field.name in _POINTS_INTO:
             target, places = _POINTS_INTO[field.name]
-            offsets = np.cumsum([0, *(getattr(page, target).size * places for page in pages[:-1])])
+            offsets = np.cumsum([0, *(len(getattr(page, target)) * places for page in pages[:-1])])
             parts = [part + offset for part, offset in zip(parts, offsets, strict=True)]
-        joined[field.name] = torch.from_numpy(np.ascontiguousarray(np.concatenate(parts)))
+        kind = np.float32 if parts[0].dtype.kind == "f" else np.int64
+        joined[field.name] = torch.from_numpy(np.ascontiguousarray(np.concatenate(parts), kind))
     return Features(**joined)

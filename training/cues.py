@@ -13,6 +13,8 @@ NAME_CUES = {
         komentarze reacties yorum pinglun pl liuyan tie livefyre coral""",
     "caption": """caption captions figcaption credit credits cutline legend legende leyenda
         didascalia bildunterschrift podpis photographer imgdesc picinfo pictext tushuo""",
+    "post": "tweet twitter instagram bluesky mastodon threads",
+    "notes": "footnote footnotes endnotes",
     "media": "gallery slideshow slider carousel swiper slide player video audio podcast lightbox",
     "related": """related recommended recommend recommendation recommendations recirc
         recirculation readmore popular trending teaser teasers outbrain taboola similar yarpp

@@ -11,8 +11,9 @@ from scrapy_newsbody.extraction.refiners.learned.features import Features
 from scrapy_newsbody.extraction.refiners.learned.network import Network
 from scrapy_newsbody.page import tags
 
-EMBEDDING_WIDTHS = {"names": 12, "words": 8, "openings": 6, "tags": 12}
+EMBEDDING_WIDTHS = {"names": 12, "words": 8, "openings": 6, "tags": 12, "owners": 8}
 DROPOUT = 0.1
+DROPOUT_LAYERS = ("block", "container", "context", "page")
 LEAST_HIDDEN_WIDTH = 12
 
 
@@ -23,7 +24,7 @@ class TrainableNetwork(Network):
         self.weights: dict[str, Tensor] = {}
         self.hidden: list[str] = []
         self._cues = {name: torch.from_numpy(entries) for name, entries in cues.items()}
-        self._cues["tags"] = torch.zeros(len(tags.NAMES), dtype=torch.long)
+        self._cues["tags"] = self._cues["owners"] = torch.zeros(len(tags.NAMES), dtype=torch.long)
         for name, entries in self._cues.items():
             width = EMBEDDING_WIDTHS[name]
             self.weights[name] = torch.zeros(len(entries), width, requires_grad=True)
@@ -40,7 +41,7 @@ class TrainableNetwork(Network):
 
     def layer(self, name: str, width: int, *inputs: Tensor) -> Tensor:
         outputs = torch.relu(self.linear(name, width, self.join(*inputs)))
-        return functional.dropout(outputs, DROPOUT) if width >= 32 else outputs
+        return functional.dropout(outputs, DROPOUT) if name in DROPOUT_LAYERS else outputs
 
     def linear(self, name: str, width: int, inputs: Tensor) -> Tensor:
         if name not in self.weights:
@@ -65,11 +66,15 @@ class TrainableNetwork(Network):
         sums = self.rows(totals, stops.reshape(-1)) - self.rows(totals, starts.reshape(-1))
         return sums.float().reshape(*starts.shape, -1)
 
-    def pool(self, page: Features, weights: Tensor, table: Tensor) -> Tensor:
+    def pool(self, page: Features, table: Tensor) -> Tensor:
         pages = page.span_starts[:, 0].unique_consecutive(return_inverse=True)[1]
-        return torch.zeros(len(page.page), table.shape[1]).index_add(0, pages, weights * table)
+        return torch.zeros(len(page.page), table.shape[1]).index_add(0, pages, table)
 
-    def settled(self, values: Tensor) -> Tensor:
+    def softmax(self, page: Features, scores: Tensor) -> Tensor:
+        sizes = page.roots.unique_consecutive(return_counts=True)[1].tolist()
+        return torch.cat([part.softmax(0) for part in scores.split(sizes)])
+
+    def detach(self, values: Tensor) -> Tensor:
         return values.detach()
 
     def group_totals(self, values: Tensor, groups: Tensor) -> Tensor:
@@ -78,7 +83,8 @@ class TrainableNetwork(Network):
 
     def inherited(self, values: Tensor, opens: Tensor, closes: Tensor) -> Tensor:
         steps = torch.cat([values, -values])
-        return torch.zeros_like(steps).index_copy(0, torch.cat([opens, closes]), steps).cumsum(0)
+        steps = torch.zeros_like(steps).index_copy(0, torch.cat([opens, closes]), steps)
+        return self.rows(steps.cumsum(0), opens)
 
     def log(self, values: Tensor) -> Tensor:
         return torch.log(values)

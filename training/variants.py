@@ -1,109 +1,197 @@
-"""Change a labelled page in ways that leave its labels true, to make more pages of it."""
+"""Change a real page in ways that leave its labels true, to make more pages of it."""
 
+from copy import deepcopy
 from random import Random
 
 import numpy as np
-from lxml import etree
+from lxml import etree, html
 
-from scrapy_newsbody.extraction.record import Extraction
-from scrapy_newsbody.page.arrays import Floats
-from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.extraction.clusters.pruning import Clusters
+from scrapy_newsbody.page.arrays import Floats, Ints
+from scrapy_newsbody.page.source import Element
+from training.invented.frame import FrameWriter
+from training.invented.writer import sentences_of
 
-SHORTENED = 0.5
-THINNED = 0.6
-UNTITLED = 0.15
-REGROUPED = 0.3
-SWALLOWED = 0.15
-NESTED = 0.15
-HEADLESS = 0.15
-DECOYED = 0.15
+FLASH_SIZES = [60, 120, 200, 300, 500, 900]
 MOST_NESTED = 60
 BOX_NAMES = ["", "ad", "cta", "image", "related"]
+LEAST_REWRITTEN = 20
 
 
-def vary(extraction: Extraction, targets: Floats, random: Random) -> str:
-    """Return the changed page. The extraction's tree is used up."""
-    blocks = extraction.page.blocks
-    body = (targets > 0.5).nonzero()[0]
-    if random.random() < SHORTENED:
-        # The corpus has few news flashes, which any comment or disclaimer outweighs.
-        enough = blocks.plain_sizes[body].cumsum().searchsorted(random.choice([80, 200, 500, 900]))
-        for block in body[enough + 1 :]:
-            _erase(blocks, block)
-    elif random.random() < REGROUPED:
-        _regroup(blocks, body, random)
-    elif random.random() < SWALLOWED:
-        _swallow(blocks, random.choice(body), "div", random.choice(BOX_NAMES))
-    elif random.random() < NESTED:
-        tag = random.choice(["div", "div", "font", "span"])
-        for block in body[:MOST_NESTED]:
-            _swallow(blocks, block, tag, "")
-    if (headline := extraction.headline.block) is not None:
-        if random.random() < DECOYED:
-            _decoy(blocks, headline, random)
-        if random.random() < HEADLESS:
-            _erase(blocks, headline)
-    if random.random() < THINNED:
-        _thin(blocks, np.append(body, extraction.headline.block or 0), random)
-    roots = blocks.document.roots
-    if random.random() < UNTITLED:
-        etree.strip_elements(roots[0], "title", "meta", with_tail=False)
-    return "".join(etree.tostring(root, method="html", encoding="unicode") for root in roots)
+class Variant:
+    """Changes *roots*, a second parse of the page that *clusters* were made of."""
+
+    def __init__(
+        self, clusters: Clusters, targets: Floats, roots: list[Element], random: Random
+    ) -> None:
+        self.roots, self.random = roots, random
+        self.added: set[Element] = set()
+        """New elements, none of which is body."""
+        self._blocks, self._headline = clusters.blocks, clusters.headline.block
+        self._document = document = clusters.blocks.document
+        copies = dict(zip(_all(document.roots), _all(roots), strict=True))
+        self._elements = [copies.get(element, roots[0]) for element in document.elements]
+        self._body = (targets > 0.5).nonzero()[0]
+        sentences = sentences_of([self._blocks.text(block) for block in self._body])
+        self._writer = FrameWriter(sentences, random) if len(sentences) > 2 else None
+
+    def vary(self) -> None:
+        if len(self._body):
+            self._vary_story()
+        if self._headline is not None:
+            if self._maybe(0.1):
+                self._repeat_headline(self._headline)
+            if self._maybe(0.1):
+                self._erase(self._headline)
+        if self._maybe(0.5):
+            self._thin()
+        if self._maybe(0.15):
+            etree.strip_elements(self.roots[0], "title", with_tail=False)
+        if self._maybe(0.3):
+            etree.strip_elements(self.roots[0], "meta", "link", "script", with_tail=False)
+        elif self._maybe(0.05):  # Some sites give every page the address of their front page.
+            for link in self.roots[0].iter("link"):
+                link.set("href", "/")
+
+    def _vary_story(self) -> None:
+        if self._writer and self._maybe(0.12):
+            self._add_further_story(self._writer)
+        if self._writer:
+            self._add_neighbours(self._writer)
+        if self._maybe(0.5):
+            self._shorten()
+        elif self._maybe(0.25):
+            self._regroup()
+        elif self._maybe(0.15):
+            self._swallow(self.random.choice(self._body), "div", self.random.choice(BOX_NAMES))
+        elif self._maybe(0.1):
+            self._swallow(self.random.choice(self._body), "div", "more").set("hidden", "")
+        elif self._maybe(0.1):
+            tag = self.random.choice(["div", "div", "font", "span"])
+            for block in self._body[:MOST_NESTED]:
+                self._swallow(block, tag, "")
+
+    def _add_neighbours(self, writer: FrameWriter) -> None:
+        """Put beside the story what outweighs a short one on real sites."""
+        path = self._path_to(self._body)
+        # A box that stands within the body's own container is rarer than one beside it.
+        last = self._owner(self._body[-1])
+        after = [*path[:3], *path, *([last] if last is not path[0] and self._maybe(0.8) else [])]
+        for chance, part in (0.35, writer.comments), (0.15, writer.feed), (0.05, writer.blurb_box):
+            if self._maybe(chance):
+                self._add(part(), self.random.choice(after), after=True)
+        for chance, part in (0.07, writer.consent_dialog), (0.04, writer.agreement):
+            if self._maybe(chance):
+                self._add(part(), self.random.choice(path[-3:] + path), after=self._maybe(0.6))
+        for chance, part in (0.1, writer.gallery), (0.05, writer.player), (0.03, writer.summary):
+            if self._maybe(chance):
+                place = self.random.choice([path[0], self._owner(self.random.choice(self._body))])
+                self._add(part(), place, after=self._maybe(0.3))
+
+    def _add_further_story(self, writer: FrameWriter) -> None:
+        """Print other text in the story's own markup, as endless pages do."""
+        has_headline = self._headline is not None and self._maybe(0.8)
+        blocks = np.append(self._body, self._headline) if has_headline else self._body
+        frame = self._path_to(blocks)[0]
+        if frame.tag in ("html", "body", "p") or frame.getparent() is None:
+            return
+        story, writer = deepcopy(frame), writer.on_another_topic()
+        for element in story.iter():
+            if element.tag == "h1":
+                element.tag = self.random.choice(["h1", "h2", "div"])
+            if len((element.text or "").strip()) > LEAST_REWRITTEN:
+                element.text = writer.like(element.text or "")
+            if len((element.tail or "").strip()) > LEAST_REWRITTEN:
+                element.tail = writer.like(element.tail or "")
+        if not has_headline:
+            box = html.fromstring(f"<div>{writer.top(writer.words(5, 10))}</div>")
+            box.append(story)
+            story = box
+        story.tail = None
+        self.added.add(story)
+        frame.addnext(story)
+
+    def _add(self, markup: str, place: Element, *, after: bool) -> None:
+        element = html.fragment_fromstring(markup, create_parent="div")
+        element = element[0] if len(element) == 1 and not element.text else element
+        self.added.add(element)
+        if place.tag in ("html", "body"):
+            place.insert(len(place) if after else 0, element)
+        else:
+            (place.addnext if after else place.addprevious)(element)
+
+    def _shorten(self) -> None:
+        """The corpus has few news flashes, which any comment or disclaimer outweighs."""
+        sizes = self._blocks.plain_sizes[self._body].cumsum()
+        enough = sizes.searchsorted(self.random.choice(FLASH_SIZES))
+        for block in self._body[enough + 1 :]:
+            self._erase(block)
+
+    def _regroup(self) -> None:
+        """Put runs of paragraphs into wrappers, as sites do to fit adverts between them."""
+        wrapper, name = None, self.random.choice(["", "block", "text", "row", "c1"])
+        for paragraph in dict.fromkeys(map(self._owner, self._body)):
+            if paragraph.tag == "p":
+                if wrapper is None or paragraph.getprevious() is not wrapper or self._maybe(0.4):
+                    wrapper = etree.Element("div", {"class": name})
+                    paragraph.addprevious(wrapper)
+                wrapper.append(paragraph)
+
+    def _swallow(self, block: int, tag: str, name: str) -> Element:
+        """Put what follows a paragraph into a box, as happens where a site does not close one."""
+        paragraph, box = self._owner(block), etree.Element(tag, {"class": name})
+        if paragraph.tag == "p":
+            box.extend(list(paragraph.itersiblings()))
+            paragraph.addnext(box)
+        return box
+
+    def _repeat_headline(self, headline: int) -> None:
+        """Sticky bars, breadcrumbs and share forms do."""
+        decoy = etree.Element(self.random.choice(["h1", "h2", "div"]))
+        decoy.text = self._blocks.text(headline)
+        place = self._owner(self.random.randrange(len(self._blocks)))
+        if place.getparent() is not None:
+            place.addnext(decoy)
+
+    def _thin(self) -> None:
+        """Remove some of the page's other parts, so that no site is known by its menus."""
+        blocks, document = self._blocks, self._document
+        needed = self._body if len(self._body) else blocks.plain_sizes.argsort()[-10:]
+        holds = document.totals(blocks.starts[np.append(needed, self._headline or 0)]) > 0
+        share = self.random.random()
+        for node in (~holds & holds[document.parents] & (document.sizes > 0)).nonzero()[0]:
+            if self._maybe(share):
+                _remove(self._elements[node])
+
+    def _erase(self, block: int) -> None:
+        blocks, document = self._blocks, self._document
+        firsts, stops = blocks.of_nodes
+        alone = (firsts == block) & (stops == block + 1) & (document.closes >= blocks.stops[block])
+        if alone.any():
+            _remove(self._elements[alone.argmax()])
+            return
+        start, stop = blocks.starts[block], blocks.stops[block]
+        for node in ((start <= document.opens) & (document.opens < stop)).nonzero()[0]:
+            self._elements[node].text = None
+        for node in ((start <= document.closes) & (document.closes < stop)).nonzero()[0]:
+            self._elements[node].tail = None
+
+    def _path_to(self, blocks: Ints) -> list[Element]:
+        """Return the elements around some blocks, from the innermost outwards."""
+        first, last = self._blocks.starts[blocks.min()], self._blocks.stops[blocks.max()] - 1
+        return [self._elements[n] for n in self._document.around(first, last).nonzero()[0][::-1]]
+
+    def _owner(self, block: int) -> Element:
+        return self._elements[self._blocks.owners[block]]
+
+    def _maybe(self, chance: float) -> bool:
+        return self.random.random() < chance
 
 
-def _erase(blocks: Blocks, block: int) -> None:
-    document = blocks.document
-    firsts, stops = blocks.of_nodes
-    alone = (firsts == block) & (stops == block + 1) & (document.closes >= blocks.stops[block])
-    if alone.any():
-        _remove(document.elements[alone.argmax()])
-        return
-    span = range(blocks.starts[block], blocks.stops[block])
-    for node in np.isin(document.opens, span).nonzero()[0]:
-        document.elements[node].text = None
-    for node in np.isin(document.closes, span).nonzero()[0]:
-        document.elements[node].tail = None
+def _all(roots: list[Element]) -> list[Element]:
+    return [element for root in roots for element in root.iter()]
 
 
-def _remove(element: etree._Element) -> None:
+def _remove(element: Element) -> None:
     element.clear(keep_tail=True)
     element.tag = "wbr"  # shows nothing, and keeps the tail where it is
-
-
-def _regroup(blocks: Blocks, body: np.ndarray, random: Random) -> None:
-    """Put runs of the body's paragraphs into wrappers, as sites do to fit adverts between them."""
-    wrapper, name = None, random.choice(["", "block", "text", "row", "c1"])
-    for owner in np.unique(blocks.owners[body]):
-        paragraph = blocks.document.elements[owner]
-        if paragraph.tag == "p":
-            if wrapper is None or paragraph.getprevious() is not wrapper or random.random() < 0.4:
-                wrapper = etree.Element("div", {"class": name})
-                paragraph.addprevious(wrapper)
-            wrapper.append(paragraph)
-
-
-def _swallow(blocks: Blocks, block: int, tag: str, name: str) -> None:
-    """Put what follows a paragraph into a box, as happens where a site does not close one."""
-    paragraph = blocks.document.elements[blocks.owners[block]]
-    if paragraph.tag == "p":
-        box = etree.Element(tag, {"class": name})
-        box.extend(list(paragraph.itersiblings()))
-        paragraph.addnext(box)
-
-
-def _decoy(blocks: Blocks, headline: int, random: Random) -> None:
-    """Repeat the headline elsewhere, as sticky bars, breadcrumbs and share forms do."""
-    decoy = etree.Element(random.choice(["h1", "h2", "div"]))
-    decoy.text = blocks.text(headline)
-    blocks.document.elements[random.choice(blocks.owners)].addnext(decoy)
-
-
-def _thin(blocks: Blocks, needed: np.ndarray, random: Random) -> None:
-    """Remove some of the page's other parts, so that no site is known by its menus."""
-    document = blocks.document
-    holds = document.totals(blocks.starts[needed]) > 0
-    firsts, stops = blocks.of_nodes
-    share = random.random()
-    for node in (~holds & holds[document.parents] & (stops > firsts)).nonzero()[0]:
-        if random.random() < share:
-            _remove(document.elements[node])

@@ -1,6 +1,6 @@
 """Stage 1: walk the tree once into flat arrays, and count its text in bulk."""
 
-from itertools import islice, repeat
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -10,22 +10,18 @@ from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Ints
 from scrapy_newsbody.page.characters import WEIGHTS, Characters
 from scrapy_newsbody.page.document import Document, Runs
-from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.tags import name_set
-
-# Left unclosed, these take in the rest of the page.
-_CAN_SWALLOW = name_set("nav button select object video audio canvas noscript")
-# Stage 1 does not enter these. `embed`, `source` and the like are not among them: they have no
-# text of their own, and libxml2 puts the text that follows them inside them.
-NEVER_CONTENT = _CAN_SWALLOW | name_set(
-    """meta link title style script template input textarea option optgroup datalist svg iframe
-    noframes noembed map xml rt rp annotation annotation-xml"""
+from scrapy_newsbody.page.opaque import (
+    OPAQUE,
+    shown_content,
+    streamed_segments,
 )
-SWALLOWED_PARAGRAPHS = 3
+from scrapy_newsbody.page.source import Element
 
 
 def preprocess(roots: list[Element]) -> Document:
     elements, names, texts, starts, skipped = [etree.Element("document")], ["html"], [""], [0], []
+    segments = streamed_segments(roots)
+    moved = set(segments.values())
 
     # The hot loop of the package. It cannot recurse, as pages nest deeper than Python does.
     element: Any = roots[0]
@@ -35,14 +31,19 @@ def preprocess(roots: list[Element]) -> Document:
         elements.append(element)
         names.append(name)
         starts.append(len(texts))
-        if name in NEVER_CONTENT and not (len(element) and _swallowed_article(element)):
+        content = element
+        if name in OPAQUE:
+            content = shown_content(element, segments)
+        elif element in moved:
+            content = None
+        if content is None:
             skipped.append(len(elements) - 1)
             texts.append("")
         else:
-            texts.append(element.text or "")
-            if len(element):
+            texts.append(content.text or "")
+            if len(content):
                 ancestors.append(element)
-                element = element[0]
+                element = content[0]
                 continue
         texts.append(element.tail or "")
         while (following := element.getnext()) is None and ancestors:
@@ -53,24 +54,19 @@ def preprocess(roots: list[Element]) -> Document:
 
     opens = np.array(starts, np.intp)
     closes, parents = _nest(opens)
+    tag_ids = bytes(map(tags.IDS.get, names, repeat(0)))
     return Document(
         roots=roots,
         elements=elements,
-        tags=np.frombuffer(bytes(map(tags.IDS.get, names, repeat(0))), np.uint8).astype(np.intp),
+        tags=np.frombuffer(tag_ids, np.uint8).astype(np.intp),
         parents=parents,
         opens=opens,
         closes=closes,
         texts=texts,
         runs=_count(texts),
         skipped=skipped,
+        is_streamed=bool(segments),
     )
-
-
-def _swallowed_article(element: Element) -> bool:
-    """Tell whether an element that is never content holds more than such elements do."""
-    if element.tag not in _CAN_SWALLOW:
-        return False
-    return len(list(islice(element.iter("p"), SWALLOWED_PARAGRAPHS))) == SWALLOWED_PARAGRAPHS
 
 
 def _nest(opens: Ints) -> tuple[Ints, Ints]:

@@ -1,15 +1,12 @@
 """The method, from a page to its article."""
 
-from collections.abc import Collection
-from functools import cache
-
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from scrapy_newsbody.extraction.clusters.headline import find_headline
-from scrapy_newsbody.extraction.clusters.pruning import prune_by_clusters
+from scrapy_newsbody.extraction.clusters.pruning import Clusters, prune_by_clusters
 from scrapy_newsbody.extraction.finish.embedded import complete
 from scrapy_newsbody.extraction.finish.notices import is_notice
+from scrapy_newsbody.extraction.finish.paywall import mark_paywall
 from scrapy_newsbody.extraction.finish.rules import exclude_lines, finish
 from scrapy_newsbody.extraction.heuristic.grouping import group_blocks
 from scrapy_newsbody.extraction.heuristic.pruning import prune_heuristically
@@ -17,73 +14,81 @@ from scrapy_newsbody.extraction.preprocess import preprocess
 from scrapy_newsbody.extraction.record import Content, Extraction
 from scrapy_newsbody.extraction.refiners import refine
 from scrapy_newsbody.extraction.refiners.refinement import Refinement
-from scrapy_newsbody.extraction.rules.menus import find_menus
 from scrapy_newsbody.extraction.rules.pruning import prune_by_rules
 from scrapy_newsbody.extraction.verdicts import DropReason, Verdict
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.arrays import Mask
-from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.document import Document
-from scrapy_newsbody.page.source import Source
+from scrapy_newsbody.page.source import Element, Source
+from scrapy_newsbody.page.xpath import common_ancestor
 
 
 def run_stages(source: Source, options: Options) -> Extraction:
-    # On arrays this small, the threads of NumPy's BLAS gain nothing and double the CPU time.
-    with _thread_pools().limit(limits=1, user_api="blas"):
-        return _run_stages(source, options)
+    shown = read_shown(source, options)
+    if options.content_selector and not shown.selector_missed:
+        return mark_paywall(shown)
+    return complete(shown, options, read_shown)
 
 
-def _run_stages(source: Source, options: Options) -> Extraction:
-    document = preprocess(source.parse(options.max_page_size))
-    selected = _select(document, [options.content_selector] if options.content_selector else [])
-    menus = document.mask([]) if selected.any() else find_menus(document)
-    excluded = _select(document, options.exclude_selectors)
-    markup = prune_heuristically(document, excluded, selected, menus)
-    blocks = group_blocks(document, markup, selected)
-    marked = prune_by_rules(blocks, options.link_ratio)
-    clusters = prune_by_clusters(blocks, find_headline(blocks), marked)
-
-    chosen = blocks.inside(selected)
+def read_shown(source: Source, options: Options) -> Extraction:
+    """Find the body among the text that a page shows."""
+    clusters = prune(source.parse(options.max_page_size), source.url, options)
+    blocks = clusters.blocks
+    chosen = blocks.inside(blocks.markup.selected)
     if by_selector := bool(chosen.any()):
         refinement = Refinement(np.where(chosen, Verdict.KEPT, Verdict.UNSELECTED), chosen)
         verdicts = refinement.verdicts
     else:
         refinement = refine(clusters, options)
         verdicts = finish(clusters, refinement.verdicts)
-    counted = refinement.counted & (verdicts == Verdict.KEPT.value)
-    size = _size(blocks, counted)
+
+    kept = verdicts == Verdict.KEPT.value
+    size = round(float(blocks.plain_sizes[kept & refinement.counted].sum()))
+    confidence = refinement.confidence
     drop_reason = DropReason.LISTING if refinement.is_listing else DropReason.TOO_SHORT
-    if not by_selector and is_notice(blocks, clusters.headline, counted):
-        size, drop_reason = 0, DropReason.NOTICE
+    if not by_selector and is_notice(blocks, clusters.headline, kept):
+        size, confidence, drop_reason = 0, 0.0, DropReason.NOTICE
     page = Content(blocks, exclude_lines(blocks, verdicts, options.exclude_lines))
-    extraction = Extraction(
+    return Extraction(
         url=source.url,
         page=page,
         headline=clusters.headline,
         clusters=clusters,
         body=page,
-        element=document.elements[page.node],
+        element=_holder(page),
         size=size,
-        confidence=refinement.confidence,
+        confidence=confidence,
         drop_reason=drop_reason,
         selector_missed=options.content_selector is not None and not by_selector,
     )
-    return extraction if by_selector else complete(extraction, options)
 
 
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
+def prune(roots: list[Element], url: str | None, options: Options) -> Clusters:
+    """Run the four stages."""
+    document = preprocess(roots)
+
+    selected = _select(document, options.content_selector)
+    excluded = _select(document, *options.exclude_selectors)
+    blocks = group_blocks(document, prune_heuristically(document, excluded, selected))
+
+    marked = prune_by_rules(blocks, options.link_ratio)
+
+    headline = find_headline(blocks, url, _select(document, options.title_selector))
+    return prune_by_clusters(blocks, headline, marked)
 
 
-def _size(blocks: Blocks, counted: Mask) -> int:
-    return round(float(blocks.plain_sizes[counted].sum()))
+def _holder(page: Content) -> Element:
+    document = page.blocks.document
+    if document.is_streamed and len(page.kept):
+        holders = document.holders[page.blocks.starts[page.kept]]
+        return common_ancestor(document.elements[node] for node in holders.tolist())
+    return document.elements[page.node]
 
 
-def _select(document: Document, selectors: Collection[str]) -> Mask:
-    if not selectors:
+def _select(document: Document, *selectors: str | None) -> Mask:
+    if not any(selectors):
         return document.mask([])
     from scrapy_newsbody.page.selectors import select  # parsel is slow to import
 
-    matches = select(document.roots, selectors)
+    matches = select(document.roots, filter(None, selectors))
     return np.array([element in matches for element in document.elements])

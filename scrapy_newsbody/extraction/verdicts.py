@@ -35,4 +35,5 @@ class Verdict(IntEnum):
     REPEATED = 10, "refinement", "a second copy of a paragraph"
     EXCLUDED = 11, "options", "matched by exclude_selectors or exclude_lines"
     UNSELECTED = 12, "options", "outside content_selector"
+    MENU = 14, "heuristic pruning", "a menu"
     PAYWALL = 13, "refinement", "a paywall's offer, or text that it hides"

@@ -22,7 +22,6 @@ class Metadata:
         self._extraction = extraction
         self._options = options
         self._declared = extraction.headline.declared
-        self._declared.fetched_url = extraction.url
         self.microdata = Microdata(extraction)
         self.lines = Lines(extraction.page, extraction.headline.block)
 

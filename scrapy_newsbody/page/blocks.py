@@ -11,7 +11,7 @@ from scrapy_newsbody.page.arrays import (
     numbered,
     range_totals,
 )
-from scrapy_newsbody.page.characters import Kind
+from scrapy_newsbody.page.characters import PROSE_SIZE, Kind
 from scrapy_newsbody.page.document import Document
 from scrapy_newsbody.page.markup import Markup
 from scrapy_newsbody.page.whitespace import clean_code, clean_line
@@ -54,6 +54,11 @@ class Blocks:
     def plain_sizes(self) -> Floats:
         """Size outside anchor text."""
         return self.sizes - self.linked_sizes
+
+    @cached_property
+    def prose_sizes(self) -> Floats:
+        """Plain size, with short lines discounted: they are as often labels as prose."""
+        return self.plain_sizes**2 / (self.plain_sizes + PROSE_SIZE)
 
     @cached_property
     def containers(self) -> Ints:
@@ -105,7 +110,7 @@ class Blocks:
         return bounds[self.first_runs], bounds[self.last_runs + 1]
 
     @cached_property
-    def likenesses(self) -> Ints:
+    def text_hashes(self) -> Ints:
         """For each block, a number that it shares with the blocks that have the same words."""
         return numbered(range_totals(self.document.runs.words.hashes, *self.word_ranges))
 

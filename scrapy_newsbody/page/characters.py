@@ -20,7 +20,7 @@ class Kind(IntEnum):
     SYMBOL = 3
     HAN = 4
     SYLLABLE = 5  # kana and Hangul
-    THAI = 6  # and its neighbours, which have neither spaces nor full stops
+    UNSPACED = 6  # Thai and its neighbours, which have neither spaces nor full stops
     LETTER = 7
     CAPITAL = 8
     DIGIT = 9
@@ -29,14 +29,28 @@ class Kind(IntEnum):
 # How much a character of each kind says, in Latin letters.
 WEIGHTS = np.array([0, 1, 1, 1, 2.5, 1.75, 1, 1, 1, 1], np.float32)
 
-# Pairs of a first and a last character. Later entries win.
+PROSE_SIZE = 60
+"""Text of this size is a sentence or more, and no label."""
+
+# The first and last code point of each range. Later entries win.
 _RANGES = {
-    Kind.SYMBOL: "!/:@[`{~¡¿\u2010\u2bff\u3001\u303f\ue000\uf8ff"
-    "\ufe10\ufe6f！／：＠［｀｛･￠\uffff",
-    Kind.HAN: "\u3400\u9fff\uf900\ufaff",
-    Kind.SYLLABLE: "\u3040\u30ff\uac00\ud7af",
-    Kind.THAI: "\u0e00\u109f\u1780\u17ff",
-    Kind.SPACE: "\0 \x7f\xa0\xad\xad\u2000\u200f\u2028\u202f\u205f\u206f\u3000\u3000\ufeff\ufeff",
+    Kind.SYMBOL: [
+        *[(0x21, 0x2F), (0x3A, 0x40), (0x5B, 0x60), (0x7B, 0x7E), (0xA1, 0xBF)],  # Latin-1
+        (0x2010, 0x2BFF),  # punctuation, arrows and shapes
+        (0x3001, 0x303F),  # CJK punctuation
+        (0xE000, 0xF8FF),  # private use, as by icon fonts
+        (0xFE10, 0xFE6F),  # vertical and small forms
+        *[(0xFF01, 0xFF0F), (0xFF1A, 0xFF20), (0xFF3B, 0xFF40), (0xFF5B, 0xFF65)],  # full width
+        (0xFFE0, 0xFFFF),
+    ],
+    Kind.HAN: [(0x3400, 0x9FFF), (0xF900, 0xFAFF)],
+    Kind.SYLLABLE: [(0x3040, 0x30FF), (0xAC00, 0xD7AF)],  # kana; Hangul
+    Kind.UNSPACED: [(0x0E00, 0x109F), (0x1780, 0x17FF)],  # Thai to Myanmar; Khmer
+    Kind.SPACE: [
+        *[(0x00, 0x20), (0x7F, 0xA0), (0xAD, 0xAD)],  # controls, spaces and the soft hyphen
+        *[(0x2000, 0x200F), (0x2028, 0x202F), (0x205F, 0x206F)],  # typographic and invisible
+        *[(0x3000, 0x3000), (0xFEFF, 0xFEFF)],
+    ],
 }
 LONGEST_COMMON_WORD = 5
 _STOPS = ".!?。！？｡؟۔।॥።։။។"
@@ -113,8 +127,8 @@ def _table() -> NDArray[np.uint32]:
     digits = np.strings.isdecimal(codes.view("U1"))
     kinds[digits], codes[digits] = Kind.DIGIT, ord("0")
     for kind, ranges in _RANGES.items():
-        for first, last in zip(ranges[::2], ranges[1::2], strict=True):
-            kinds[ord(first) : ord(last) + 1] = kind
+        for first, last in ranges:
+            kinds[first : last + 1] = kind
     kinds[list(map(ord, _STOPS))] = Kind.STOP
     kinds[list(map(ord, _COMMAS))] = Kind.COMMA
     for multiplier in 0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35:

@@ -43,6 +43,8 @@ class Document:
     runs: Runs
     skipped: list[int]
     """Nodes that are never content. They count as empty, and their children have no number."""
+    is_streamed: bool
+    """Whether some nodes stand where a browser would move them, and not where the tree has them."""
 
     @cached_property
     def holders(self) -> Ints:
@@ -65,6 +67,11 @@ class Document:
     def run_ranges(self) -> tuple[Ints, Ints]:
         """For each node, its first run, and one past its last."""
         return self.ranges(self.runs.slots)
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """For each node, the size of all the text in it."""
+        return range_totals(self.runs.sizes, *self.run_ranges)
 
     def ranges(self, slots: Ints) -> tuple[Ints, Ints]:
         """For each node, the range of the ascending *slots* that are within it."""

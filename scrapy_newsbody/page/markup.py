@@ -26,4 +26,6 @@ class Markup:
     boxes: Mask
     """For each node, whether its own style gives it lines of its own."""
     revealed: Mask
-    """For each node, whether it is hidden, but too large to remove unexamined."""
+    """For each node, whether it is hidden, but may be part of the story: a fold, say."""
+    selected: Mask
+    """For each node, whether ``content_selector`` matches it."""

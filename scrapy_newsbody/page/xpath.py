@@ -1,6 +1,7 @@
 """The XPath of an element."""
 
 import re
+from collections.abc import Iterable
 
 from scrapy_newsbody.page.source import Element
 
@@ -14,6 +15,18 @@ def xpath_of(element: Element) -> str:
     """
     path = [element, *element.iterancestors()]
     return "".join(map(_step, reversed(path)))
+
+
+def common_ancestor(elements: Iterable[Element]) -> Element:
+    """Return the smallest element that holds all of *elements* that share the first one's root."""
+    first, *others = elements
+    path = [first, *first.iterancestors()]
+    heights = {element: height for height, element in enumerate(path)}
+    highest = 0
+    for element in others:
+        shared = (heights[up] for up in (element, *element.iterancestors()) if up in heights)
+        highest = max(highest, next(shared, 0))
+    return path[highest]
 
 
 def _step(element: Element) -> str:

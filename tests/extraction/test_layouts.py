@@ -154,15 +154,16 @@ def test_a_news_flash_is_an_article(title, text, refiner):
 
 
 APOLOGY = "<p>It may have moved, or the address may be wrong. Try the search box, or go home.</p>"
+ZH_APOLOGY = "<p>可能是网址有误，或者内容已经调整，请稍后再试，给您带来不便，敬请谅解。</p>"
 NO_ARTICLES = {
     "a section front": page(cards(8), title="Transport"),
     "a list of headlines": page(f"<ul>{links(30, 'Ferry fares rise, part')}</ul>", title="Latest"),
     "not found": page(APOLOGY, title="Oops! Page not found"),
     "not found, at length": page(APOLOGY, title="Sorry, we can’t find that page"),
     "not found, in German": page(APOLOGY, title="404 – Seite nicht gefunden"),
-    "not found, in Chinese": page(ZH_TEXT, title="抱歉，您访问的页面不存在"),
+    "not found, in Chinese": page(ZH_APOLOGY, title="抱歉，您访问的页面不存在"),
     "a bot check": page(APOLOGY, title="Just a moment..."),
-    "a bot check, in Chinese": page(ZH_TEXT, title="请完成安全验证"),
+    "a bot check, in Chinese": page(ZH_APOLOGY, title="请完成安全验证"),
     "not found, under the site's title": page(f"<h2>Page not found</h2>{APOLOGY}", title="News"),
     "a blocked country": page(APOLOGY, title="451: Unavailable for legal reasons"),
     "maintenance": page(APOLOGY, title="We’ll be back soon!"),
@@ -181,6 +182,12 @@ def test_no_article(html):
     assert not extract(html).is_article
 
 
-@pytest.mark.parametrize("title", ["Missing sailor not found", "Access denied to harbour staff"])
-def test_news_that_sounds_like_a_notice_is_kept(title):
+@pytest.mark.parametrize("title", ["Missing sailor not found", "Access denied", "404", "安全验证"])
+def test_a_headline_alone_drops_no_story(title):
     assert extract(page(TEXT, title=title)).is_article
+    assert extract(page(f"<div>3 May 2024</div><p>{PROSE[0]}</p>", title=title)).is_article
+
+
+@pytest.mark.parametrize("title", ["Toll rises to 1,404", "Access denied: quay shut to anglers"])
+def test_a_flash_with_a_clause_like_a_notice_is_kept(title):
+    assert extract(page(f"<p>{PROSE[0]}</p>", title=title)).is_article

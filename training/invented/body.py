@@ -7,8 +7,10 @@ from training.invented.writer import BODY_MARK
 
 class BodyWriter(FrameWriter):
     def flat(self) -> str:
-        count = self.random.choice([1, 1, 2, 2, 3, 4, 5, 6, 8, 12, 25])
-        return self.body_box(self.passage(count) + self.some((0.15, self.last_words)))
+        count = self.random.choice([1, 1, 2, 2, 3, 4, 5, 6, 8, 12, 25] * 5 + [150])
+        return self.body_box(
+            self.passage(count) + self.some((0.15, self.last_words), (0.04, self.endnotes))
+        )
 
     def spilled(self) -> str:
         """A stray end tag puts the rest of the body outside its container."""
@@ -24,6 +26,21 @@ class BodyWriter(FrameWriter):
     def paywalled(self) -> str:
         rest = f'<div class="paywall">{self.passage(self.random.randint(3, 12))}</div>'
         return self.box("entry-content", self.passage(self.random.randint(1, 3)) + rest)
+
+    def folded(self) -> str:
+        rest = f"<div hidden>{self.passage(self.random.randint(2, 10))}</div>"
+        button = self.random.choice([self.link(1, 2), "<button>+</button>"])
+        return self.body_box(self.passage(self.random.randint(1, 8)) + rest + button)
+
+    def accordion(self) -> str:
+        is_boxed = self.maybe(0.5)
+
+        def panel() -> str:
+            question = f"<h3 {BODY_MARK}><button>{self.words(3, 9)}?</button></h3>"
+            panel = f'{question}<div role="region" hidden>{self.repeat(1, 3, self.sentence)}</div>'
+            return self.box("accordion-item", panel) if is_boxed else panel
+
+        return self.body_box(self.passage(self.random.randint(1, 4)) + self.repeat(2, 8, panel))
 
     def interview(self) -> str:
         def exchange() -> str:
@@ -51,15 +68,31 @@ class BodyWriter(FrameWriter):
         return self.body_box(self.passage(1) + self.repeat(1, 6, section))
 
     def listicle(self) -> str:
-        wrapped = self.maybe(0.5)
+        wrapped, tag = self.maybe(0.6), self.random.choice(["h2", "h3"])
+        picture, most = "<img>" * self.maybe(0.6), self.random.randint(1, 3)
+        is_linked = self.maybe(0.7)
 
         def entry() -> str:
-            content = f"<h2 {BODY_MARK}>{self.link(2, 5)}</h2>{self.some((0.5, lambda: '<img>'))}"
-            content += self.repeat(1, 3, self.paragraph)
+            name = self.link(2, 6) if is_linked else self.words(2, 6)
+            content = f"<{tag} {BODY_MARK}>{name}</{tag}>{picture}"
+            content += self.repeat(1, most, self.paragraph)
             return self.box("entry", content) if wrapped else content
 
-        opening = self.passage(self.random.randint(2, 3))
-        return self.body_box(opening + self.repeat(4, 15, entry))
+        opening = self.passage(self.random.randint(1, 3))
+        return self.box("entry-content", opening + self.repeat(4, 15, entry))
+
+    def slide_story(self) -> str:
+        """A list story in a gallery's markup: each slide has a heading, a picture and its text."""
+        name = self.random.choice(["slide", "gallery-item", "card", "item"])
+        heading, most = self.random.choice(["h2", "h3"]), self.random.randint(2, 4)
+
+        def slide() -> str:
+            title = f"<{heading} {BODY_MARK}>{self.words(3, 12)}</{heading}>"
+            text = self.box(f"{name}-text", self.repeat(1, most, self.sentence))
+            return self.box(name, self.box("heading", title) + self.figure() + text)
+
+        slides = self.box(f"{name}s", self.repeat(4, 20, slide))
+        return self.box("entry-content", self.passage(self.random.randint(1, 3)) + slides)
 
     def live(self) -> str:
         tag, heading = (
@@ -88,6 +121,7 @@ class BodyWriter(FrameWriter):
         for _ in range(paragraphs - 1):
             parts.append(self.some((0.07, self.figure), (0.04, self.pointer), (0.03, self.advert)))
             parts.append(self.some((0.03, self.inset), (0.03, self.post), (0.02, self.glossary)))
+            parts.append(self.some((0.02, self.post_card), (0.008, self.gallery)))
             parts.append(self.some((0.05, self.table), (0.07, self.items), (0.04, self.code)))
             parts.append(self.some((0.05, self.quote), (0.15, self.subheading)) + self.paragraph())
         return "".join(parts) + self.some((0.03, self.table), (0.03, self.items))
@@ -112,7 +146,7 @@ class BodyWriter(FrameWriter):
         return f"<p {BODY_MARK}>{self.text(1, 2)}</p>"
 
     def subheading(self) -> str:
-        forms = ["<h2 {}>{}</h2>", "<h3 {}>{}</h3>", "<p {}><b>{}</b></p>"]
+        forms = ["<h2 {}>{}</h2>", "<h3 {}>{}</h3>", "<p {}><b>{}</b></p>"] * 3 + ["<h1 {}>{}</h1>"]
         forms += ['<p align="center" {}><strong>{}</strong></p>'] * self.chinese
         return self.random.choice(forms).format(BODY_MARK, self.words(1, 6))
 
@@ -123,6 +157,17 @@ class BodyWriter(FrameWriter):
         credit = f"— {self.words(2, 2)} (@{self.words(1, 1)}) {self.link(2, 3)}"
         quote = f'<blockquote class="twitter-tweet" {BODY_MARK}><p>{self.text(1, 2)}</p>{credit}'
         return self.box("embed", f"{quote}</blockquote>")
+
+    def post_card(self) -> str:
+        """A social post that the site draws itself, as a link."""
+        who = f"<div><img><span>{self.words(2, 2)}</span> <span>@{self.words(1, 1)}</span></div>"
+        said = f'<div class="tweet-text" {BODY_MARK}>{self.text(1, 2)}</div>'
+        tally = f"<div>9:41 PM · May 6, 2024<hr>{self.number()} {self.words(1, 1)}</div>"
+        return f'<div class="tweet"><a href="/s">{who}{said}</a><a href="/s">{tally}</a></div>'
+
+    def endnotes(self) -> str:
+        notes = self.repeat(1, 5, lambda: f'<li><p>{self.text(1, 2)}<a href="#r">↩</a></p></li>')
+        return f'<div class="footnotes" {BODY_MARK}><hr><ol>{notes}</ol></div>'
 
     def glossary(self) -> str:
         entries = self.repeat(

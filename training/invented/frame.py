@@ -1,10 +1,10 @@
 """What stands around and within an article, and is no part of it."""
 
 from training.invented import phrases
-from training.invented.writer import Writer
+from training.invented.records import RecordWriter
 
 
-class FrameWriter(Writer):
+class FrameWriter(RecordWriter):
     def top(self, title: str) -> str:
         tag = self.random.choice(["h1"] * 6 + ["h2", "h3", "div"])
         byline = self.box("byline", self.phrase(phrases.BYLINES, phrases.BYLINES_ZH))
@@ -33,6 +33,28 @@ class FrameWriter(Writer):
     def blurb(self) -> str:
         return self.repeat(2, 7, lambda: f"<p>{self.text(1, 2)}</p>")
 
+    def blurb_box(self) -> str:
+        about = self.on_another_topic().blurb()
+        return self.box("sidebar", self.box("widget", self.box_heading() + about), "aside")
+
+    def player(self) -> str:
+        title = f"<h3>{self.words(5, 10)}</h3><span>{self.random.randint(0, 9)}:24</span>"
+        about = self.box("video-info", f"{title}<p>{self.text(1, 5)}</p>")
+        return self.box("video-player", f"<video></video><button>▶</button>{about}")
+
+    def summary(self) -> str:
+        points = self.box("summary", self.repeat(3, 6, lambda: f"<p>{self.text(1, 1)}</p>"))
+        tag = self.random.choice(["nav", "aside"])
+        return f"<{tag}><button>{self.words(1, 2)}</button>{points}</{tag}>"
+
+    def agreement(self) -> str:
+        other = self.on_another_topic()
+        clauses = self.repeat(5, 40, lambda: f"<p>{other.text(1, 4)}</p>")
+        form = "<input><input><button>OK</button>" * self.maybe(0.6)
+        hiding = ' style="display:none"' * self.maybe(0.7)  # or else by a style sheet
+        content = f"<h3>{other.words(2, 4)}</h3>{self.box('terms-text', clauses)}{form}"
+        return f"<div{hiding}>{self.box('popup', content)}</div>"
+
     def advert(self) -> str:
         label = " ".join(self.random.sample(phrases.ADVERTS, self.random.choice([1, 1, 2])))
         label = self.words(2, 3) if self.maybe(0.1) else label
@@ -53,29 +75,6 @@ class FrameWriter(Writer):
 
     def biography(self) -> str:
         return self.box("author-bio", f"<img><h4>{self.link(2, 2)}</h4><p>{self.text(1, 2)}</p>")
-
-    def comments(self) -> str:
-        reply = self.link(1, 1) * self.maybe(0.6)
-        tag, longest = self.random.choice(["div", "li", "article"]), self.random.randint(1, 4)
-
-        def comment() -> str:
-            who = f"<b>{self.words(1, 2)}</b> {self.random.randint(1, 28)}/03/2022 {reply}"
-            said = self.repeat(1, 2, lambda: f"<p>{self.text(1, longest)}</p>")
-            return self.box("comment", self.box("meta", who) + self.box("said", said), tag)
-
-        thread = self.repeat(2, self.random.choice([4, 10, 30]), comment)
-        return self.box("comments", f"<h3>{self.words(1, 3)}</h3>{thread}")
-
-    def teasers(self, fewest: int = 2, most: int = 6) -> str:
-        forms = ["<h2>{}</h2><p>{}</p>", "<img><h3>{}</h3><div>{}</div>", "<b>{}</b><p>{}</p>"]
-        form = self.random.choice(forms) + "<time>3 May 2024</time>" * self.maybe(0.5)
-        tag, longest = self.random.choice(["article", "div", "li"]), self.random.randint(1, 3)
-
-        def teaser() -> str:
-            return self.box("card", form.format(self.link(5, 11), self.text(1, longest)), tag)
-
-        heading = f"<h3>{self.words(1, 3)}</h3>" * self.maybe(0.5)
-        return self.box("related", heading + self.repeat(fewest, most, teaser))
 
     def link_list(self) -> str:
         links = self.repeat(2, 8, lambda: f"<li>{self.link(3, 9)}</li>")

@@ -1,7 +1,5 @@
 """Whole invented pages."""
 
-import re
-
 from training.invented.body import BodyWriter
 from training.invented.writer import BODY_MARK
 
@@ -12,29 +10,46 @@ class Inventor(BodyWriter):
             [self.flat] * 9
             + [self.split] * 3
             + [self.sections] * 2
-            + [self.live, self.listicle, self.paywalled, self.interview, self.spilled, self.nested]
+            + [self.live, self.listicle] * 2
+            + [
+                self.slide_story,
+                self.paywalled,
+                self.interview,
+                self.spilled,
+                self.nested,
+                self.folded,
+                self.accordion,
+            ]
         )
         after = self.some(
             (0.45, self.notice), (0.25, self.sign_off), (0.4, self.menu), (0.15, self.biography)
         )
-        top = self.top(self.title)
+        top = self.top(self.title) + self.some((0.04, self.summary), (0.03, self.player))
         story = layout() + after
         story = top + self.box("main", story) if self.maybe(0.25) else top + story
-        if self.maybe(0.8):
+        has_next = self.maybe(0.12)
+        if has_next or self.maybe(0.8):
             story = self.box("article", story, "article")
-        if self.maybe(0.1):
+        if has_next:
             story += self.next_stories()
-        return self.page(story + self.some((0.4, self.comments), (0.3, self.teasers)))
+        return self.page(story + self.some((0.3, self.comments), (0.3, self.feed)))
 
     def section_front(self) -> str:
         self.title = self.words(1, 3)
         intro = f"<p>{self.text(1, 2)}</p>" * self.maybe(0.5)
-        return self.page(f"<h1>{self.title}</h1>{intro}{self.teasers(4, 14)}{self.menu()}")
+        intro += self.some((0.2, self.notice), (0.1, self.blurb))
+        return self.page(
+            f"<h1>{self.title}</h1>{intro}{self.feed(4, 14)}{self.menu()}", is_front=True
+        )
 
-    def page(self, content: str) -> str:
+    def page(self, content: str, *, is_front: bool = False) -> str:
         title = self.random.choice([f"{self.title} | {self.words(1, 2)}"] * 4 + [self.words(1, 4)])
         kind = '<meta property="og:type" content="article">' * self.maybe(0.3)
-        side = self.some((0.6, self.link_list), (0.2, self.teasers), (0.15, self.biography))
+        side = self.some(
+            (0.6, self.link_list), (0.2, lambda: self.feed(2, 5)), (0.15, self.biography)
+        )
+        slug = self.words(1, 2) if is_front else self.words(4, 9)
+        kind += f'<link rel="canonical" href="/{slug.replace(" ", "-")}">' * self.maybe(0.3)
         side = self.some((0.1, self.blurb)) + side
         content = self.box("content", content, "main") + self.box("sidebar", side, "aside")
         if self.maybe(0.1):
@@ -51,7 +66,6 @@ class Inventor(BodyWriter):
     def next_stories(self) -> str:
         def story() -> str:
             body = self.flat().replace(BODY_MARK, "")
-            top = re.sub(r"(</?)(?:h2|h3)\b", r"\1h1", self.top(self.words(5, 10)))
-            return self.box("article", top + body, "article")
+            return self.box("article", self.top(self.words(5, 10)) + body, "article")
 
         return self.box("next", self.words(1, 3)) * self.maybe(0.5) + self.repeat(1, 2, story)

@@ -42,6 +42,15 @@ BYLINES_ZH = [
 BYLINES = ["By {}", "By {} | 17 April 2023", "Published 9 June 2021, 14:05", "{} · 02.11.2024"]
 CAPTIONS_ZH = ["{} 记者 {} 摄", "图为{}。{}供图", "{}（资料图）", "▲{}。（圖／{}攝）", "{}"]
 CAPTIONS = ["{} (Photo: {})", "{} | Getty Images", "{} Foto: {}", "{} © {}", "{}"]
+CONSENT = "We and our partners store cookies on your device, and process data with your consent. "
+DATES = [
+    "{}/03/2022",
+    "2023-04-{} 10:{}",
+    "{} May 2024 at 9:{} pm",
+    "{}h",
+    "{} days ago",
+    "{}小时前",
+]
 POINTERS_ZH = ["相关阅读：", "延伸閱讀：", "【推荐】", "上一篇：", ""]
 POINTERS = ["Read more: ", "ALSO READ | ", "Related: ", "Lesen Sie auch: ", "Lee también: ", ""]
 ADVERTS = ["Advertisement", "Story continues below", "Anzeige", "Publicidad", "广告", "Реклама"]

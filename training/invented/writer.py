@@ -2,17 +2,24 @@
 
 import re
 from collections.abc import Callable, Sequence
+from copy import copy
 from html import escape
 from random import Random
+from typing import Self
 
 BODY_MARK = "data-body"  # on each node that is all body; the extractor does not read it
 LOOSE = "x-text"  # carries the mark for text that has no node of its own, and is then taken out
 _SENTENCE = re.compile(r"[^.!?。！？]{12,}[.!?。！？]")
+_TOPIC_WORD = re.compile(r"(?<=\w)\w{5,}")
 FEWEST_SENTENCES = 8
 
 
 def sentences_of(paragraphs: Sequence[str]) -> list[str]:
     return [found.strip() for text in paragraphs for found in _SENTENCE.findall(text[:2000])]
+
+
+def _reversed(word: re.Match[str]) -> str:
+    return word[0][::-1]
 
 
 class Writer:
@@ -53,6 +60,18 @@ class Writer:
         words = re.findall(r"\w\w" if self.chinese else r"\w+", text) or ["news"]
         chosen = self.random.sample(words, min(len(words), self.random.randint(fewest, most)))
         return self.gap.join(chosen).capitalize()
+
+    def like(self, text: str) -> str:
+        """Write plain text of about the same length."""
+        written = self.gap.join(self.random.choices(self.sentences, k=1 + len(text) // 40))
+        is_sentence = text.rstrip()[-1] in ".!?。！？"
+        return written[: len(text)].strip() + text.rstrip()[-1] * is_sentence
+
+    def on_another_topic(self) -> Self:
+        """Return a writer whose long words are all new, so that it shares none with the story."""
+        other = copy(self)
+        other.sentences = [_TOPIC_WORD.sub(_reversed, text) for text in self.sentences]
+        return other
 
     def link(self, fewest: int, most: int) -> str:
         return f'<a href="/a">{self.words(fewest, most)}</a>'

@@ -1,46 +1,61 @@
 """Text that its markup shows to be a comment, caption, teaser or notice, however long it is."""
 
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scrapy_newsbody.extraction.clusters.headline import Headline
-from scrapy_newsbody.extraction.rules.pruning import PROSE_SIZE
-from scrapy_newsbody.page import tags
+from scrapy_newsbody.page import names, tags
 from scrapy_newsbody.page.arrays import Mask, group_total, range_totals
 from scrapy_newsbody.page.blocks import Blocks
-from scrapy_newsbody.page.characters import Characters
+from scrapy_newsbody.page.characters import PROSE_SIZE, Characters
 
 _CLUTTER_TAGS = tags.tag_set("aside footer nav figcaption dialog label")
-_CLUTTER_NAMES = """comment comments commentlist kommentare komentarze respond reply disqus
-    caption credit byline bio related recommended teaser promo newsletter subscribe share sharing
-    breadcrumb footer copyright disclaimer cookie cookies consent gdpr cmp privacy modal popup"""
 
 # A teaser opens with a link that is a line of its own, is short, and stands among its like.
 LARGEST_TEASER = 500
 FEWEST_TEASERS = 3
-FEWEST_BODY_PARAGRAPHS = 3
+FEWEST_BODY_PARAGRAPHS = 2
 
 
-def find_clutter(blocks: Blocks, headline: Headline) -> Mask:
-    """Mark the blocks that are within clutter. No node around the headline is clutter."""
-    document, markup = blocks.document, blocks.markup
-    words = markup.name_words
-    cues = _cues()
-    is_cue = cues.take(cues.searchsorted(words.hashes), mode="clip") == words.hashes
-    named = range_totals(is_cue, words.bounds[:-1], words.bounds[1:]) > 0
-    nodes = named[markup.named] | _CLUTTER_TAGS[document.tags] | _teasers(blocks)
-    nodes &= document.tags > tags.IDS["body"]
+@dataclass(frozen=True)
+class Clutter:
+    """Masks of blocks. Nothing around the headline is clutter."""
+
+    named: Mask
+    """Within an element whose tag or name says so."""
+    teasers: Mask
+
+    @property
+    def any(self) -> Mask:
+        return self.named | self.teasers
+
+
+def find_clutter(blocks: Blocks, headline: Headline) -> Clutter:
+    document = blocks.document
+    named = named_as(blocks, names.CLUTTER) | _CLUTTER_TAGS[document.tags]
+    named &= document.tags > tags.IDS["body"]
+    teasers = _teasers(blocks)
     if headline.block is not None:
         start = blocks.starts[headline.block]
-        nodes &= ~document.around(start, start)
+        apart = ~document.around(start, start)
         # Names such as "has-comments" also mark bodies: those hold the first prose after it.
         prose = (blocks.plain_sizes >= PROSE_SIZE) & (blocks.starts > start)
         opening = blocks.starts[prose.argmax()]
         large = blocks.totals(prose) >= FEWEST_BODY_PARAGRAPHS
-        nodes &= ~(document.around(opening, opening) & large)
-    return blocks.inside(nodes)
+        named &= apart & ~(document.around(opening, opening) & large)
+        teasers &= apart
+    return Clutter(blocks.inside(named), blocks.inside(teasers))
+
+
+def named_as(blocks: Blocks, wanted: frozenset[str]) -> Mask:
+    """Mark the nodes that have one of the *wanted* words in their name."""
+    words, hashes = blocks.markup.name_words, _sorted_hashes(wanted)
+    is_wanted = hashes.take(hashes.searchsorted(words.hashes), mode="clip") == words.hashes
+    by_name: Mask = range_totals(is_wanted, words.bounds[:-1], words.bounds[1:]) > 0
+    return by_name[blocks.markup.named]
 
 
 def _teasers(blocks: Blocks) -> Mask:
@@ -48,9 +63,9 @@ def _teasers(blocks: Blocks) -> Mask:
     is_link = np.concatenate([blocks.plain_sizes == 0, [False]])
     sizes = blocks.totals(blocks.plain_sizes)
     cards: Mask = is_link[firsts] & (stops - firsts > 1) & (sizes < LARGEST_TEASER)
-    return group_total(blocks.document.parents, cards) * cards >= FEWEST_TEASERS
+    return cards & (group_total(blocks.document.parents, cards) >= FEWEST_TEASERS)
 
 
 @cache
-def _cues() -> NDArray[np.uint32]:
-    return np.sort(Characters([_CLUTTER_NAMES]).words().hashes)
+def _sorted_hashes(words: frozenset[str]) -> NDArray[np.uint32]:
+    return np.sort(Characters(list(words)).words().hashes)

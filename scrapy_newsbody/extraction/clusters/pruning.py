@@ -5,19 +5,18 @@ from hashlib import md5
 
 import numpy as np
 
-from scrapy_newsbody.extraction.clusters.clutter import find_clutter
+from scrapy_newsbody.extraction.clusters.clutter import Clutter, find_clutter
 from scrapy_newsbody.extraction.clusters.headline import Headline
 from scrapy_newsbody.extraction.clusters.stories import find_next_stories
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Floats, Ints, Mask, changes, numbered
 from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.page.source import MAX_DEPTH
 
 # Paths that differ only in these tags are similar, and their clusters merge.
 _STRUCTURAL = tags.tag_set("html body div section article main aside header footer form table td")
-# Short lines are as often labels as prose: a block weighs half its size at this size.
-LABEL_SIZE = 40
 CLUTTER_WEIGHT = 0.1
 ENTRY_WEIGHT = 0.001  # short cells and items outweigh no prose, however many they are
 # The content node is the deepest node that has this share of the winning cluster.
@@ -52,7 +51,7 @@ class Clusters:
     """For each block, what it adds to its cluster's claim to be the article."""
     marked: Mask
     """The blocks that stage 3 marked."""
-    clutter: Mask
+    clutter: Clutter
     winners: Mask
     """The blocks of the winning cluster."""
     verdicts: Ints
@@ -75,31 +74,36 @@ class Clusters:
 
 def prune_by_clusters(blocks: Blocks, headline: Headline, marked: Mask) -> Clusters:
     document = blocks.document
-    clutter = find_clutter(blocks, headline)
     strict = number_paths(blocks, tags.BREAKS_TEXT[document.tags], document.tags)
     merged = number_paths(blocks, _STRUCTURAL[document.tags], document.tags)
-    plain = blocks.plain_sizes
-    sizes = plain * plain / (plain + LABEL_SIZE) * ~marked * np.where(clutter, CLUTTER_WEIGHT, 1)
-    entries = blocks.inside(blocks.data_tables | tags.LIST[document.tags]) & (plain < LABEL_SIZE)
-    sizes[entries] *= ENTRY_WEIGHT
+    clutter = find_clutter(blocks, headline)
     later = find_next_stories(blocks, headline, strict)
-    sizes[later] = 0
-    weights = sizes if headline.block is None else sizes * _nearness(blocks, headline.block)
-    winners = merged == np.bincount(merged, weights, 1).argmax()
 
-    held = blocks.totals(sizes * winners)
-    node = (held >= CONTENT_SHARE * held[0]).nonzero()[0][-1] if held[0] else 0
-    if not tags.CONTAINER[document.tags[node]]:
-        node = document.parents[node]
+    sizes = _content_sizes(blocks, clutter) * ~(marked | later)
+    weights = sizes if headline.block is None else sizes * _nearness(blocks, headline.block)
+    winners = merged == np.bincount(merged, weights, minlength=1).argmax()
+    node = _content_node(blocks, sizes * winners)
 
     verdicts = np.zeros(len(blocks), np.intp)
-    verdicts[clutter & ~winners] = Verdict.CLUTTER
+    verdicts[clutter.any & ~winners] = Verdict.CLUTTER
     verdicts[~blocks.inside(document.mask([node]))] = Verdict.OUTSIDE
     verdicts[marked] = Verdict.LINKS
     verdicts[later] = Verdict.NEXT_STORY
-    if headline.block is not None:
-        verdicts[headline.block] = Verdict.HEADLINE
+    verdicts[headline.lines] = Verdict.HEADLINE
     return Clusters(blocks, headline, strict, merged, weights, marked, clutter, winners, verdicts)
+
+
+def _content_sizes(blocks: Blocks, clutter: Clutter) -> Floats:
+    sizes = blocks.prose_sizes * np.where(clutter.any, CLUTTER_WEIGHT, 1)
+    is_entry = blocks.inside(blocks.data_tables | tags.LIST[blocks.document.tags])
+    sizes[is_entry & (blocks.plain_sizes < PROSE_SIZE)] *= ENTRY_WEIGHT
+    return sizes
+
+
+def _content_node(blocks: Blocks, winning_sizes: Floats) -> int:
+    document, held = blocks.document, blocks.totals(winning_sizes)
+    node = int((held >= CONTENT_SHARE * held[0]).nonzero()[0][-1]) if held[0] else 0
+    return node if tags.CONTAINER[document.tags[node]] else int(document.parents[node])
 
 
 def _nearness(blocks: Blocks, headline: int) -> Floats:

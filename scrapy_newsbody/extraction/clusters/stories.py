@@ -3,22 +3,22 @@
 import numpy as np
 
 from scrapy_newsbody.extraction.clusters.headline import Headline
-from scrapy_newsbody.extraction.rules.pruning import PROSE_SIZE
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Ints, Mask
 from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.characters import PROSE_SIZE
 
 
 def find_next_stories(blocks: Blocks, headline: Headline, paths: Ints) -> Mask:
     """Mark all from a second ``h1`` on, if it opens a copy of the frame that the headline opens."""
-    index, first = np.arange(len(blocks)), headline.block
+    later, first = np.zeros(len(blocks), bool), headline.block
     if first is None or blocks.tags[first] != tags.IDS["h1"]:
-        return index < 0
+        return later
     twins = (paths == paths[first]) & (blocks.owners > blocks.owners[first])
-    twins &= blocks.likenesses != blocks.likenesses[first]
+    twins &= blocks.text_hashes != blocks.text_hashes[first]
     second = int(twins.argmax())
     if not first < second < len(blocks) - 1:
-        return index < 0
+        return later
 
     document, (starts, stops) = blocks.document, blocks.of_nodes
     frames = (starts <= first) & (first < stops) & (stops <= second)
@@ -28,5 +28,5 @@ def find_next_stories(blocks: Blocks, headline: Headline, paths: Ints) -> Mask:
     byline = (
         (paths == paths[first + 1]) & (blocks.sizes < PROSE_SIZE) & (blocks.tags != tags.IDS["p"])
     )
-    is_story = told >= PROSE_SIZE and (is_article or byline[[first + 1, second + 1]].all())
-    return index >= (second if is_story else len(blocks))
+    later[second:] = told >= PROSE_SIZE and (is_article or byline[[first + 1, second + 1]].all())
+    return later

@@ -1,21 +1,28 @@
 """Pages that stand in for the one asked for: "not found", bot checks, consent walls."""
 
 import re
+from collections.abc import Iterator
 
 from scrapy_newsbody.extraction.clusters.headline import Headline
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Mask
 from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.characters import PROSE_SIZE
 
 # A notice is short. A longer text under such a heading is an article about the subject.
 LARGEST_NOTICE = 1200
+MOST_BARE_PARAGRAPHS = 2
 _LONGEST_HEADING = 120
 
-_PARTS = re.compile(r"\s[-–—·•]\s|[-–—](?![a-z])|[|_:：,，.。!！?？…()（）]")
-_FILLER = "oops|sorry|please|error|http|40[34]|410|429|50[023]|the|this|that|we|we're|are"
+_SITE_SEPARATOR = re.compile(r"\s[-–—·•]\s|[-–—](?![a-z])|[|_]")
+_CLAUSE_END = re.compile(r"[:：，。!！?？…()（）]|[,.](?!\d)")
+_FILLER = (
+    "oops|whoops|sorry|please|error|http|40[34]|410|429|451|50[023]|the|this|that|we|we're|are"
+    "|fehler|erreur|ошибка|抱歉|很抱歉|对不起|對不起|出错了|错误"
+)
 _ASKED_FOR_ZH = "[您你][所要]?(?:访问|訪問|查看|浏览|瀏覽|请求|找)的|[该該此]"
 _PAGE_ZH = f"(?:{_ASKED_FOR_ZH})?(?:[页頁]面|网页|網頁|文章|[内內]容)"
-# A whole part of the heading must match: "Missing climber not found" is news.
+# A whole clause of the heading must match: "Missing climber not found" is news.
 _NOTICES = (
     "404|404 error|forbidden|(?:page |file |article |content |story )?not found",
     r"(?:page|article|story) (?:\w+ ){0,5}(?:can't|cannot|could not|couldn't) be found",
@@ -50,10 +57,34 @@ _NOTICES = (
 _NOTICE = re.compile(f"(?:(?:{_FILLER}) )*(?:{'|'.join(_NOTICES)})")
 
 
+_FILLERS = re.compile(f"(?:(?:{_FILLER}) ?)*")
+# How a notice speaks to its reader.
+_ADVICE = re.compile(
+    r"your (?:browser|request|network|ip|connection|account)|(?:this|the) (?:page|url)|javascript"
+    r"|home ?page|try again|captcha|cookies|search box|startseite|page d'accueil|главную"
+    r"|[页頁]面|首[页頁]|浏览器|瀏覽器|验证码|ページ|페이지"
+)
+_DATE = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+
+
 def is_notice(blocks: Blocks, headline: Headline, body: Mask) -> bool:
-    """Tell whether a page with this *body* is headed as a notice."""
+    """Tell whether a page with this *body* is a notice. A heading alone never says so."""
     if not 0 < blocks.plain_sizes[body].sum() <= LARGEST_NOTICE:
         return False
+    headings = [clauses for clauses in _headings(blocks, headline, body) if any(clauses)]
+    if not headings:
+        return False
+    text = " ".join(map(blocks.text, body.nonzero()[0].tolist()))
+    is_wholly_headed = any(map(all, headings))
+    gives_advice = _ADVICE.search(text.lower()) is not None
+    # A story runs to several paragraphs, or is dated.
+    paragraphs = (body & (blocks.plain_sizes >= PROSE_SIZE)).sum()
+    is_bare = paragraphs <= MOST_BARE_PARAGRAPHS and not _is_dated(blocks, headline, body)
+    return is_wholly_headed + gives_advice + is_bare >= 2
+
+
+def _headings(blocks: Blocks, headline: Headline, body: Mask) -> Iterator[list[bool]]:
+    """For each heading of the page, tell of each clause whether it is a notice's."""
     # A notice in a site's frame may have the site's title, and a heading or first line of its own.
     first = int(body.argmax())
     own = [n for n in (first - 1, first) if n >= 0 and tags.HEADING[blocks.tags[n]]]
@@ -63,6 +94,16 @@ def is_notice(blocks: Blocks, headline: Headline, body: Mask) -> bool:
         own.append(first)
     for heading in headline.declared.title, *map(blocks.text, own):
         heading = " ".join(heading[:_LONGEST_HEADING].lower().replace("’", "'").split())
-        if any(_NOTICE.fullmatch(part.strip()) for part in _PARTS.split(heading)):
-            return True
-    return False
+        for part in _SITE_SEPARATOR.split(heading):
+            clauses = [clause.strip() for clause in _CLAUSE_END.split(part)]
+            telling = [c for c in clauses if _NOTICE.fullmatch(c) or not _FILLERS.fullmatch(c)]
+            yield [_NOTICE.fullmatch(clause) is not None for clause in telling]
+
+
+def _is_dated(blocks: Blocks, headline: Headline, body: Mask) -> bool:
+    claims = headline.declared.claims
+    if claims.dated or claims.linked_article:
+        return True
+    top = int(body.argmax())
+    between = range(top if headline.block is None else headline.block + 1, top)
+    return any(_DATE.search(blocks.text(block)) for block in between)

@@ -6,9 +6,8 @@ from scrapy_newsbody.extraction.clusters.pruning import Clusters
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Mask, changes, group_total
 from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.characters import PROSE_SIZE
 
-# Shorter lines repeat for good reasons: speakers' names, refrains, the headings of a comparison.
-LEAST_REPEATED_SIZE = 60
 SHORTEST_PULL_QUOTE = 30
 MOST_PULL_QUOTES = 30  # each is searched for in the whole body
 
@@ -26,8 +25,9 @@ def find_repeats(clusters: Clusters, kept: Mask) -> Mask:
 def _copies(clusters: Clusters, kept: Mask) -> Mask:
     """Of equal blocks, the one whose structure path has the most text is the original."""
     blocks = clusters.blocks
-    alike = kept & (group_total(blocks.likenesses, kept) > 1)
-    long = blocks.sizes >= LEAST_REPEATED_SIZE
+    alike = kept & (group_total(blocks.text_hashes, kept) > 1)
+    # Shorter lines repeat for good reasons: speakers' names, refrains, a comparison's headings.
+    long = blocks.sizes >= PROSE_SIZE
     copies = np.zeros(len(blocks), bool)
     if not (alike & long).any():
         return copies

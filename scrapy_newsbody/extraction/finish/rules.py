@@ -8,11 +8,8 @@ from scrapy_newsbody.extraction.clusters.pruning import Clusters
 from scrapy_newsbody.extraction.finish.repeats import find_repeats
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.page import tags
-from scrapy_newsbody.page.arrays import Ints, Mask, group_total
+from scrapy_newsbody.page.arrays import Ints, Mask
 from scrapy_newsbody.page.blocks import Blocks
-
-# No node holds text from both sides of a stray </html>, so a mere scrap on one side is left out.
-STRAY_SHARE = 0.1
 
 
 def finish(clusters: Clusters, verdicts: Ints) -> Ints:
@@ -22,14 +19,13 @@ def finish(clusters: Clusters, verdicts: Ints) -> Ints:
         verdicts[unwanted & (verdicts == Verdict.KEPT.value)] = verdict
 
     verdicts[_completed(blocks, verdicts == Verdict.KEPT.value)] = Verdict.KEPT
+    if headline := clusters.headline.lines:
+        copies = blocks.text_hashes == blocks.text_hashes[headline[0]]
+        copies[headline] = True
+        if (verdicts[~copies] == Verdict.KEPT.value).any():  # A flash may be its own headline.
+            remove(copies, Verdict.HEADLINE)
     remove(clusters.verdicts == Verdict.NEXT_STORY.value, Verdict.NEXT_STORY)
-    if blocks.markup.revealed.any():
-        remove(_minority(blocks, verdicts, blocks.inside(blocks.markup.revealed)), Verdict.HIDDEN)
     remove(find_repeats(clusters, verdicts == Verdict.KEPT.value), Verdict.REPEATED)
-    if len(blocks.document.roots) > 1:
-        roots = blocks.document.nearest(blocks.document.depths == 1)[blocks.owners]
-        sizes = blocks.sizes * (verdicts == Verdict.KEPT.value)
-        remove(group_total(roots, sizes) < STRAY_SHARE * sizes.sum(), Verdict.OUTSIDE)
     return verdicts
 
 

@@ -10,4 +10,4 @@ from scrapy_newsbody.page.source import Source
 def blocks_of(html: str) -> Blocks:
     document = preprocess(Source(html).parse(len(html)))
     nothing = document.mask([])
-    return group_blocks(document, prune_heuristically(document, nothing, nothing, nothing), nothing)
+    return group_blocks(document, prune_heuristically(document, nothing, nothing))

@@ -14,14 +14,14 @@ from scrapy_newsbody.page.document import Document
 from scrapy_newsbody.page.markup import Markup
 
 
-def group_blocks(document: Document, markup: Markup, selected: Mask) -> Blocks:
+def group_blocks(document: Document, markup: Markup) -> Blocks:
     all_runs = document.runs
     removed = markup.removed
     runs = (~removed[all_runs.slots] & (all_runs.sizes > 0)).nonzero()[0]
     slots, sizes = all_runs.slots[runs], all_runs.sizes[runs]
 
     unseen = document.inside(markup.verdicts == Verdict.HIDDEN.value)[document.opens]
-    breaks = (tags.BREAKS_TEXT[document.tags] | markup.boxes | selected) & ~unseen
+    breaks = (tags.BREAKS_TEXT[document.tags] | markup.boxes | markup.selected) & ~unseen
     texts = document.texts.copy()
     for slot in all_runs.slots[removed[all_runs.slots]].tolist():
         texts[slot] = ""

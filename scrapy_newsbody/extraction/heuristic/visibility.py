@@ -7,12 +7,9 @@ import numpy as np
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Ints, Mask
 from scrapy_newsbody.page.document import Document
+from scrapy_newsbody.page.styles import hides
 from scrapy_newsbody.page.tags import name_set
 
-_HIDING_STYLE = re.compile(
-    r"(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:left|text-indent)\s*:\s*-\d{4})"
-)
-_BOX_STYLE = re.compile(r"display\s*:\s*block")
 _HIDING_CLASSES = name_set(
     """hidden hide d-none is-hidden u-hidden invisible sr-only visually-hidden visuallyhidden
     u-visually-hidden screen-reader-text screen-reader-only screenreader-only show-for-sr
@@ -28,15 +25,6 @@ LARGEST_STYLE_SHEET = 4000
 _CLASS_SELECTOR = re.compile(r"[a-z]*\.([\w-]+)")
 # Larger parts that a style sheet hides are mostly tabs and panels, which a script shows.
 _WITHIN_PROSE = ~tags.BREAKS_TEXT | tags.tag_set("p")
-
-
-def hides(style: str) -> bool:
-    """Tell whether CSS declarations, in lower case, hide their element."""
-    return _HIDING_STYLE.search(style) is not None
-
-
-def makes_box(style: str) -> bool:
-    return _BOX_STYLE.search(style) is not None
 
 
 def hidden_by_class(document: Document, names: list[str], named: Ints) -> Mask:
@@ -66,7 +54,7 @@ def _own_hiding_classes(document: Document) -> frozenset[str]:
             continue
         for rule in sheet.lower().partition("@media")[0].split("}"):
             selectors, _, declarations = rule.partition("{")
-            if "none" in declarations and hides(declarations):
+            if hides(declarations):
                 matches = map(_CLASS_SELECTOR.fullmatch, map(str.strip, selectors.split(",")))
                 found.update(match[1] for match in matches if match)
     return frozenset(found)

@@ -2,7 +2,7 @@
 
 from scrapy_newsbody.extraction.clusters.pruning import Clusters
 from scrapy_newsbody.extraction.refiners import fdr, statistical
-from scrapy_newsbody.extraction.refiners.learned import refiner as learned
+from scrapy_newsbody.extraction.refiners.learned.refiner import classify
 from scrapy_newsbody.extraction.refiners.refinement import Refinement, unrefined
 from scrapy_newsbody.options import Options
 
@@ -14,4 +14,4 @@ def refine(clusters: Clusters, options: Options) -> Refinement:
         return statistical.refine(clusters)
     if options.refiner == "fdr":
         return fdr.refine(clusters)
-    return learned.refine(clusters, options)
+    return classify(clusters, options)

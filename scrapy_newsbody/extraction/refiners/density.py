@@ -7,12 +7,13 @@ from scrapy_newsbody.extraction.refiners.refinement import Refinement, unrefined
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Floats, Mask, group_total, spanned
+from scrapy_newsbody.page.characters import PROSE_SIZE
 
 TAG_SIZE = 10  # a tag costs as much as this many characters of anchor text
 MOST_TAGS_BEFORE = 8  # more than this is an advert or a picture, and not the block's own markup
 # A sparse block stays if this share of the text with its structure path is dense.
 DENSE_CLUSTER_SHARE = 0.5
-LONG_PARAGRAPH = 250  # a dense one stays wherever it is in the content node
+LONG_PARAGRAPH = 4 * PROSE_SIZE  # a dense one stays wherever it is in the content node
 
 _STRUCTURE = tags.LIST | tags.tag_set("table blockquote pre")
 
@@ -47,4 +48,4 @@ def keep_dense(clusters: Clusters, dense: Mask) -> Refinement:
     stays |= sentence & (alike | (index < core[0]))
     stays |= dense & (blocks.plain_sizes >= LONG_PARAGRAPH)
     stays |= blocks.inside(closing) & (index > core[-1])
-    return Refinement(np.where(kept & ~stays, Verdict.SPARSE, clusters.verdicts), ~clusters.clutter)
+    return unrefined(clusters, np.where(kept & ~stays, Verdict.SPARSE, clusters.verdicts))

@@ -4,6 +4,7 @@ from typing import Literal
 
 from scrapy_newsbody.page.arrays import Mask, group_total
 from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.characters import PROSE_SIZE
 
 # With link_ratio="page", a container may have this multiple of the whole page's ratio.
 PAGE_RATIO_FACTOR = 1.5
@@ -11,8 +12,6 @@ PAGE_RATIO_FACTOR = 1.5
 LEAST_PAGE_RATIO = 0.03
 # A line that is mostly a link is marked in any container.
 LINKED_LINE_SHARE = 0.7
-# A line with this much plain text is prose in any container.
-PROSE_SIZE = 100
 
 
 def prune_by_rules(blocks: Blocks, link_ratio: float | Literal["page"]) -> Mask:

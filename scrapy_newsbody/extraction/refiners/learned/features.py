@@ -6,59 +6,60 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scrapy_newsbody.extraction.clusters.pruning import LABEL_SIZE, Clusters, number_paths
-from scrapy_newsbody.extraction.refiners.learned.measures import (
-    OPENING_SIZE,
-    measure_blocks,
-    measure_nodes,
-    measure_page,
-)
-from scrapy_newsbody.page import tags
-from scrapy_newsbody.page.arrays import (
-    Floats,
-    Ints,
-    numbered,
-)
+from scrapy_newsbody.extraction.clusters.pruning import Clusters
+from scrapy_newsbody.extraction.refiners.learned import measures
+from scrapy_newsbody.extraction.refiners.learned.survey import Survey
+from scrapy_newsbody.page.arrays import Floats, Ints, running_total
 
-ANCESTORS = 3
-WINDOWS = (1, 4)
+MOST_WORDS = 24  # of each block: its first words tell a disclaimer or a caption
+WINDOW = 4
+LINK_WEIGHT = 0.2
+SIZE_UNIT = 500
 
 
 @dataclass(frozen=True)
 class Features:
-    """A page's blocks, and the nodes in which blocks start, numbered afresh."""
+    """Training joins many pages into one of these, so a few fields say where each page is."""
+
+    page: Floats
+    """One row of `measures.PAGE`."""
 
     blocks: Floats
-    """A row of measures for each block."""
-    page: Floats
-    """One row of measures for the whole page."""
-    shares: Floats
-    """Each block's share of the page's text."""
+    """A row of `measures.BLOCK` for each block."""
+    weights: Floats
+    """How much text each block is."""
+    tags: Ints
+    block_chains: Ints
+    lineage: Ints
+    """For each block, its container and that one's parent."""
     neighbours: Ints
     """The blocks before and after each."""
     groups: Ints
     """Each block's number in each of several clusterings."""
     span_starts: Ints
     span_stops: Ints
-    """For each block, ranges of blocks: the page, the way to the headline, and its surroundings."""
-    lineage: Ints
-    """For each block, the node of its first text, its owner, and its first shared ancestor."""
+    """For each block, the ranges of blocks of `_spans`."""
     words: NDArray[Any]
     word_starts: Ints
     word_stops: Ints
 
-    nodes: Floats
-    """A row of measures for each node."""
-    tags: Ints
+    containers: Floats
+    """A row of `measures.CONTAINER` for each container."""
+    container_chains: Ints
     roots: Ints
-    """For each node, the node that holds the page."""
-    node_starts: Ints
-    node_stops: Ints
-    """For each node, the range of its blocks."""
+    """For each container, the one that is the whole page."""
+    parents: Ints
+    container_starts: Ints
+    container_stops: Ints
+    """For each container, two ranges of blocks: its own, and those from the headline to it."""
     opens: Ints
     closes: Ints
-    """For each node, the places of its start and end tags among those of all nodes."""
-    named: Ints
+
+    chain_starts: Ints
+    chain_stops: Ints
+    """For each chain, its range of the nodes that these describe:"""
+    node_tags: Ints
+    name_ids: Ints
     name_words: NDArray[Any]
     name_starts: Ints
     name_stops: Ints
@@ -66,63 +67,67 @@ class Features:
 
 def describe(clusters: Clusters) -> Features:
     """Describe a page that has at least one block."""
-    blocks, headline = clusters.blocks, clusters.headline
-    document, markup = blocks.document, blocks.markup
-    firsts, stops = blocks.of_nodes
-    used = stops > firsts
-    nodes, numbers = used.nonzero()[0], used.cumsum() - 1
-    firsts, stops, parents = firsts[nodes], stops[nodes], numbers[document.parents[nodes]]
-    is_tag = np.empty(len(document.texts), bool)
-    is_tag[document.opens] = is_tag[document.closes] = used
-    places = is_tag.cumsum() - 1
-
-    # Wrappers around a single child say nothing of what belongs together, so climb past them.
-    counts = stops - firsts
-    forks = np.where(counts[parents] > counts, np.arange(len(nodes)), parents)
-    forks = parents[document.climb(forks)]
-    owners = numbers[blocks.owners]
-    ancestors = [np.where(counts[owners] > 1, owners, forks[owners])]
-    while len(ancestors) < ANCESTORS:
-        ancestors.append(forks[ancestors[-1]])
-
-    styles = markup.named * len(tags.NAMES) + document.tags
-    styled = number_paths(blocks, tags.BREAKS_TEXT[document.tags], styles)
-    groups = np.array([clusters.strict, clusters.merged, styled, numbered(styles[blocks.owners])])
-    plain = blocks.plain_sizes
-    prose = plain * plain / (plain + 2 * LABEL_SIZE)
-    start = headline.block if headline.block is not None else int(clusters.winners.argmax())
-
-    index, count = np.arange(len(blocks)), len(blocks)
-    # The first prose after the headline is mostly of the body, and shows what the rest is like.
-    opening = int(((index >= start) & (plain >= OPENING_SIZE) & ~clusters.clutter).argmax())
-    spans = [(0 * index, 0 * index + count)]
-    spans += [(np.minimum(index + 1, start), np.maximum(index, start)), (0 * index, index)]
-    spans += [(index - width, index) for width in WINDOWS]
-    spans += [(index + 1, index + 1 + width) for width in WINDOWS]
-    spans += [(firsts[ancestor], stops[ancestor]) for ancestor in ancestors]
-    bounds = np.minimum(np.maximum(spans, 0), count)
-    name_bounds = markup.name_words.bounds
+    page = Survey(clusters)
+    blocks, chains, containers = page.blocks, page.chains, page.containers
+    count, markup = len(blocks), blocks.markup
+    lineage = np.array([containers.of_blocks, containers.parents[containers.of_blocks]])
+    groups = np.array([clusters.strict, clusters.merged, page.styled, page.same_style])
+    groups += count * np.arange(len(groups))[:, None]  # so that no two clusterings share a number
+    spans = np.array(list(_spans(page, lineage).values())).clip(0, count)
+    words, word_bounds = _first_words(page)
+    sizes = blocks.plain_sizes + LINK_WEIGHT * blocks.sizes
     return Features(
-        blocks=measure_blocks(clusters, start, opening, prose, groups),
-        page=measure_page(clusters, prose),
-        shares=((plain + 0.2 * blocks.sizes) / (plain + 0.2 * blocks.sizes).sum()).astype("f4"),
-        neighbours=np.array([np.maximum(index - 1, 0), np.minimum(index + 1, count - 1)]).T,
-        groups=(groups + count * np.arange(len(groups))[:, None]).T,
-        span_starts=bounds[:, 0].T,
-        span_stops=bounds[:, 1].T,
-        lineage=np.array([numbers[document.holders[blocks.starts]], owners, ancestors[0]]).T,
-        words=document.runs.words.hashes,
-        word_starts=blocks.word_ranges[0],
-        word_stops=blocks.word_ranges[1],
-        nodes=measure_nodes(clusters, start, opening, prose, nodes, parents, styles[nodes]),
-        tags=document.tags[nodes],
-        roots=0 * nodes,
-        node_starts=firsts,
-        node_stops=stops,
-        opens=places[document.opens[nodes]],
-        closes=places[document.closes[nodes]],
-        named=markup.named[nodes],
+        page=measures.PAGE.table(page, 1),
+        blocks=measures.BLOCK.table(page, count),
+        weights=(sizes * page.discounts / SIZE_UNIT).astype(np.float32)[:, None],
+        tags=blocks.tags,
+        block_chains=chains.of_blocks,
+        lineage=lineage.T,
+        neighbours=(page.index[:, None] + (-1, 1)).clip(0, count - 1),
+        groups=groups.T,
+        span_starts=spans[:, 0].T,
+        span_stops=spans[:, 1].T,
+        words=words,
+        word_starts=word_bounds[:-1],
+        word_stops=word_bounds[1:],
+        containers=measures.CONTAINER.table(page, len(containers.nodes)),
+        container_chains=containers.chains,
+        roots=np.zeros_like(containers.nodes),
+        parents=containers.parents,
+        container_starts=np.array(
+            [containers.starts, np.minimum(containers.starts, page.anchor)]
+        ).T,
+        container_stops=np.array([containers.stops, containers.starts]).T,
+        opens=containers.opens,
+        closes=containers.closes,
+        chain_starts=chains.starts,
+        chain_stops=chains.stops,
+        node_tags=page.document.tags[chains.nodes],
+        name_ids=markup.named[chains.nodes],
         name_words=markup.name_words.hashes,
-        name_starts=name_bounds[:-1],
-        name_stops=name_bounds[1:],
+        name_starts=markup.name_words.bounds[:-1],
+        name_stops=markup.name_words.bounds[1:],
     )
+
+
+def _spans(page: Survey, lineage: Ints) -> dict[str, tuple[Ints, Ints]]:
+    index, following = page.index, page.index + 1
+    zeros, ends = np.zeros_like(index), np.full_like(index, len(index))
+    starts, stops = page.containers.starts[lineage], page.containers.stops[lineage]
+    return {
+        "page": (zeros, ends),
+        "to_headline": (np.minimum(following, page.anchor), np.maximum(index, page.anchor)),
+        "before": (zeros, index),
+        "just_before": (index - WINDOW, index),
+        "just_after": (following, following + WINDOW),
+        "container": (starts[0], stops[0]),
+        "parent": (starts[1], stops[1]),
+    }
+
+
+def _first_words(page: Survey) -> tuple[NDArray[np.uint32], Ints]:
+    starts, stops = page.blocks.word_ranges
+    lengths = np.minimum(stops - starts, MOST_WORDS)
+    bounds = running_total(lengths)
+    places = np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths)
+    return page.document.runs.words.hashes[places], bounds

@@ -1,144 +1,123 @@
-"""The learned refiner's classifier: a small neural network over a page's blocks and nodes.
+"""The learned refiner's classifier: a small neural network over a page's blocks and containers.
 
-It first scores each block by itself and its ancestors. Then it sees where on the page the likely
-text lies, judges every container in that light, and scores again.
+It reads each block in its place, chooses one container as the story's region, and then judges
+each block beside the rest of that region.
 """
 
-from collections.abc import Mapping
-from typing import Any, TypeAlias
-
-import numpy as np
+from typing import NamedTuple
 
 from scrapy_newsbody.extraction.refiners.learned.features import Features
-from scrapy_newsbody.page.arrays import range_totals
-
-Array: TypeAlias = Any  # NumPy's in a crawl, PyTorch's in training
+from scrapy_newsbody.extraction.refiners.learned.operations import Array, Operations
 
 TINY = 1e-4
+SUMMARY_WIDTH = 8
 
 
-class Network:
-    """`score` is written in the few operations below it, which training overrides."""
+class Scores(NamedTuple):
+    first: Array
+    """For each block, the probability that it is body, before the region is chosen."""
+    regions: Array
+    """For each container, the probability that it is the story's region."""
+    body: Array
+    """For each block, the probability that it is in the region and is body."""
+    article: Array
+    """The probability that the page is an article."""
 
-    def __init__(self, weights: Mapping[str, Array]) -> None:
-        self.weights = weights
 
-    def score(self, page: Features) -> tuple[Array, Array, Array]:
-        """Return log odds: each block's first and final ones, and the page's of being an article.
+class Network(Operations):
+    def score(self, page: Features) -> Scores:
+        """The words in *page* must have been replaced by their rows in the embeddings."""
+        blocks, containers = self._read(page)
+        first = self.sigmoid(self.linear("first", 1, blocks))
+        regions = self._choose_region(page, containers, first)
+        in_region = self._inherit(page, regions)
+        blocks = blocks + self._context(page, blocks, first, in_region)
+        body = in_region * self.sigmoid(self.linear("final", 1, blocks))
+        return Scores(first, regions, body, self._article(page, blocks, body))
 
-        The words in *page* must have been replaced by their rows in the embeddings.
-        """
-        names = self.bag("names", page.name_words, page.name_starts, page.name_stops)
-        nodes = self.layer(
-            "node", 32, page.nodes, self.rows(names, page.named), self.embed("tags", page.tags)
-        )
+    def _read(self, page: Features) -> tuple[Array, Array]:
+        """Describe each block and each container, by itself and by its place in the tree."""
+        names = self.bag(self.embed("names", page.name_words), page.name_starts, page.name_stops)
+        nodes = self.rows(names, page.name_ids) + self.embed("tags", page.node_tags)
+        chains = self.bag(nodes, page.chain_starts, page.chain_stops)
         blocks = self.layer(
             "block",
             48,
             page.blocks,
-            self.bag("words", page.words, page.word_starts, page.word_stops),
+            self.bag(self.embed("words", page.words), page.word_starts, page.word_stops),
             self.embed("openings", self.rows(page.words, page.word_starts)),
-            self.rows(nodes, page.lineage),
-            self._inherit(page, self.layer("ancestor", 12, nodes)),
+            self.embed("owners", page.tags),
+            self.rows(chains, page.block_chains),
         )
-        first = self.linear("first", 1, blocks)
-        blocks = blocks + self._context(page, nodes, blocks, self.sigmoid(first))
-        final = self.linear("final", 1, blocks)
-        return first, final, self._article(page, blocks, final)
+        starts, stops = page.container_starts[:, 0], page.container_stops[:, 0]
+        summaries = blocks[:, :SUMMARY_WIDTH]
+        containers = self.layer(
+            "container",
+            32,
+            page.containers,
+            self.rows(chains, page.container_chains),
+            self.rows(summaries, starts),
+            self.totals(summaries, starts, stops) / (stops - starts)[:, None],
+        )
+        ancestors = self._inherit(page, self.layer("ancestor", 12, containers))
+        placed = self.layer(
+            "placed", 48, blocks, self.rows(containers, page.lineage[:, 0]), self.log(1 + ancestors)
+        )
+        return placed, containers
 
-    def _context(self, page: Features, nodes: Array, blocks: Array, chances: Array) -> Array:
-        mass = self.join(chances * page.shares[:, None], page.shares[:, None], chances)
+    def _choose_region(self, page: Features, containers: Array, first: Array) -> Array:
+        """A region holds much of the likely text, little else, and none lies before it."""
+        amounts = self.join(first * page.weights, page.weights)
+        totals = self.totals(amounts, page.container_starts, page.container_stops)
+        likely, text, passed = totals[:, 0, :1], totals[:, 0, 1:], totals[:, 1]
+        evidence = self.join(
+            likely / (self.rows(likely, page.roots) + TINY),
+            likely / (self.rows(likely, page.parents) + TINY),
+            likely / (text + TINY),
+            likely / (likely + 1),
+            passed / (passed + 1),
+        )
+        candidates = self.layer("candidate", 24, containers, evidence)
+        return self.softmax(page, self.linear("region", 1, candidates))
+
+    def _context(self, page: Features, blocks: Array, first: Array, in_region: Array) -> Array:
+        """Tell each block how much of the region's likely text its spans and clusters have."""
+        amounts = self.join(first * in_region * page.weights, page.weights)
+        spans = self.totals(amounts, page.span_starts, page.span_stops)
+        likely = self.join(spans[..., 0], self.group_totals(amounts[:, 0], page.groups))
+        text = self.join(spans[..., 1], self.group_totals(amounts[:, 1], page.groups))
+        whole = likely[:, :1]
         # Signs such as a heading over comments tell against all that lies beyond them.
         signs = self.sigmoid(self.linear("signs", 2, blocks) - 4)
         passed = self.totals(signs, page.span_starts[:, 1], page.span_stops[:, 1])
-        verdicts = self.layer("container", 12, nodes, self._by_node(page, mass))
         context = self.layer(
             "context",
             64,
             blocks,
-            self._by_block(page, mass),
+            in_region,
+            whole / (whole + 4),
+            likely / (whole + TINY),
+            likely / (text + TINY),
             passed / (1 + passed),
-            self.rows(self.linear("message", 12, blocks), page.neighbours),
-            self._inherit(page, verdicts),
+            self.rows(blocks[:, : 2 * SUMMARY_WIDTH], page.neighbours),
         )
         return self.layer("revision", 48, context)
 
-    def _inherit(self, page: Features, nodes: Array) -> Array:
-        """Give each block the sum of its ancestors' rows."""
-        totals = self.inherited(nodes, page.opens, page.closes)
-        return self.log(1 + self.rows(totals, page.opens[page.lineage[:, 0]]))
-
-    def _by_node(self, page: Features, mass: Array) -> Array:
-        """For each node: its share of the likely text, and how much of its own text is likely."""
-        held = self.totals(mass, page.node_starts, page.node_stops)
-        likely = held[:, :1]
-        count = (page.node_stops - page.node_starts)[:, None]
-        share = likely / (self.rows(likely, page.roots) + TINY)
-        return self.join(share, likely / (held[:, 1:2] + TINY**2), held[:, 2:] / count)
-
-    def _by_block(self, page: Features, mass: Array) -> Array:
-        """The same two measures, for each span and group around each block."""
-        spans = self.totals(mass[:, :2], page.span_starts, page.span_stops)
-        likely = self.join(spans[..., 0], self.group_totals(mass[:, 0], page.groups))
-        text = self.join(spans[..., 1], self.group_totals(mass[:, 1], page.groups))
-        return self.join(likely / (likely[:, :1] + TINY), likely / (text + TINY**2), mass[:, 2:])
-
-    def _article(self, page: Features, blocks: Array, scores: Array) -> Array:
-        likely = self.sigmoid(self.settled(scores)) * page.shares[:, None]
-        signs = self.join(page.blocks, self.layer("sign", 8, blocks))
-        total = self.pool(page, page.shares[:, None] * 0 + 1, likely)
-        means = self.pool(page, likely, signs) / (total + TINY)
-        summary = self.join(page.page, total, means, self.pool(page, page.shares[:, None], signs))
-        return self.linear("article", 1, self.join(summary, self.layer("page", 32, summary)))
-
-    def layer(self, name: str, width: int, *inputs: Array) -> Array:
-        outputs = self.linear(name, width, self.join(*inputs) if inputs[1:] else inputs[0])
-        return np.maximum(outputs, 0, out=outputs)
-
-    def linear(self, name: str, width: int, inputs: Array) -> Array:
-        outputs = inputs @ self.weights[name]
-        outputs += self.weights[f"{name}_bias"]
-        return outputs
-
-    def embed(self, name: str, rows: Array) -> Array:
-        return self.rows(self.weights[name], rows)
-
-    def bag(self, name: str, rows: Array, starts: Array, stops: Array) -> Array:
-        """Pool the embeddings of each range of words."""
-        return (
-            self.totals(self.embed(name, rows), starts, stops)
-            / (stops - starts + 1)[:, None] ** 0.5
+    def _article(self, page: Features, blocks: Array, body: Array) -> Array:
+        """Judge the page by what its body is like, and what all its text is like."""
+        signs = self.join(page.blocks, self.layer("sign", 12, blocks))
+        likely = self.detach(body) * page.weights
+        size, total = self.pool(page, likely), self.pool(page, page.weights)
+        summary = self.join(
+            page.page,
+            size / (size + 1),
+            size / total,
+            self.pool(page, likely * signs) / (size + TINY),
+            self.pool(page, page.weights * signs) / total,
         )
+        hidden = self.layer("page", 32, summary)
+        return self.sigmoid(self.linear("article", 1, self.join(summary, hidden)))
 
-    def rows(self, table: Array, index: Array) -> Array:
-        """Pick rows. Several for each entry are laid side by side."""
-        picked = table.take(index, 0)
-        return picked.reshape(len(index), -1) if index.ndim > 1 else picked
-
-    def join(self, *tables: Array) -> Array:
-        return np.concatenate(tables, axis=1, dtype=np.float32)
-
-    def totals(self, values: Array, starts: Array, stops: Array) -> Array:
-        return range_totals(values, starts, stops)
-
-    def pool(self, page: Features, weights: Array, table: Array) -> Array:
-        """Sum the weighted rows of a page's blocks."""
-        return weights.T @ table
-
-    def settled(self, values: Array) -> Array:
-        """Mark values that training must not change for the sake of what is made of them."""
-        return values
-
-    def group_totals(self, values: Array, groups: Array) -> Array:
-        return np.bincount(groups.ravel(), values.repeat(groups.shape[1]))[groups]
-
-    def inherited(self, values: Array, opens: Array, closes: Array) -> Array:
-        steps = np.empty((2 * len(values), values.shape[1]), np.float32)
-        steps[opens], steps[closes] = values, -values
-        return steps.cumsum(0)
-
-    def log(self, values: Array) -> Array:
-        return np.log(values)
-
-    def sigmoid(self, values: Array) -> Array:
-        return 0.5 + 0.5 * np.tanh(0.5 * values)
+    def _inherit(self, page: Features, containers: Array) -> Array:
+        """Give each block the sum of the rows of the containers around it."""
+        return self.rows(self.inherited(containers, page.opens, page.closes), page.lineage[:, 0])

@@ -1,0 +1,58 @@
+"""Hidden text that a reader gets after all: by one click, or when a script has run."""
+
+import numpy as np
+
+from scrapy_newsbody.page import names, tags
+from scrapy_newsbody.page.arrays import Ints, Mask, group_total, range_totals
+from scrapy_newsbody.page.characters import PROSE_SIZE
+from scrapy_newsbody.page.document import Document
+from scrapy_newsbody.page.names import name_words
+
+# A hidden node with this share of the page's plain text may be an article that a script reveals.
+REVEALED_SHARE = 0.3
+# A fold starts within this many runs of text after shown prose or a heading.
+NEAR_RUNS = 4
+
+_FOLD_NAMES = tags.name_set(
+    """accordion collapse collapsed collapsible expand expandable fold folded more rest remaining
+    continue continuation full answer faq toggle spoiler panel region tabpanel"""
+)
+_FORM_NAMES = names.DIALOG | tags.name_set("login signin register agreement terms tooltip")
+_FIELDS = tags.tag_set("input select textarea")
+
+
+def find_folds(
+    document: Document, hiding: Mask, linked: Mask, node_names: list[str], name_ids: Ints
+) -> Mask:
+    """Mark those of the *hiding* nodes that may be part of the story."""
+    folds = document.mask([])
+    if not hiding.any():
+        return folds
+    runs, (firsts, stops) = document.runs, document.run_ranges
+    plain_sizes = runs.sizes * ~linked[runs.slots]
+    held = range_totals(plain_sizes, firsts, stops)
+    is_large = held > REVEALED_SHARE * held[0]
+    # An article does not end before its headline, as a dialog may.
+    headline = (document.tags == tags.IDS["h1"]).argmax()
+    candidates = hiding & (document.ends > headline) & (is_large | (held >= PROSE_SIZE))
+    if not candidates.any():
+        return folds
+
+    in_heading = document.inside(tags.HEADING[document.tags])[runs.slots]
+    is_shown = ~document.inside(hiding)[runs.slots]
+    leads_in = is_shown & (in_heading | (plain_sizes >= PROSE_SIZE))
+    follows_story = range_totals(leads_in, np.maximum(firsts - NEAR_RUNS, 0), firsts) > 0
+    follows_heading = in_heading[firsts - 1] & is_shown[firsts - 1]
+    # One hidden paragraph among shown ones is a message or a trap, and several are a fold.
+    paragraphs = range_totals(plain_sizes >= PROSE_SIZE, firsts, stops) * candidates
+    is_passage = group_total(document.parents, paragraphs) > 1
+    has_fields = document.count(_FIELDS[document.tags]) > 0
+    is_beside_story = group_total(document.parents, follows_story & candidates) > 0
+
+    for node in candidates.nonzero()[0].tolist():
+        words = name_words(node_names[name_ids[node]])
+        if node > headline and not _FORM_NAMES.isdisjoint(words):
+            continue
+        is_fold = is_passage[node] or follows_heading[node] or not _FOLD_NAMES.isdisjoint(words)
+        folds[node] = is_large[node] or (is_fold and is_beside_story[node] and not has_fields[node])
+    return folds

@@ -1,0 +1,134 @@
+"""Runs of records of one shape: comments, teasers, slides and vendors."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from training.invented import phrases
+from training.invented.writer import Writer
+
+Part = Callable[[], str]
+
+
+class RecordWriter(Writer):
+    def comments(self) -> str:
+        other = self.on_another_topic() if self.maybe(0.6) else self
+        name = self.line("user", self.either(partial(self.link, 1, 2), partial(self.words, 1, 2)))
+        head = self.pick(
+            (0.5, lambda: "<img>"), (0.92, name), (0.7, self.line("date", self.dates()))
+        )
+        actions = self.either(
+            partial(self.link, 1, 1), lambda: "<button>+</button>", partial(self.words, 1, 2)
+        )
+        foot = self.pick(
+            (0.6, self.line("actions", actions)), (0.2, self.line("votes", self.number))
+        )
+        said = self.passages("said", other, self.random.choice([1, 1, 2, 3]))
+        meta = self.wrapped("meta", head) if self.maybe(0.6) else self.together(head)
+        parts = [meta, said, *foot] if self.maybe(0.85) else [said, meta, *foot]
+        count = self.random.choice([2, 3, 4, 6, 10, 15, 25, 40] * 4 + [120])
+        form = "<form><textarea></textarea><button>OK</button></form>" * self.maybe(0.3)
+        thread = self.records("comment", parts, count, nesting=self.random.choice([0, 0, 0.3]))
+        return self.box("comments", self.box_heading() + form + thread, "section")
+
+    def feed(self, fewest: int = 3, most: int = 25) -> str:
+        other = self.on_another_topic() if self.maybe(0.7) else self
+        tag = self.random.choice(["h2", "h3", "h4", "div", "b"])
+        is_linked, is_whole_link = self.maybe(0.85), self.maybe(0.1)
+
+        def title() -> str:
+            return f"<{tag}>{other.link(5, 11) if is_linked else other.words(5, 11)}</{tag}>"
+
+        date, more = self.line("date", self.dates()), self.line("more", partial(self.link, 1, 2))
+        parts = self.pick((0.6, lambda: "<img>"), (1, title), (0.3, date))
+        parts += [self.passages("excerpt", other, self.random.choice([1, 1, 1, 2, 3]))]
+        parts += self.pick((0.3, date), (0.3 if is_linked else 1, more))
+        if is_whole_link:
+            whole = self.together(parts)
+            parts = [lambda: f'<a href="/a">{whole()}</a>']
+        cards = self.records("card", parts, self.random.randint(fewest, most))
+        return self.box("related", self.box_heading() + cards, "section")
+
+    def gallery(self) -> str:
+        caption = self.passages("caption", self, 1)
+        credit = self.line("credit", partial(self.phrase, phrases.CAPTIONS, phrases.CAPTIONS_ZH))
+        counter = self.line("count", lambda: f"{self.random.randint(1, 20)} / 20")
+        tool = self.line("tools", partial(self.link, 1, 3))
+        texts = self.pick((0.4, counter), (1, caption), (0.6, credit), (0.3, tool))
+        parts = [lambda: "<img>", self.wrapped("text", texts)]
+        slides = self.records("slide", parts, self.random.choice([2, 3, 4, 6, 10, 20, 40]))
+        controls = f"<span>{self.words(2, 5)}</span><button>&gt;</button>" * self.maybe(0.6)
+        return self.box("gallery", controls + slides + self.some((0.2, partial(self.words, 4, 8))))
+
+    def consent_dialog(self) -> str:
+        other = self.on_another_topic()
+        name = self.line("vendor", partial(other.words, 1, 3))
+        policy = self.line("policy", partial(self.link, 2, 2))
+        purposes = self.passages("purposes", other, self.random.choice([1, 2]))
+        parts = self.pick((1, name), (0.6, lambda: "<input>"), (0.8, purposes), (0.6, policy))
+        vendors = self.records("vendor-row", parts, self.random.choice([3, 8, 20, 60]))
+        opening = f"<h2>{other.words(2, 4)}</h2><p>{phrases.CONSENT * self.maybe(0.5)}"
+        opening += other.text(2, 5) + "</p><button>OK</button>"
+        role = ' role="dialog"' * self.maybe(0.5)
+        return f"<div{role}>{self.box('consent', opening + vendors)}</div>"
+
+    def records(self, name: str, parts: Sequence[Part], count: int, nesting: float = 0) -> str:
+        """Write the same *parts* many times, in one of the ways that sites mark such runs up."""
+        form = self.random.choice(["div"] * 4 + ["li"] * 3 + ["article", "tr", "dl", "flat"])
+        layers = self.random.choice([0, 0, 1, 2])
+
+        def record() -> str:
+            first, *rest = (part() for part in parts)
+            if form == "tr":
+                return f"<tr><td>{first}</td><td>{''.join(rest)}</td></tr>"
+            if form == "dl":
+                return f"<dt>{first}</dt><dd>{''.join(rest)}</dd>"
+            content = first + "".join(rest)
+            if form == "flat":
+                return content + "<hr>"
+            for layer in range(layers):
+                content = self.box(f"{name}-inner{layer}", content)
+            if self.maybe(nesting):
+                content += self.box("children", self.repeat(1, 2, record), "ul")
+            return self.box(name, content, form)
+
+        outer = {"li": "ul", "tr": "table", "dl": "dl"}.get(form, "div")
+        content = self.repeat(count, count, record)
+        return content if outer == "div" and self.maybe(0.4) else f"<{outer}>{content}</{outer}>"
+
+    def passages(self, name: str, writer: Writer, most: int) -> Part:
+        tag, longest = self.random.choice(["p", "p", "div", "span"]), self.random.randint(1, 4)
+        is_boxed = tag == "span" or self.maybe(0.6)
+
+        def passage() -> str:
+            text = self.repeat(1, most, lambda: f"<{tag}>{writer.text(1, longest)}</{tag}>")
+            return self.box(name, text) if is_boxed else text
+
+        return passage
+
+    def line(self, name: str, content: Part) -> Part:
+        tag = self.random.choice(["div", "div", "span", "span", "b", "p", "h5", "small", "cite"])
+        opening = self.box(name, "").partition(">")[0].partition(" ")[2]
+        return lambda: f"<{tag} {opening}>{content()}</{tag}> "
+
+    def dates(self) -> Part:
+        form = self.random.choice(phrases.DATES)
+        return lambda: form.format(*(self.random.randint(1, 28) for _ in range(2)))
+
+    def number(self) -> str:
+        return str(self.random.randint(0, 300))
+
+    def box_heading(self) -> str:
+        tag = self.random.choice(["h2", "h3", "h4", "div"])
+        return f"<{tag}>{self.words(1, 3)}</{tag}>" * self.maybe(0.6)
+
+    def wrapped(self, name: str, parts: Sequence[Part]) -> Part:
+        return lambda: self.box(name, self.together(parts)())
+
+    def together(self, parts: Sequence[Part]) -> Part:
+        return lambda: "".join(part() for part in parts)
+
+    def pick(self, *parts: tuple[float, Part]) -> list[Part]:
+        return [part for chance, part in parts if self.maybe(chance)]
+
+    def either(self, *parts: Part) -> Part:
+        return self.random.choice(parts)
