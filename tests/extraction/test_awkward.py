@@ -33,6 +33,12 @@ def test_depth_is_refused_after_many_other_errors():
         extract(page("</b>" * 500 + "<div>" * 3000 + paragraphs()))
 
 
+def test_a_huge_pager_gives_its_next_page():
+    numbers = "".join(f'<a href="?page={n}">{n}</a> ' for n in range(2, 20_000))
+    article = extract(page(paragraphs(), after=numbers), "https://news.example/harbour-wall.html")
+    assert article.next_page == "https://news.example/harbour-wall.html?page=2"
+
+
 def test_the_size_limit_is_an_option():
     with pytest.raises(LimitExceeded, match=r"max_page_size \(100\)"):
         extract(page(paragraphs()), options=Options(max_page_size=100))

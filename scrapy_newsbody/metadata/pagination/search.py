@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from scrapy_newsbody.metadata.pagination.links import Link
 from scrapy_newsbody.metadata.pagination.numbering import names_a_story, numberings
 from scrapy_newsbody.page.addresses import Address, is_same_host
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.urls import absolute
+
+MOST_LINKS = 10_000  # of the likely ones, which cost a second for every 25,000
 
 _TOKEN = re.compile(r"[a-z0-9_-]+")
 _ID = re.compile(r"\d{5,}")
@@ -25,7 +28,7 @@ def story_links(
     """
     around_body = {body, *body.iterancestors()}
     shown, in_head, comments = [], [], set()
-    for element in _likely_elements(roots, here):
+    for element in islice(_likely_elements(roots, here), MOST_LINKS):
         href = element.get("href", "")
         target = None if href.partition("#")[0] == url else absolute(href, base)
         if not target or not is_same_host(target, url):
