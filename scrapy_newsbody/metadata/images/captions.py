@@ -7,7 +7,7 @@ import numpy as np
 
 from scrapy_newsbody.extraction.record import Content
 from scrapy_newsbody.extraction.verdicts import Verdict
-from scrapy_newsbody.page import tags
+from scrapy_newsbody.page import names, tags
 from scrapy_newsbody.page.arrays import Ints
 
 LARGEST_CAPTION = 800
@@ -18,7 +18,7 @@ LONGEST_NAME = 200
 LARGEST_UNMARKED_CAPTION = 250
 
 _CAPTION_NAME = re.compile(
-    r"caption|credit|cutline|legend|bildunter|(?:im(?:g|age)|pic|photo)[_-]{0,2}(?:desc|te?xt|info)"
+    "|".join([*sorted(names.CAPTION), r"(?:im(?:g|age)|pic|photo)[_-]{0,2}(?:desc|te?xt|info)"])
 )
 _CAPTION_WORDING = re.compile(
     r"^[▲△↑]|^[图圖][为為片说說\d:：]|[资資]料[图圖]|供[图圖]|[图圖]源|[摄攝]影?[)）]?$|[图圖攝摄][/／]"

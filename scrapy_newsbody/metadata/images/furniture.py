@@ -3,7 +3,9 @@
 import re
 from urllib.parse import unquote
 
+from scrapy_newsbody.page.names import name_words
 from scrapy_newsbody.page.source import Element
+from scrapy_newsbody.page.styles import hides
 from scrapy_newsbody.page.tags import name_set
 
 # In pixels. Anything smaller is an icon, an avatar or a tracker; anything flatter, a banner.
@@ -32,16 +34,9 @@ _ALT = re.compile(
 _NAMED_SIZE = re.compile(r"(?<![0-9a-z])([0-9]{2})(?:x\1|px)\.[a-z]+$")
 _DRAWING = re.compile(r"\.svg$|^[^/]*//[^/]*+\D*\.gif$")
 _COUNTER = re.compile(r"\.gif\?(?:.*&)?(?:id|uid|pid|ref|url)=")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _PIXELS = re.compile(r"\s*+([0-9]{1,5})(?:px)?\s*+")
 _STYLED_SIDE = re.compile(r"(?<![\w-])(width|height) ?: ?([0-9]{1,5})(?:\.[0-9]{1,20})?px")
-_HIDDEN = re.compile(r"display ?: ?none|visibility ?: ?hidden")
 _BYLINE = re.compile(r"(?:by|von|par|por|di|door|av|af) ", re.IGNORECASE)
-
-
-def words(name: str) -> list[str]:
-    """Split a class or a file name, at changes of case too."""
-    return list(map(str.lower, _WORD.findall(name)))
 
 
 def file_name(url: str) -> str:
@@ -65,8 +60,8 @@ def _declared_sides(image: Element, url: str) -> list[int]:
 
 
 def is_furniture(image: Element, url: str) -> bool:
-    names = words(file_name(url))
-    is_hidden = "hidden" in image.attrib or _HIDDEN.search(image.get("style", "").lower())
+    names = name_words(file_name(url))
+    is_hidden = "hidden" in image.attrib or hides(image.get("style", "").lower())
     return bool(
         _has_wrong_size(_declared_sides(image, url))
         or not _NAMES.isdisjoint(names)

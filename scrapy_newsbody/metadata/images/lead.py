@@ -9,6 +9,7 @@ from scrapy_newsbody.metadata.images import furniture
 from scrapy_newsbody.metadata.images.choice import find_images
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.declarations import Declarations
+from scrapy_newsbody.page.names import name_words
 from scrapy_newsbody.page.site import Site
 from scrapy_newsbody.page.tags import name_set
 from scrapy_newsbody.page.urls import LONGEST_URL, absolute
@@ -48,7 +49,7 @@ def _candidates(extraction: Extraction, declared: Declarations) -> Iterator[tupl
 
 def _is_site_image(url: str, site: Site) -> bool:
     address, name = urlsplit(url), furniture.file_name(url).rpartition(".")[0]
-    words = furniture.words(name)
+    words = name_words(name)
     if _DESIGN_FOLDER.search(address.path) or _STAND_IN.match(name) or "logo" in words:
         return True
     if _DATE_OR_ID.search(address.path + address.query):

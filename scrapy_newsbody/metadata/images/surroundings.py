@@ -7,8 +7,7 @@ import numpy as np
 from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.metadata.images.captions import LARGEST_CAPTION
-from scrapy_newsbody.metadata.images.furniture import words
-from scrapy_newsbody.page import tags
+from scrapy_newsbody.page import names, tags
 from scrapy_newsbody.page.arrays import Ints, Mask, running_total
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.urls import resolve
@@ -22,12 +21,9 @@ TEASER_LINK_SHARE = 0.6
 SMALLEST_TEASER = 25
 
 _FOREIGN_TAGS = tags.tag_set("aside nav footer dialog address")
-_FOREIGN_NAMES = tags.name_set(
-    """ad ads adv advert advertisement advertising anzeige werbung sponsor sponsored promo
-    avatar gravatar author authors byline bio logo icon icons emoji smiley share sharing
-    related recommended recommend recirculation teaser newsletter signup subscribe
-    comment comments qrcode qr ewm erweima"""
-)
+# The story's own media have captions and credits, and may stand in a lightbox or a consent box.
+_FOREIGN_NAMES = names.CLUTTER - names.CAPTION - names.LEGAL - names.DIALOG
+_FOREIGN_NAMES |= tags.name_set("logo icon icons emoji smiley")
 _ENLARGES = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)\b|attachment", re.IGNORECASE)
 
 
@@ -102,8 +98,8 @@ class Surroundings:
 
 
 def _is_named_foreign(element: Element) -> bool:
-    names = words(f"{element.get('class', '')} {element.get('id', '')} {element.get('rel', '')}")
-    return not _FOREIGN_NAMES.isdisjoint(names)
+    name = f"{element.get('class', '')} {element.get('id', '')} {element.get('rel', '')}"
+    return not _FOREIGN_NAMES.isdisjoint(names.name_words(name))
 
 
 def _leads_away(element: Element, base: str) -> bool:
