@@ -65,7 +65,8 @@ class Surroundings:
         content = extraction.body
         blocks, document = content.blocks, content.blocks.document
         slots = document.opens[nodes]
-        is_article = content.verdicts == Verdict.KEPT
+        # A line that is all link may be a teaser's, even where the body keeps it.
+        is_article = (content.verdicts == Verdict.KEPT) & (blocks.plain_sizes > 0)
         if content is extraction.page and extraction.headline.block is not None:
             is_article[extraction.headline.block] = True
         # What is said of a node with some of the article in it says nothing of its images.
