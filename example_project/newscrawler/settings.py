@@ -18,7 +18,6 @@ REACTOR_THREADPOOL_MAXSIZE = 20
 
 # Keeps text as text in a spreadsheet.
 FEED_EXPORTERS = {"csv": "scrapy_newsbody.CsvExporter"}
-FEED_MODE = "append"  # what -o does
 FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "INFO"
 TELNETCONSOLE_ENABLED = False

@@ -2,16 +2,16 @@
 
 import os
 import signal
+from dataclasses import replace
 
 from scrapy import Request, Spider
 from scrapy.exceptions import DropItem
 from scrapy.exporters import JsonLinesItemExporter
 from scrapy.extensions.feedexport import FileFeedStorage
 from scrapy.spiders import SitemapSpider
-from scrapy.utils.defer import maybe_deferred_to_future
-from twisted.internet.task import deferLater
 
 import scrapy_newsbody
+from scrapy_newsbody.crawl.daily.firstpages import sleep
 
 SPIDER_MODULES = [__name__]
 ITEM_PIPELINES = {"scrapy_newsbody.NewsBodyPipeline": 300, f"{__name__}.Troubled": 400}
@@ -31,6 +31,18 @@ def trouble(name):
 class News(scrapy_newsbody.NewsSpider):
     def wants(self, url):
         return "/sport/" not in url
+
+
+class OwnStart(scrapy_newsbody.NewsSpider):
+    name = "own_start"
+
+    async def start(self):
+        yield Request(self.start_feed)
+
+
+class Unsure(scrapy_newsbody.Extractor):
+    def extract(self, *args, **kwargs):
+        return replace(super().extract(*args, **kwargs), confidence=0.1)
 
 
 class Links(Spider):
@@ -61,11 +73,9 @@ class Troubled:
     """Holds back and then refuses the items whose URLs ask for it."""
 
     async def process_item(self, item):
-        from twisted.internet import reactor
-
         for word, error in ("dropped", DropItem), ("raising", RuntimeError):
             if trouble("items") and word in item["url"]:
-                await maybe_deferred_to_future(deferLater(reactor, 1))
+                await sleep(1)
                 raise error(word)
         return item
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scrapy_newsbody.crawl.daily.copies import Text
 from scrapy_newsbody.metadata.fingerprint import fingerprint
 from tests.crawl import pages
+from tests.crawl.harness import ASYNCIO, NO_REACTOR, TWISTED
 from tests.daily.pages import feed, front, lines, split_story, story
 
 HOME = "http://a.test/"
@@ -16,6 +17,7 @@ DISCLAIMER = pages.paragraphs(2, 30)
 OTHER_FLASH = (
     "A night ferry will sail to the islands again from April, its owners said this morning."
 )
+PHRASE = " ".join(DISCLAIMER[0].split()[:4])
 FORM = (
     "An earthquake of magnitude {} struck off the northern coast at {} local time, the survey said."
     " It was {} kilometres deep, and {} kilometres from the nearest town. There were no reports of"
@@ -59,11 +61,12 @@ def test_copies(later, earlier):
         (STORY[:2], STORY),
         ([pages.FLASH, *DISCLAIMER], [OTHER_FLASH, *DISCLAIMER]),
         ([*DISCLAIMER, pages.FLASH], [*DISCLAIMER, OTHER_FLASH]),
+        ([*DISCLAIMER, pages.FLASH], [*DISCLAIMER, OTHER_FLASH.replace("again", PHRASE)]),
         ([pages.ZH_FLASH, CHINESE], ["老街夜市的八十个摊位本周起全面停用一次性餐具。", CHINESE]),
         ([FORM.format(4.1, "09:15", 12, 80)], [FORM.format(5.6, "22:40", 33, 45)]),
         ([pages.FLASH.replace("harbour", "northern")], [pages.FLASH]),
     ],
-    ids=["grown", "blog", "excerpt", "below", "above", "chinese", "form", "flash"],
+    ids=["grown", "blog", "excerpt", "below", "above", "phrase", "chinese", "form", "flash"],
 )
 def test_updates_and_other_stories(later, earlier):
     assert not is_copy(later, earlier)
@@ -114,11 +117,21 @@ def test_copies_are_marked_within_a_run_and_across_runs(workers, web, crawl):
     assert items[wire]["duplicate_of"] == first
 
 
-def test_a_copy_is_dropped_only_once_the_first_is_through(web, crawl):
+@pytest.mark.parametrize("reactor", [ASYNCIO, TWISTED, NO_REACTOR])
+def test_a_copy_is_dropped_only_once_the_first_is_through(reactor, web, crawl):
     for fate in "dropped", "raising", "story":
         first = f"{HOME}{fate}/1"
         story(web, first, links=[story(web, f"{HOME}print/{fate[0]}1", lines(first))])
     front(web, HOME, ["/dropped/1", "/raising/1", "/story/1"])
-    run = crawl("links", url=HOME, trouble="items", may_fail=True, NEWSBODY_DROP_DUPLICATES=True)
+    settings = {"NEWSBODY_DROP_DUPLICATES": True, "NEWSBODY_STORE": "news.db", **reactor}
+    run = crawl("links", url=HOME, trouble="items", may_fail=True, **settings)
+    assert "Saved 4 URLs" in run.log
     assert run.items.keys() == {f"{HOME}print/d1", f"{HOME}print/r1", f"{HOME}story/1"}
     assert "'newsbody/items/dropped_duplicate': 1," in run.log
+
+
+def test_unsure_bodies_are_not_compared(web, crawl):
+    urls = [story(web, f"{HOME}story/{n}", STORY) for n in range(2)]
+    front(web, HOME, urls)
+    unsure = {"NEWSBODY_EXTRACTOR": "tests.daily.project.Unsure"}
+    assert sorted(crawl("links", url=HOME, NEWSBODY_DROP_DUPLICATES=True, **unsure).items) == urls

@@ -33,7 +33,8 @@ def test_the_commands_and_recipes(web, tmp_path):
     story(web, f"{web.url}/3", lines(first))
     story(web, f"{web.url}/sport/4")
     listed = [f"{web.url}/{n}" for n in (1, 2, 3)]
-    (tmp_path / "sites.txt").write_text(put(web, f"{web.url}/map.txt", "\n".join(listed)))
+    sitemap = put(web, f"{web.url}/map.txt", "\n".join(listed))
+    (tmp_path / "sites.txt").write_text(sitemap.removeprefix("http://"))  # https is tried first.
 
     def crawl(*arguments):
         env = os.environ | {"SCRAPY_SETTINGS_MODULE": "newscrawler.settings"}
@@ -57,6 +58,6 @@ def test_the_commands_and_recipes(web, tmp_path):
     assert titles == [items[0]["title"], "'=1+1 港口大桥封闭"]
 
     (tmp_path / "spider.py").write_text(subclass)
-    put(web, f"{web.url}/map.txt", f"{first}\n{web.url}/sport/4")
+    put(web, sitemap, f"{first}\n{web.url}/sport/4")
     crawl("runspider", "spider.py", "-a", "sites=sites.txt", "-O", "own.json")
     assert json.loads((tmp_path / "own.json").read_text()) == [items[0] | {"desk": "world"}]

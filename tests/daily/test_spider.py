@@ -161,3 +161,9 @@ def test_bad_arguments_stop_the_crawl(arguments, message, crawl):
     run = crawl(may_fail=True, **arguments)
     assert run.process.returncode != 0
     assert message in run.log
+
+
+def test_a_subclass_may_make_its_own_start_requests(web, start):
+    own = story(web, "http://a.test/1")
+    url = feed(web, "http://a.test/rss", {own: None, "http://away.test/1": None})
+    assert start("own_start", start_feed=url).finish().fetched == [url, own]

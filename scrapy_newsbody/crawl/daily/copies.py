@@ -19,14 +19,15 @@ from scrapy_newsbody.page.arrays import Mask
 PASSAGE_WORDS = 8
 MATCH_WORDS = 4
 OPENING_WORDS = 15
+FLASH_WORDS = 30
 
 # What a copy may add: a credit, a caption, an invitation to subscribe.
 MOST_ADDED_WORDS = 35
 # Another site's template may add more: its own appeal, its author's biography.
 MOST_ADDED_ELSEWHERE = 120
 MOST_ADDED_SHARE_ELSEWHERE = 0.15
-# Within a site, the same amount replaced is a flash above or below the site's own disclaimer.
-MOST_REPLACED_ON_ONE_SITE = 13
+# On one site, more words replaced in one place may be a flash beside the site's disclaimer.
+MOST_REPLACED = 13
 MOST_EDITED_SHARE = 0.12
 MOST_NEW_SHARE = 0.25
 LEAST_KEPT_SHARE = 0.4
@@ -82,30 +83,33 @@ class _Difference:
         shingles = _shingles(sketch)
         is_own = ~_spread(np.isin(shingles, _shingles(other)), MATCH_WORDS)
         span = int(PASSAGE_WORDS * word_length)
-        own_in_span = np.convolve(is_own, np.ones(span, int), "valid")
-        in_passage = _spread(own_in_span == span, span)
+        in_passage = _spread(np.convolve(is_own, np.ones(span, int), "valid") == span, span)
+        # A stock phrase may break a flash into pieces that are too short for passages.
+        own_per_flash = np.convolve(is_own, np.ones(int(FLASH_WORDS * word_length), int))
+        opening = slice(int(OPENING_WORDS * word_length))
         is_edited = is_own & ~in_passage
         is_number = np.frombuffer(sketch, np.uint8) >= _IS_NUMBER
 
         self.words = len(sketch) / word_length
         self.passage_words = int(in_passage.sum()) / word_length
         self.edited_words = int(is_edited.sum()) / word_length
-        self.opens_with_passage = bool(in_passage[: int(OPENING_WORDS * word_length)].any())
+        self.most_in_one_place = int(own_per_flash.max()) / word_length
+        self.has_own_opening = bool(in_passage[opening].any() or is_own[opening].mean() > 0.5)
         self.numbers = int((is_number & ~in_passage).sum())
         self.edited_numbers = int((is_number & is_edited).sum())
 
 
 def _has_grown(new: _Difference, *, is_same_site: bool) -> bool:
     from_template = min(MOST_ADDED_ELSEWHERE, MOST_ADDED_SHARE_ELSEWHERE * new.words)
-    may_be_template = not is_same_site and not new.opens_with_passage
+    may_be_template = not is_same_site and not new.has_own_opening
     return new.passage_words > max(MOST_ADDED_WORDS, from_template if may_be_template else 0)
 
 
 def _tell_other_news(new: _Difference, old: _Difference, *, is_same_site: bool) -> bool:
     """Tell whether each text has something in place of the other's that no mere edit would be."""
-    if new.opens_with_passage and old.opens_with_passage:
+    if new.has_own_opening and old.has_own_opening:
         return True
-    if is_same_site and min(new.passage_words, old.passage_words) > MOST_REPLACED_ON_ONE_SITE:
+    if is_same_site and min(new.most_in_one_place, old.most_in_one_place) > MOST_REPLACED:
         return True
     if new.words < LEAST_WORDS_FOR_EDITS and new.edited_words and old.edited_words:
         return True

@@ -31,9 +31,9 @@ class FirstPages:
 
     async def wait_for(self, url: str) -> None:
         address, deadline = Address.of(url), monotonic() + LONGEST_WAIT
-        await _sleep(POLL_SECONDS)  # The later page's own callback may be about to ask for it.
+        await sleep(POLL_SECONDS)  # The later page's own callback may be about to ask for it.
         while address in self._requests and monotonic() < deadline:
-            await _sleep(POLL_SECONDS)
+            await sleep(POLL_SECONDS)
 
     def _note_request(self, request: Request) -> None:
         with suppress(ValueError):
@@ -45,7 +45,7 @@ class FirstPages:
                 self.note_arrival(request.url)
 
 
-async def _sleep(seconds: float) -> None:
+async def sleep(seconds: float) -> None:
     done = shared_future()
     call_later(seconds, done.set_result, None)
     await result_of(done)

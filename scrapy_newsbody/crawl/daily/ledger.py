@@ -26,6 +26,8 @@ from scrapy_newsbody.crawl.spider.sitelist import is_same_site
 from scrapy_newsbody.crawl.stats import Stat
 from scrapy_newsbody.story import Story
 
+LEAST_COMPARED_CONFIDENCE = 0.2
+
 
 class Unwanted(DropItem):
     """The item's story is a copy, or older than the spider's ``since``."""
@@ -99,7 +101,9 @@ class Ledger:
 
         if story.first_page and not self._story_that_holds(response.url):
             await self._first_pages.wait_for(story.first_page)
-        text = Text.of(story.body)
+        # A body that is likely wrong, such as a site's offer, may be that of many stories.
+        is_sure = story.confidence is None or story.confidence >= LEAST_COMPARED_CONFIDENCE
+        text = Text.of(story.body if is_sure else "")
         originals = await self._originals_of(response.url, text)
         self._first_pages.note_arrival(response.url)
         is_repeat = key_of(response.url) in map(key_of, originals)
@@ -170,7 +174,7 @@ class Ledger:
     def _note_scraped(self, response: object) -> None:
         if delivery := self._settle(response):
             self._remember(delivery.pages)
-            if delivery.text:
+            if delivery.text and delivery.text.parts:
                 self._store.add_original(delivery.url, delivery.text)
 
     def _note_error(self, response: object) -> None:

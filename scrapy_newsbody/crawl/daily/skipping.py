@@ -50,8 +50,8 @@ class Skipper:
         if self._store.listed_change(key_of(asked_for)) or not isinstance(response, HtmlResponse):
             return False
         is_named_so = is_listing_url(url)
-        is_unsure = (story.confidence or 1) < LEAST_STORY_CONFIDENCE and not story.paywalled
-        if not is_named_so and not is_unsure:
+        is_unsure = story.confidence is not None and story.confidence < LEAST_STORY_CONFIDENCE
+        if not is_named_so and (story.paywalled or not is_unsure):
             return False
         links = (link for link in NewLinks().of(response) if is_within(link, [domain_of(url)]))
         return (is_named_so and url.endswith("/")) or not all(map(is_listing_url, links))

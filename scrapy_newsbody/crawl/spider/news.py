@@ -1,7 +1,9 @@
 """The spider."""
 
+from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
+from math import inf
 from typing import Any, Self
 from urllib.parse import urljoin, urlsplit
 
@@ -9,6 +11,7 @@ from protego import Protego
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
+from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
 from scrapy_newsbody.crawl.sites.hosts import host_of
@@ -35,6 +38,8 @@ DATE_KEY = "newsbody_date"
 # A news sitemap holds the stories of two days. The hour lets since=2d count as that.
 NEWS_SITEMAP_SPAN = timedelta(days=2, hours=1)
 LONGEST_SILENCE = timedelta(days=90)
+# Most links may be filtered out or skipped, so more are queued than may be fetched.
+QUEUED_PER_FETCHED_LINK = 10
 
 
 class NewsSpider(Spider):
@@ -85,6 +90,7 @@ class NewsSpider(Spider):
         # A subclass may make start requests of its own.
         site = response.meta.setdefault(SITE_KEY, Site(response.url, is_listed=False))
         survey = response.meta.setdefault(SURVEY_KEY, Survey())
+        self._start_domains.add(site.domain)
         response.meta["depth"] = 0
         if story_list := read_list(response):
             yield from self._take_stories(site, survey, story_list, Lead(response.url))
@@ -112,7 +118,7 @@ class NewsSpider(Spider):
         return True
 
     def is_on_site(self, url: str) -> bool:
-        return is_within(url, self.allowed_domains)
+        return is_within(url, self.allowed_domains or self._start_domains)
 
     def cut_short(self, site: Site, limit: str) -> None:
         if site.name not in self._cut:
@@ -133,6 +139,8 @@ class NewsSpider(Spider):
         self.allowed_domains = domains_to_stay_on(self._sites, self._given_domains)
         self._new_links = NewLinks()
         self._cut: set[str] = set()
+        self._queued_links: Counter[str] = Counter()
+        self._start_domains: set[str] = set()
 
     def _robots_request(self, site: Site, survey: Survey) -> Request:
         """Ask for robots.txt first. For a bare domain, that also shows whether https works."""
@@ -151,7 +159,7 @@ class NewsSpider(Spider):
     def _robots_failed(self, failure: Failure) -> Iterator[Request]:
         site, survey = _unpack(failure)
         request = failure.request  # type: ignore[attr-defined]
-        has_answered = hasattr(failure.value, "response") or "redirect_urls" in request.meta
+        has_answered = isinstance(failure.value, HttpError) or "redirect_urls" in request.meta
         if site.is_scheme_guessed and not has_answered:
             yield self._robots_request(Site(site.url.replace("https:", "http:", 1)), survey)
         else:
@@ -246,8 +254,13 @@ class NewsSpider(Spider):
     def _follow(self, site: Site, urls: Iterable[str]) -> Iterator[Request]:
         # Another of the sites may have a feed, and then needs no links followed.
         domains = [site.domain, *self._given_domains]
+        most = QUEUED_PER_FETCHED_LINK * self.max_links
         for url in urls:
             if is_within(url, domains) and self.is_on_site(url) and self.wants(url):
+                self._queued_links[site.name] += 1
+                if site.is_listed and self._queued_links[site.name] > most:
+                    self.cut_short(site, "max_links")
+                    return
                 meta = {SITE_KEY: site, LIMIT_KEY: "max_links"}
                 yield Request(url, self.parse_page, meta=meta, priority=not is_listing_url(url))
 
@@ -272,13 +285,14 @@ def _unpack(failure: Failure) -> tuple[Site, Survey]:
 
 
 def _reason(failure: Failure) -> str:
-    response = getattr(failure.value, "response", None)
-    return f"status {response.status}" if response else failure.getErrorMessage()
+    if isinstance(failure.value, HttpError):
+        return f"status {failure.value.response.status}"
+    return failure.getErrorMessage()
 
 
 def _positive(name: str, value: Any) -> float:
     try:
-        if (number := float(value)) > 0:
+        if 0 < (number := float(value)) < inf:
             return number
     except ValueError:
         pass
