@@ -7,7 +7,7 @@ import numpy as np
 from scrapy_newsbody.extraction.finish.embedded.bodies import Method, read_body
 from scrapy_newsbody.extraction.finish.embedded.identity import LEAST_RELEVANCE, Identity
 from scrapy_newsbody.extraction.finish.embedded.shells import is_shell
-from scrapy_newsbody.extraction.finish.embedded.shown import SURE_SIGNS, Shown, shows_story
+from scrapy_newsbody.extraction.finish.embedded.shown import SURE_SIGNS, Shown
 from scrapy_newsbody.extraction.finish.embedded.sources import (
     Story,
     linked_stories,
@@ -29,9 +29,8 @@ def complete(extraction: Extraction, options: Options, method: Method | None = N
     *method* finds the body that a page shows. It cleans the HTML of an embedded story too.
     """
     extraction = apply_paywall(extraction)
-    if extraction.paywalled or shows_story(extraction):
+    if extraction.paywalled or (shown := Shown(extraction)).is_whole:
         return extraction
-    shown = Shown(extraction)
     if story := _best_story(shown):
         if story.is_paid:
             return apply_paywall(extraction, is_declared=True)
@@ -48,7 +47,7 @@ def _best_story(shown: Shown) -> Story | None:
     if shown.signs_of_story == SURE_SIGNS:
         stories += [*template_stories(shown.extraction), *state_stories(shown)]
     elif shown.signs_of_story:
-        stories += [one for one in state_stories(shown) if "datePublished" in one.entity]
+        stories += [story for story in state_stories(shown) if story.is_surely_news]
     best, best_weight = None, 0.0
     for story in stories:
         relevance = _relevance(story, shown.identity)

@@ -6,7 +6,7 @@ from html import escape
 
 import numpy as np
 
-from scrapy_newsbody.extraction.finish.embedded.identity import LONGEST_COMPARED
+from scrapy_newsbody.extraction.finish.embedded.identity import LONGEST_COMPARED, SURE_RELEVANCE
 from scrapy_newsbody.extraction.finish.embedded.shown import Shown
 from scrapy_newsbody.extraction.finish.embedded.sources import Story
 from scrapy_newsbody.extraction.finish.rules import exclude_lines
@@ -31,8 +31,6 @@ LEAST_ADDED_SHARE = 0.25
 SMALLEST_UNDECLARED = 250
 LEAST_PROSE_SHARE = 0.3
 LONGEST_LABEL = 120
-# What seems a whole story may be its key points, but only a surely relevant body shows that.
-SURE_RELEVANCE = 0.6
 COMPARED_BLOCKS, COMPARED_LETTERS = 200, 30
 
 
@@ -43,8 +41,9 @@ def read_body(
     html, blocks = story.html, blocks_of(story.html)
     text = _letters_of(blocks) if shown.opening else ""
     repeats = [letters(paragraph)[:COMPARED_LETTERS] in text for paragraph in shown.opening]
+    # What is shown may be key points or comments, but only a surely relevant body proves that.
     is_unrelated = not any(repeats) and (shown.identity.relevance(html) or 0) < SURE_RELEVANCE
-    if shown.seems_whole and is_unrelated:
+    if shown.is_longer_than_teaser and is_unrelated:
         return None
     if any(repeats) and not repeats[0]:  # a state often keeps the lead apart from the body
         lead = shown.opening[: repeats.index(True)]
@@ -60,7 +59,7 @@ def read_body(
     page = f"<title>{headline}</title><article><h1>{headline}</h1><div>{html}</div></article>"
     options = replace(options, content_selector=None, max_page_size=len(page))
     cleaned = method(Source(page), options)
-    is_vouched_for = story.is_declared or shown.is_declared_story
+    is_vouched_for = story.is_declared or story.is_dated or shown.is_declared_story
     if cleaned.drop_reason is DropReason.LISTING and not is_vouched_for:
         return None
     if cleaned.page.size < LEAST_KEPT_SHARE * body.size:
@@ -84,11 +83,17 @@ def _is_prose(blocks: Blocks) -> bool:
 
 
 def _says_more(body: Content, story: Story, shown: Shown) -> bool:
-    """Count the text that is neither on the page nor its description."""
+    """Count the text that is neither shown nor in the description."""
     extraction = shown.extraction
     if story.is_declared and not extraction.size:
         return body.size > 0
-    known = _letters_of(extraction.page.blocks) + letters(extraction.headline.declared.description)
+    page = extraction.page
+    # Text that the method left out is mostly clutter, unless the method missed the story.
+    if story.is_surely_news and not shown.seems_whole:
+        known = letters("".join(map(page.blocks.text, page.kept[:COMPARED_BLOCKS].tolist())))
+    else:
+        known = _letters_of(page.blocks)
+    known += letters(extraction.headline.declared.description)
     # A teaser may cut a paragraph short, so paragraphs are compared by their ends.
     added = sum(
         body.blocks.plain_sizes[block]

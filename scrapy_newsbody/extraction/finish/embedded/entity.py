@@ -24,7 +24,7 @@ _KEYS = {
     "description": "standfirst dek subheadlines subtitle description summary excerpt abstract",
     "datePublished": """datepublished firstpublishdate firstpublishedat firstpublished publishedat
         publisheddate publishdate publicationdate publishedtime publishtime published pubdate
-        pubtime postdate displaydate date createdat""",
+        pubtime newstime postdate displaydate date createdat""",
     "dateModified": "datemodified lastupdateddate updatedat modifiedat lastmodified modified",
     "author": "authors author by bylines publishedbylines byline authorname",
     "articleSection": "articlesection section category",
@@ -38,6 +38,8 @@ _PAID_FLAG = re.compile(
 )
 _PAID_TIERS = name_set("premium paid locked subscriber subscribers subscription only_paid")
 _TIER_KEYS = name_set("audience access accesslevel contentcode contenttier")
+_TIME_KEY = re.compile("date|time|publi|created|posted|issued")
+_CHANGE = re.compile("update|modif|expir|cache|server")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 # Seconds since 1970, for the years 2001 to 2096.
 _EARLIEST, _LATEST = 10**9, 4 * 10**9
@@ -55,7 +57,7 @@ class StoryRecord:
         anchor_ids = set(map(id, anchors))
         holders = [node for node in around if id(node) in anchor_ids or has_headline(node)]
         key = candidate.body.key.lower()
-        is_named = "body" in key or key == "content"
+        is_named = "body" in key or key.startswith("content")
         self.holds_body = is_named and any(map(has_headline, around[:_NEAR_LEVELS]))
         """Whether the body is named as one, and stands right beside the page's headline."""
         self._members: Object = {}
@@ -74,6 +76,12 @@ class StoryRecord:
             if key in _TIER_KEYS and plain(value).lower() in _PAID_TIERS:
                 return True
         return str(self._members.get("isaccessibleforfree")).lower() == "false"
+
+    @property
+    def is_dated(self) -> bool:
+        """Whether it has any time but that of a change, which the page of a section has too."""
+        keys = (key for key in self._members if _TIME_KEY.search(key) and not _CHANGE.search(key))
+        return any(_date(self._members[key]) for key in keys)
 
     def entity(self) -> Object:
         """Return the metadata under the keys of a JSON-LD article."""

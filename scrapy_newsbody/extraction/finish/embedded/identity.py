@@ -16,8 +16,10 @@ SHORTEST_SLUG = 5
 HEADLINE_SHARE = 0.4
 MOST_VARIANTS = 10
 FEWEST_TERMS = 3
+HEADLINE_ALONE_WEIGHT = 0.8
 LEAST_RELEVANCE = 0.3
 """Text with a smaller share of the page's terms is about something else."""
+SURE_RELEVANCE = 0.55
 LONGEST_COMPARED = 200_000
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af"
@@ -43,15 +45,14 @@ class Identity:
 
     @cached_property
     def headline(self) -> str:
-        title = self.titles[0] or self.titles[1]
-        return self.heading or self._declared.site.remove_from(title, expected=True)
+        return self.heading or self._stated_headline
 
     def relevance(self, text: str) -> float | None:
-        """Return the share of the headline's and description's terms in *text*, or None if few."""
-        if len(self._terms) < FEWEST_TERMS:
-            return None
+        """Return the largest share of a topic's terms in *text*, or None if the page has none."""
         text = text[:LONGEST_COMPARED].casefold()
-        return sum(term in text for term in self._terms) / len(self._terms)
+        found = {term for terms, _ in self._topics for term in terms if term in text}
+        shares = (weight * len(terms & found) / len(terms) for terms, weight in self._topics)
+        return max(shares, default=None)
 
     def names(self, text: str) -> bool:
         """Tell whether *text* is the page's headline, URL or slug."""
@@ -86,8 +87,17 @@ class Identity:
         return any(slug in url and _slug(url) == slug for slug in self.slugs)
 
     @cached_property
-    def _terms(self) -> set[str]:
-        return set(_TERM.findall(f"{self.headline} {self._declared.description}".casefold()))
+    def _stated_headline(self) -> str:
+        return self.titles[0] or self._declared.site.remove_from(self.titles[1], expected=True)
+
+    @cached_property
+    def _topics(self) -> list[tuple[set[str], float]]:
+        """A shell's heading may be a sidebar's, and its description the whole site's."""
+        description = _terms(self._declared.description)
+        topics = []
+        for terms in map(_terms, {self.heading, self._stated_headline} - {""} or {""}):
+            topics += [(terms | description, 1.0), (terms, HEADLINE_ALONE_WEIGHT)]
+        return [(terms, weight) for terms, weight in topics if len(terms) >= FEWEST_TERMS]
 
     @cached_property
     def _all_titles(self) -> str:
@@ -110,6 +120,10 @@ def strings_under(node: Object, words: frozenset[str]) -> list[str]:
             is_wrapper = isinstance(value, dict) and len(value) <= MOST_VARIANTS
             found += value.values() if is_wrapper else [value]
     return [text for text in found if isinstance(text, str) and 0 < len(text) <= LONGEST_VALUE]
+
+
+def _terms(text: str) -> set[str]:
+    return set(_TERM.findall(text.casefold()))
 
 
 def _is_in_title(text: str, title: str) -> bool:

@@ -3,11 +3,12 @@
 import re
 from functools import cached_property
 
-from scrapy_newsbody.extraction.finish.embedded.identity import LEAST_RELEVANCE, Identity
+from scrapy_newsbody.extraction.finish.embedded.identity import LEAST_RELEVANCE, SURE_RELEVANCE, Identity
 from scrapy_newsbody.extraction.record import SMALLEST_PARAGRAPH, Extraction
 from scrapy_newsbody.extraction.verdicts import DropReason
 from scrapy_newsbody.page.arrays import Ints
 from scrapy_newsbody.page.schema import SchemaKind
+from scrapy_newsbody.page.values import LONGEST_VALUE
 
 TEASER_PARAGRAPHS = 2
 # More than any teaser has: this many paragraphs, with few other blocks among them.
@@ -18,47 +19,73 @@ MOST_INTERRUPTIONS = 2
 NEAR_HEADLINE = 40
 LONG_STORY = 3000
 OPENING_BLOCKS = 8
+JUDGED_PARAGRAPHS = 8
+DESCRIBED_SHARE = 0.5
+"""A paragraph with this share of its words in the page's description is the story's."""
 LARGEST_EMPTY_PAGE = 1000
 SURE_SIGNS = 2
 
-# A long number, or words from a headline.
-_STORY_SLUG = re.compile(r"\d{5}|(?:[^-_]+[-_]){3}|[^\x00-\x7f]{8}")
-
-
-def shows_story(extraction: Extraction) -> bool:
-    """Tell most whole stories from their blocks' sizes alone, so that no script need be read."""
-    if extraction.size < STORY_SIZE:
-        return False
-    paragraphs = _paragraphs(extraction)
-    firsts, lasts = paragraphs[: 1 - STORY_PARAGRAPHS], paragraphs[STORY_PARAGRAPHS - 1 :]
-    starts = firsts[lasts - firsts < STORY_PARAGRAPHS + MOST_INTERRUPTIONS]
-    return len(starts) > 0 and (extraction.size >= LONG_STORY or _is_near(extraction, starts[0]))
+# A number, or several words. A section has a word or two.
+_STORY_URL = re.compile(r"\d|[-_]\w+[-_]|[^\x00-\x7f]{8}")
 
 
 class Shown:
-    """What a page shows, where that may be less than its story."""
+    """What a page shows of its story."""
 
     def __init__(self, extraction: Extraction) -> None:
         self.extraction = extraction
-        self.identity = Identity(extraction)
-        self._paragraphs = _paragraphs(extraction)
+        kept, headline = extraction.page.kept, extraction.headline.block
+        kept = kept[extraction.page.blocks.plain_sizes[kept] >= SMALLEST_PARAGRAPH]
+        self._paragraphs = kept if headline is None else kept[kept > headline]
+
+    @cached_property
+    def identity(self) -> Identity:
+        return Identity(self.extraction)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is surely more than a teaser, so that no script need be read."""
+        if not self._has_passage:
+            return False
+        if self.extraction.headline.in_description[self._paragraphs].max() >= DESCRIBED_SHARE:
+            return True
+        return self.relevance >= SURE_RELEVANCE
+
+    @cached_property
+    def relevance(self) -> float:
+        return self._relevance(self._texts(self._paragraphs[:JUDGED_PARAGRAPHS]))
+
+    @cached_property
+    def _has_passage(self) -> bool:
+        """Whether several paragraphs stand together. They may be comments, or a sidebar."""
+        size, paragraphs = self.extraction.size, self._paragraphs
+        firsts, lasts = paragraphs[: 1 - STORY_PARAGRAPHS], paragraphs[STORY_PARAGRAPHS - 1 :]
+        starts = firsts[lasts - firsts < STORY_PARAGRAPHS + MOST_INTERRUPTIONS]
+        if size < STORY_SIZE or not len(starts):
+            return False
+        return size >= LONG_STORY or self._is_near(starts[0])
 
     @cached_property
     def opening(self) -> list[str]:
         """The paragraphs that follow the headline, if they are about what it says."""
-        extraction, paragraphs = self.extraction, self._paragraphs
-        if not extraction.size or not len(paragraphs) or not _is_near(extraction, paragraphs[0]):
+        paragraphs = self._paragraphs
+        if not self.extraction.size or not len(paragraphs) or not self._is_near(paragraphs[0]):
             return []
-        first = paragraphs[paragraphs < paragraphs[0] + OPENING_BLOCKS]
-        opening = list(map(extraction.page.blocks.text, first.tolist()))
-        relevance = self.identity.relevance(" ".join(opening))
-        return opening if relevance is None or relevance >= LEAST_RELEVANCE else []
+        opening = self._texts(paragraphs[paragraphs < paragraphs[0] + OPENING_BLOCKS])
+        return opening if self._relevance(opening) >= LEAST_RELEVANCE else []
+
+    @property
+    def is_longer_than_teaser(self) -> bool:
+        is_long = len(self._paragraphs) > OPENING_BLOCKS or self.extraction.size >= LONG_STORY
+        if self._has_passage or len(self.opening) > TEASER_PARAGRAPHS:
+            return True
+        return bool(self.opening) and is_long
 
     @property
     def seems_whole(self) -> bool:
-        """Whether it is likelier a short story than a teaser."""
-        is_long = len(self._paragraphs) > OPENING_BLOCKS or self.extraction.size >= LONG_STORY
-        return len(self.opening) > TEASER_PARAGRAPHS or (bool(self.opening) and is_long)
+        """Whether it is likelier a short story than a teaser, or than other text."""
+        is_story = bool(self.opening) and self.relevance >= SURE_RELEVANCE
+        return is_story and self.is_longer_than_teaser
 
     @cached_property
     def is_declared_story(self) -> bool:
@@ -76,23 +103,20 @@ class Shown:
         if self.opening or self.is_declared_story:
             return SURE_SIGNS
         claims = self.extraction.headline.declared.claims
-        if claims.linked_listing and not claims.og_article:
-            return 0
         if self.extraction.page.blocks.sizes.sum() <= LARGEST_EMPTY_PAGE:
-            return SURE_SIGNS
-        is_listing = self.extraction.drop_reason is DropReason.LISTING
-        has_slug = any(map(_STORY_SLUG.search, self.identity.slugs))
-        return min(claims.og_article + has_slug + (not is_listing), SURE_SIGNS)
+            return SURE_SIGNS - claims.linked_listing
+        is_listing = claims.linked_listing or self.extraction.drop_reason is DropReason.LISTING
+        url = self.extraction.url
+        has_story_url = url is None or _STORY_URL.search(url.split("/", 3)[-1][:LONGEST_VALUE])
+        return min(claims.og_article + bool(has_story_url) + (not is_listing), SURE_SIGNS)
 
+    def _texts(self, blocks: Ints) -> list[str]:
+        return list(map(self.extraction.page.blocks.text, blocks.tolist()))
 
-def _paragraphs(extraction: Extraction) -> Ints:
-    """Return the kept blocks that are prose, from the headline on."""
-    kept = extraction.page.kept
-    kept = kept[extraction.page.blocks.plain_sizes[kept] >= SMALLEST_PARAGRAPH]
-    headline = extraction.headline.block
-    return kept if headline is None else kept[kept > headline]
+    def _relevance(self, texts: list[str]) -> float:
+        relevance = self.identity.relevance(" ".join(texts))
+        return 1 if relevance is None else relevance
 
-
-def _is_near(extraction: Extraction, block: int) -> bool:
-    headline = extraction.headline.block
-    return headline is None or block - headline <= NEAR_HEADLINE
+    def _is_near(self, block: int) -> bool:
+        headline = self.extraction.headline.block
+        return headline is None or block - headline <= NEAR_HEADLINE

@@ -24,6 +24,7 @@ from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.tags import IDS
 
 SMALLEST_STATE = 200
+LONGEST_INTRODUCTION = 1000
 FEWEST_TEMPLATE_PARAGRAPHS = 3
 _HAS_BODY = re.compile("articleBody")
 # The attributes in which Inertia, Astro and React's server renderers give a component its data.
@@ -43,8 +44,14 @@ class Story:
     """Its prose, less what speaks against its being the page's."""
     is_declared: bool = False
     """Whether the page says that this is its body."""
+    is_dated: bool = False
     is_paid: bool = False
     entity: Object = field(default_factory=dict)
+
+    @property
+    def is_surely_news(self) -> bool:
+        """Tell it from the text with which a section or a shop introduces itself."""
+        return self.is_dated or (self.is_declared and self.weight >= LONGEST_INTRODUCTION)
 
 
 def linked_stories(shown: Shown) -> Iterator[Story]:
@@ -118,6 +125,7 @@ def state_stories(shown: Shown) -> Iterator[Story]:
             html=writer.write(candidate.body.value),
             weight=candidate.weight,
             is_declared=record.holds_body,
+            is_dated=record.is_dated,
             is_paid=record.is_paid,
             entity=record.entity(),
         )
