@@ -66,7 +66,13 @@ def test_a_page_names_only_real_components(page):
         assert load_object(path)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(PAGES[page], "python")])
+# The recipes of the daily crawl need its feed, and tests/daily runs them on one.
+WITH_EXAMPLES = [
+    page for page in PAGES if blocks(PAGES[page], "python") and page != "docs/daily.md"
+]
+
+
+@pytest.mark.parametrize("page", WITH_EXAMPLES)
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
     """A page's examples run in order, in one namespace and an empty folder."""
     monkeypatch.chdir(tmp_path)

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.crawl.harness import wait_until
-from tests.daily.pages import FEED_LINK, feed, front, put, sitemap, story
+from tests.daily.pages import FEED_LINK, feed, front, lines, put, sitemap, split_story, story
 
 
 def ago(days):
@@ -12,8 +12,8 @@ def ago(days):
 
 @pytest.fixture
 def sites(tmp_path):
-    def sites(*lines):
-        (tmp_path / "sites.txt").write_text("\n".join(lines), "utf-8-sig")
+    def sites(*rows):
+        (tmp_path / "sites.txt").write_text("\n".join(rows), "utf-8-sig")
         return "sites.txt"
 
     return sites
@@ -61,8 +61,8 @@ def test_it_finds_each_sites_lists_and_follows_links_only_without_them(web, site
     sitemap(web, "http://deep.test/4", listed("http://deep.test/story/1") | {unwanted[-1]: None})
 
     hosts = "news feed plain gone dead quiet fronts deep".split()
-    lines = [f"{host}.test" for host in hosts]
-    run = crawl(sites=sites("# Ours", *lines, "", "not a site"), since="2d", ROBOTSTXT_OBEY=True)
+    rows = [f"{host}.test" for host in hosts]
+    run = crawl(sites=sites("# Ours", *rows, "", "not a site"), since="2d", ROBOTSTXT_OBEY=True)
     assert sorted(run.items) == sorted(wanted)
     assert not set(unwanted) & set(run.fetched)
     assert sorted(run.warnings) == [
@@ -135,6 +135,7 @@ def test_endless_sites_are_cut_short(web, sites, crawl):
         sitemap(web, f"http://lists.test/{n}", {f"/{n + 1}": None}, tag="sitemap")
     feed(web, "http://many.test/rss", {f"/story/{n}": None for n in range(30)})
     wanted = story(web, "http://links.test/story/1")
+    split = split_story(web, "http://split.test/harbour-report-100.html")
     starts = sites("http://links.test/", "http://lists.test/0", "http://many.test/rss")
     run = crawl(sites=starts, max_links=5, max_lists=6, max_stories=7)
     counts = [
@@ -143,6 +144,9 @@ def test_endless_sites_are_cut_short(web, sites, crawl):
     assert counts == [2 + 5, 2 + 6, 2 + 7]  # after robots.txt and the start page
     assert wanted in run.items
     assert "'newsbody/spider/sites_cut_short': 3," in run.log
+
+    run = crawl(sites=sites(feed(web, "http://split.test/rss", {split[0]: None})), max_stories=1)
+    assert run.items[split[0]]["body"].endswith(lines(split[-1])[-1])
 
     run = crawl(sites=sites("http://many.test/rss"), max_minutes=1e-9)
     assert len(run.fetched) == 2

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self, cast
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
+from scrapy.http.request import NO_CALLBACK
 
 from scrapy_newsbody.crawl.spider.sitelist import SITE_KEY
 
@@ -60,7 +61,9 @@ class SiteLimits:
         # Scrapy's own check passes whatever has dont_filter, and so a list's redirect.
         if not request.meta.get("allow_offsite") and not spider.is_on_site(request.url):
             raise OffSite(request.url)
-        if site.is_listed and (limit := request.meta.get(LIMIT_KEY)):
+        # The pipeline fetches a story's further pages with no callback, and no story is to be cut.
+        is_limited = site.is_listed and request.callback is not NO_CALLBACK
+        if is_limited and (limit := request.meta.get(LIMIT_KEY)):
             usage = self._usage[site.name]
             usage.requests[limit] += 1
             is_overdue = usage.seconds > spider.max_minutes * 60
