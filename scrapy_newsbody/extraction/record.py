@@ -12,9 +12,7 @@ from scrapy_newsbody.extraction.verdicts import DropReason, Verdict
 from scrapy_newsbody.page.arrays import Ints
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.source import Element
-
-SMALLEST_PARAGRAPH = 50
-"""A smaller block may be a label, a date or a button."""
+from scrapy_newsbody.page.xpath import common_ancestor
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,15 @@ class Content:
     def size(self) -> int:
         """The kept characters outside links, weighted by script."""
         return round(float(self.blocks.plain_sizes[self.kept].sum()))
+
+    @property
+    def element(self) -> Element:
+        """The smallest element that holds the kept blocks."""
+        document = self.blocks.document
+        if document.is_streamed and len(self.kept):
+            holders = document.holders[self.blocks.starts[self.kept]]
+            return common_ancestor(document.elements[node] for node in holders.tolist())
+        return document.elements[self.node]
 
     @cached_property
     def node(self) -> int:

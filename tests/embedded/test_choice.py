@@ -110,3 +110,18 @@ NO_SHELLS = {
 @pytest.mark.parametrize("html", NO_SHELLS.values(), ids=NO_SHELLS)
 def test_other_pages_need_none(html):
     assert extract(html, URL).drop_reason != "needs_browser"
+
+
+def test_other_text_in_the_storys_place_does_not_hide_it():
+    remarks = [f"{text} That makes {n} of us." for n in range(4) for text in OTHER]
+    assert extract(page(paragraphs(remarks), head=assigned(STORY)), URL).body == BODY
+
+
+@pytest.mark.parametrize(("members", "is_story"), [({"pubTime": 1714716000}, True), ({}, False)])
+def test_a_page_of_links_gets_only_a_dated_story(members, is_story):
+    teasers = "".join(
+        f'<h3><a href="/{n}">Story {n}</a></h3><p>{OTHER[n % 3]}</p>' for n in range(20)
+    )
+    listed = linked({"@type": "ItemList"})
+    article = read(listed + assigned({"title": TITLE, "text": BODY} | members), shown=teasers)
+    assert (article.body == BODY) == is_story

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from scrapy_newsbody import extract
+from scrapy_newsbody import Options, extract
 from tests.embedded.pages import BODY, STORY, URL, assigned, linked, read
 from tests.extraction.pages import (
     OTHER,
@@ -132,3 +132,10 @@ def test_a_free_page(html):
     article = extract(html, URL)
     assert not article.paywalled
     assert BODY in article.body
+
+
+def test_a_content_selector_keeps_its_body():
+    html = page(TEASER + OFFER)
+    article = extract(html, URL, Options(content_selector=".text"))
+    assert article.paywalled
+    assert "Subscribe" in article.body

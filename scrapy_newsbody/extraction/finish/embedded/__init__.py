@@ -23,7 +23,7 @@ from scrapy_newsbody.options import Options
 LEAST_CONFIDENCE, MOST_CONFIDENCE = 0.5, 0.95
 
 
-def complete(extraction: Extraction, options: Options, method: Method | None = None) -> Extraction:
+def complete(extraction: Extraction, options: Options, method: Method) -> Extraction:
     """Give a page that shows no whole story the one that it holds, unless a paywall forbids it.
 
     *method* finds the body that a page shows. It cleans the HTML of an embedded story too.

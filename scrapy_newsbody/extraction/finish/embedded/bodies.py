@@ -34,9 +34,7 @@ LONGEST_LABEL = 120
 COMPARED_BLOCKS, COMPARED_LETTERS = 200, 30
 
 
-def read_body(
-    story: Story, shown: Shown, options: Options, method: Method | None
-) -> Content | None:
+def read_body(story: Story, shown: Shown, options: Options, method: Method) -> Content | None:
     """Return the body of a *story*, or None if the page is better left as it is."""
     html, blocks = story.html, blocks_of(story.html)
     text = _letters_of(blocks) if shown.opening else ""
@@ -50,9 +48,9 @@ def read_body(
         html = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in lead) + html
         blocks = blocks_of(html)
     body = _uncleaned(blocks, shown, options)
-    if not _says_more(body, story, shown) or not (story.is_declared or _is_prose(blocks)):
+    if not _says_more(body, story, shown) or not (story.is_declared or _is_prose(body)):
         return None
-    if method is None or len(html) > LARGEST_CLEANED:
+    if len(html) > LARGEST_CLEANED:
         return body
 
     headline = escape(shown.identity.headline)
@@ -76,9 +74,9 @@ def _uncleaned(blocks: Blocks, shown: Shown, options: Options) -> Content:
     return Content(blocks, exclude_lines(blocks, verdicts, options.exclude_lines))
 
 
-def _is_prose(blocks: Blocks) -> bool:
-    sizes = blocks.plain_sizes
-    is_prose = blocks.is_sentence | (sizes > LONGEST_LABEL)
+def _is_prose(body: Content) -> bool:
+    sizes = body.blocks.plain_sizes[body.kept]
+    is_prose = body.blocks.is_sentence[body.kept] | (sizes > LONGEST_LABEL)
     return bool(sizes[is_prose].sum() >= LEAST_PROSE_SHARE * sizes.sum())
 
 

@@ -5,7 +5,7 @@ Nuxt 3 and SvelteKit write it with devalue, and React Router with turbo-stream.
 
 from typing import Any
 
-from scrapy_newsbody.extraction.finish.embedded.values import MOST_VALUES
+from scrapy_newsbody.extraction.finish.embedded.values import MOST_WALKED
 
 
 def is_flattened(value: Any) -> bool:
@@ -20,7 +20,7 @@ def is_flattened(value: Any) -> bool:
 
 def unflatten(members: list[Any]) -> Any:
     """Return the root. Members are linked in place, so cycles and depth cost nothing."""
-    members = members[:MOST_VALUES]
+    members = members[:MOST_WALKED]
     for index in reversed(range(len(members))):  # what is wrapped comes after its wrapper
         match members[index]:
             case ["Date", str(date)]:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from scrapy_newsbody.extraction.finish.embedded.values import MOST_VALUES, entries
+from scrapy_newsbody.extraction.finish.embedded.values import MOST_WALKED, entries
 
 MOST_ROWS = 20_000
 
@@ -22,7 +22,7 @@ def read_flight(stream: str) -> list[Any]:
     rows = _split(stream.encode(errors="replace"))
     containers: list[Any] = [rows]
     references = []
-    for container in islice(containers, MOST_VALUES):  # grows as it is read
+    for container in islice(containers, MOST_WALKED):  # grows as it is read
         for key, value in entries(container):
             match value:
                 case ["$", tag, _, dict(props), *_]:

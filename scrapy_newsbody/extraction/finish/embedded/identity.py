@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from scrapy_newsbody.extraction.finish.embedded.values import Object, words_of
 from scrapy_newsbody.extraction.record import Extraction
-from scrapy_newsbody.page.values import LONGEST_VALUE, letters, plain
+from scrapy_newsbody.page.values import CJK, LONGEST_VALUE, letters, plain
 
 # In bytes of UTF-8. A shorter title is a section's name, and a shorter slug is a small number.
 SHORTEST_HEADLINE = 12
@@ -22,7 +22,7 @@ LEAST_RELEVANCE = 0.3
 SURE_RELEVANCE = 0.55
 LONGEST_COMPARED = 200_000
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af"
+_UNSPACED = f"{CJK}\u0e00-\u0e7f"  # and Thai
 # The start of a longer word, which its inflections share, or a pair of ideographs or syllables.
 _TERM = re.compile(rf"(?=([{_UNSPACED}]{{2}}|\b[^\W{_UNSPACED}]{{4,6}}))")
 _TITLE_WORDS = frozenset({"title", "headline", "headlines", "heading", "hed"})
@@ -83,7 +83,7 @@ class Identity:
         return bool(self.heading and titles) and not any(map(self.is_headline, titles))
 
     def _is_here(self, url: str) -> bool:
-        url = unquote(url).lower()
+        url = (unquote(url) if "%" in url else url).lower()
         return any(slug in url and _slug(url) == slug for slug in self.slugs)
 
     @cached_property

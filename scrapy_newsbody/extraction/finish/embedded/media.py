@@ -7,8 +7,7 @@ from scrapy_newsbody.extraction.finish.embedded.strings import string_html
 from scrapy_newsbody.extraction.finish.embedded.values import (
     Object,
     find_string,
-    type_names,
-    words_of,
+    type_words,
 )
 from scrapy_newsbody.page.tags import name_set
 
@@ -26,7 +25,7 @@ _TEXT = re.compile(r"\S+\s|[^\x00-\x7f]")
 
 def media_html(node: Object) -> str | None:
     """Return a picture or an embed as HTML, or None for any other node."""
-    words = frozenset[str]().union(*map(words_of, type_names(node)))
+    words = type_words(node)
     if not words.isdisjoint(_PICTURES) and "text" not in words:
         source, alt = find_string(node, _SOURCES, _URL), find_string(node, _ALTS)
         image = f'<img src="{escape(source)}" alt="{escape(alt)}">' if source else ""

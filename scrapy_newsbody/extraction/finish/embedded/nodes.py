@@ -18,7 +18,7 @@ from scrapy_newsbody.extraction.finish.embedded.values import (
     Object,
     find_string,
     type_names,
-    words_of,
+    type_words,
 )
 from scrapy_newsbody.page.tags import name_set
 
@@ -146,10 +146,10 @@ def _tag_of(node: Object) -> str | None:
     names = type_names(node)
     if tag := next((name for name in map(str.lower, names) if name in _TAGS), None):
         return tag
-    words = frozenset[str]().union(*map(words_of, names))
+    words = type_words(node)
     tag = next((tag for wanted, tag in _TYPES if wanted <= words), None)
     if tag == "h2":
-        levels = [str(node.get("level")), *words]
+        levels = [str(node.get("level")), *(name[-1] for name in names)]
         return next((f"h{level}" for level in levels if f"h{level}" in _HEADINGS), tag)
     # Under other keys, the list in a "paragraph" is one of paragraphs.
     has_spans = isinstance(node.get("children") or node.get("content"), list)

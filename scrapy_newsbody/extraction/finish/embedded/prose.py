@@ -6,11 +6,12 @@ from typing import Any
 
 from scrapy_newsbody.extraction.finish.embedded.values import (
     MOST_DEPTH,
-    MOST_VALUES,
+    MOST_WALKED,
     Object,
     type_names,
     words_of,
 )
+from scrapy_newsbody.page import names
 from scrapy_newsbody.page.tags import name_set
 
 SHORTEST_PROSE = 25
@@ -24,12 +25,10 @@ CONTENT_WORDS = name_set(
     """content contents children child text html body value data props model blocks items nodes
     elements components paragraph paragraphs rendered fields attributes properties rows cells"""
 )
-_FURNITURE_WORDS = name_set(
-    """related recommended recommendations recirc teaser teasers promo promos ad ads advert
-    advertisement advertising newsletter newsletters comments comment footer nav navigation menu
-    menus consent cookie cookies privacy translations bio biography author authors byline paywall
-    css styles class srcset sizes breadcrumb breadcrumbs trending popular sidebar interstitial
-    taxonomy keywords playlist playlists"""
+_FURNITURE_WORDS = (names.CLUTTER - names.CAPTION) | name_set(
+    """recommendations recirc teasers promos newsletters nav navigation menu menus translations
+    biography paywall css styles class srcset sizes breadcrumbs sidebar interstitial taxonomy
+    keywords playlist playlists"""
 )
 _NEVER_CONTENT = name_set("script style noscript svg button meta form select head aside")
 _MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL)
@@ -57,7 +56,7 @@ class Prose:
         self._sizes: dict[int, float] = {}
         self._contents: dict[int, str | None] = {}
         self._excluded: dict[int, bool] = {}
-        self._room = MOST_VALUES
+        self._room = MOST_WALKED
 
     def size(self, value: Any, depth: int = 0) -> float:
         """A list has the prose of all its items, and an object that of its content alone."""

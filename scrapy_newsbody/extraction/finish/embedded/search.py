@@ -10,7 +10,6 @@ from scrapy_newsbody.extraction.finish.embedded.identity import Identity
 from scrapy_newsbody.extraction.finish.embedded.shown import Shown
 from scrapy_newsbody.page.values import letters
 
-SEARCHED_PARAGRAPHS = 3
 PASSAGE_LENGTH = 5000
 MOST_OCCURRENCES = 3
 MOST_PASSAGES = 12
@@ -33,8 +32,8 @@ def marks_of(identity: Identity) -> set[str]:
 
 def goes_on(shown: Shown, scripts: Collection[str]) -> bool:
     """Tell whether, in some script, the opening is followed by sentences that the page lacks."""
-    last = reversed(shown.opening[-SEARCHED_PARAGRAPHS:])
-    spellings = [spelling for paragraph in last for spelling in _spellings(paragraph)]
+    paragraphs = shown.opening[1:] or shown.opening  # the first is often the summary too
+    spellings = [spelling for text in reversed(paragraphs) for spelling in _spellings(text)]
     passages = list(islice(_passages(scripts, spellings), MOST_PASSAGES))
     if not passages:
         return False

@@ -2,8 +2,9 @@
 
 import re
 
-from scrapy_newsbody.extraction.record import SMALLEST_PARAGRAPH, Extraction
+from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.extraction.verdicts import DropReason
+from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.page.document import Document
 from scrapy_newsbody.page.tags import IDS
 from scrapy_newsbody.page.values import text_of
@@ -51,7 +52,7 @@ def is_shell(extraction: Extraction) -> bool:
     body = " ".join(map(blocks.text, extraction.page.kept.tolist()))
     is_placeholder = bool(_ASKS_FOR_SCRIPTS.search(body) or _LOADING.search(body))
     # Text under a headline is a story, however short, and whatever else the page needs scripts for.
-    has_story = extraction.size >= SMALLEST_PARAGRAPH
+    has_story = extraction.size >= PROSE_SIZE
     if has_story and has_headline and not is_placeholder:
         return False
     if _ASKS_FOR_SCRIPTS.search(f"{shown} {notes}"):

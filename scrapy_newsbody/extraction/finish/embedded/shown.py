@@ -3,17 +3,23 @@
 import re
 from functools import cached_property
 
-from scrapy_newsbody.extraction.finish.embedded.identity import LEAST_RELEVANCE, SURE_RELEVANCE, Identity
-from scrapy_newsbody.extraction.record import SMALLEST_PARAGRAPH, Extraction
+from scrapy_newsbody.extraction.finish.embedded.identity import (
+    LEAST_RELEVANCE,
+    SURE_RELEVANCE,
+    Identity,
+)
+from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.extraction.verdicts import DropReason
 from scrapy_newsbody.page.arrays import Ints
+from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.page.schema import SchemaKind
 from scrapy_newsbody.page.values import LONGEST_VALUE
 
 TEASER_PARAGRAPHS = 2
-# More than any teaser has: this many paragraphs, with few other blocks among them.
+LARGEST_TEASER = 1000
+"""With its standfirst and key points, a teaser may have as many paragraphs as a story."""
+# A passage has this many paragraphs, with few other blocks among them.
 STORY_PARAGRAPHS = 4
-STORY_SIZE = 400
 MOST_INTERRUPTIONS = 2
 # A story starts within this many blocks of its headline, unless it is longer than any sidebar.
 NEAR_HEADLINE = 40
@@ -35,7 +41,7 @@ class Shown:
     def __init__(self, extraction: Extraction) -> None:
         self.extraction = extraction
         kept, headline = extraction.page.kept, extraction.headline.block
-        kept = kept[extraction.page.blocks.plain_sizes[kept] >= SMALLEST_PARAGRAPH]
+        kept = kept[extraction.page.blocks.plain_sizes[kept] >= PROSE_SIZE]
         self._paragraphs = kept if headline is None else kept[kept > headline]
 
     @cached_property
@@ -45,7 +51,7 @@ class Shown:
     @property
     def is_whole(self) -> bool:
         """Whether it is surely more than a teaser, so that no script need be read."""
-        if not self._has_passage:
+        if self.extraction.size < LARGEST_TEASER or not self._has_passage:
             return False
         if self.extraction.headline.in_description[self._paragraphs].max() >= DESCRIBED_SHARE:
             return True
@@ -61,7 +67,7 @@ class Shown:
         size, paragraphs = self.extraction.size, self._paragraphs
         firsts, lasts = paragraphs[: 1 - STORY_PARAGRAPHS], paragraphs[STORY_PARAGRAPHS - 1 :]
         starts = firsts[lasts - firsts < STORY_PARAGRAPHS + MOST_INTERRUPTIONS]
-        if size < STORY_SIZE or not len(starts):
+        if not len(starts):
             return False
         return size >= LONG_STORY or self._is_near(starts[0])
 

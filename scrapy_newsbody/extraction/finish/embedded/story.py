@@ -21,18 +21,22 @@ from scrapy_newsbody.extraction.finish.embedded.values import (
     MOST_DEPTH,
     Object,
     entries,
-    type_names,
+    type_words,
     words_of,
 )
 from scrapy_newsbody.extraction.finish.embedded.walk import Place, walk_strings
+from scrapy_newsbody.page.characters import PROSE_SIZE
 
 SMALLEST_BODY = 150
+FEWEST_PARAGRAPHS = 3
 MOST_ANCHORS = 100
 MOST_SEARCHED = 50_000
 MOST_CANDIDATES = 6
 CLIMB_WEIGHT = 0.75
 """What a body's prose counts for, with each level climbed."""
 MOST_WEIGHED_LEVELS = 4
+SURE_WEIGHT = 1500
+"""No summary weighs this much, so the climb can stop."""
 
 _BODY_WORDS = CONTENT_WORDS | {"story", "article", "modules", "sections", "entries", "posts"}
 _PARTS_OF_BODIES = frozenset({"list", "ul", "ol", "table", "quote", "blockquote"})
@@ -45,7 +49,7 @@ class Candidate(NamedTuple):
 
 
 def find_candidates(state: Object, identity: Identity, prose: Prose) -> list[Candidate]:
-    """Return them with the likeliest first."""
+    """Return the likeliest bodies first."""
 
     def is_own(place: Place) -> bool:
         return not (isinstance(place.value, dict) and identity.is_other_story(place.value))
@@ -55,7 +59,7 @@ def find_candidates(state: Object, identity: Identity, prose: Prose) -> list[Can
         if len(found) < MOST_ANCHORS and identity.names(text):
             found[id(place)] = place
     anchors = list(filter(is_own, found.values()))
-    candidates = []
+    candidates: list[Candidate] = []
     seen: set[int] = set()
     scopes = anchors
     for climbed in range(MOST_DEPTH):
@@ -66,6 +70,8 @@ def find_candidates(state: Object, identity: Identity, prose: Prose) -> list[Can
                 if _BODY_WORDS.isdisjoint(words_of(body.key)):
                     weight *= UNKNOWN_KEY_WEIGHT
                 candidates.append(Candidate(weight, body, anchors))
+        if climbed and any(candidate.weight >= SURE_WEIGHT for candidate in candidates):
+            break
         parents = {id(scope.parent): scope.parent for scope in scopes if scope.parent}
         scopes = list(filter(is_own, parents.values()))
     return nlargest(MOST_CANDIDATES, candidates, key=lambda candidate: candidate.weight)
@@ -93,7 +99,7 @@ def _bodies(scope: Place, prose: Prose, seen: set[int]) -> Iterator[Place]:
 
 
 def _may_hold_body(value: Any) -> bool:
-    if isinstance(value, str):
+    if isinstance(value, str):  # a character may have three bytes
         return len(value) >= SMALLEST_BODY // 3
     return bool(value) and isinstance(value, dict | list)
 
@@ -107,7 +113,7 @@ def _is_body(items: list[Any], prose: Prose) -> bool:
         return True
     shape, paragraphs = _shape(largest, prose)
     others = (item for item in items if item is not largest and prose.size(item))
-    return paragraphs < 3 or any(_shape(item, prose)[0] == shape for item in others)
+    return paragraphs < FEWEST_PARAGRAPHS or any(_shape(item, prose)[0] == shape for item in others)
 
 
 def _shape(value: Any, prose: Prose) -> tuple[list[str], int]:
@@ -115,14 +121,11 @@ def _shape(value: Any, prose: Prose) -> tuple[list[str], int]:
     keys, paragraphs = [], 1
     for _ in range(MOST_DEPTH):
         if isinstance(value, list) and value:
-            paragraphs = max(
-                paragraphs, sum(prose.size(item) >= SMALLEST_BODY / 2 for item in value)
-            )
+            sizes = map(prose.size, value)
+            paragraphs = max(paragraphs, sum(size >= PROSE_SIZE for size in sizes))
             value = max(value, key=prose.size)
         elif isinstance(value, dict) and (key := prose.content_key(value)):
-            if paragraphs == 1 and any(
-                words_of(name) & _PARTS_OF_BODIES for name in type_names(value)
-            ):
+            if paragraphs == 1 and type_words(value) & _PARTS_OF_BODIES:
                 break
             keys.append(key)
             value = value[key]

@@ -6,14 +6,15 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, TypeAlias
 
+from scrapy_newsbody.page.names import name_words
+
 Object: TypeAlias = dict[str, Any]
 Container: TypeAlias = Object | list[Any]
 
-MOST_VALUES = 300_000
+MOST_WALKED = 300_000
 """The most values that any pass over a page's state reads."""
 MOST_DEPTH = 200
 
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d")
 _LONGEST_NAME = 80
 _MOST_SEARCHED = 100
 _LONGEST_FOUND = 5000
@@ -37,7 +38,11 @@ def words_of(name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def _words_of(name: str) -> frozenset[str]:
-    return frozenset(map(str.lower, _WORD.findall(name)))
+    return frozenset(name_words(name))
+
+
+def type_words(node: Object) -> frozenset[str]:
+    return frozenset[str]().union(*map(words_of, type_names(node)))
 
 
 def type_names(node: Object) -> list[str]:

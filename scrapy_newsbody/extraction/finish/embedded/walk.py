@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from scrapy_newsbody.extraction.finish.embedded.scripts import ENCODED_STARTS, decode
 from scrapy_newsbody.extraction.finish.embedded.values import (
     MOST_DEPTH,
-    MOST_VALUES,
+    MOST_WALKED,
     Object,
     entries,
 )
@@ -39,7 +39,7 @@ class Place(NamedTuple):
 def walk_strings(state: Object) -> Iterator[tuple[Place, str]]:
     """Yield each string with the place of its object or array, the outermost first."""
     places, seen = [Place(state)], {id(state)}
-    room = MOST_VALUES
+    room = MOST_WALKED
     for place in places:  # grows as it is read
         container = place.value
         if len(container) > room:

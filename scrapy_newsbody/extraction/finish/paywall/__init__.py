@@ -7,9 +7,10 @@ import numpy as np
 
 from scrapy_newsbody.extraction.finish.paywall.filler import find_filler
 from scrapy_newsbody.extraction.finish.paywall.offers import find_offer
-from scrapy_newsbody.extraction.record import SMALLEST_PARAGRAPH, Content, Extraction
+from scrapy_newsbody.extraction.record import Content, Extraction
 from scrapy_newsbody.extraction.verdicts import DropReason, Verdict
 from scrapy_newsbody.page.arrays import Mask
+from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.page.declarations import Declarations
 
 STUB_CONFIDENCE = 0.2
@@ -41,12 +42,11 @@ def apply_paywall(extraction: Extraction, *, is_declared: bool = False) -> Extra
     # An offer may have made the page look like a listing, but it makes no story of a notice.
     is_notice = extraction.drop_reason is DropReason.NOTICE
     is_story = extraction.size > 0 or (offer is not None and not is_notice)
-    is_changed = not np.array_equal(page.kept, extraction.page.kept)
     return replace(
         extraction,
         page=page,
         body=page,
-        element=page.blocks.document.elements[page.node] if is_changed else extraction.element,
+        element=page.element,
         size=page.size if is_story else 0,
         confidence=_confidence(extraction.confidence, page),
         drop_reason=DropReason.TOO_SHORT if is_story else extraction.drop_reason,
@@ -59,7 +59,7 @@ def _free_part(extraction: Extraction, offer: Mask | None) -> Content:
     verdicts[_hidden(extraction)] = Verdict.PAYWALL
     if offer is not None:
         verdicts[offer] = Verdict.PAYWALL
-        if Content(blocks, verdicts).size < SMALLEST_PARAGRAPH:
+        if Content(blocks, verdicts).size < PROSE_SIZE:
             verdicts[_teaser(extraction, int(offer.argmax()))] = Verdict.KEPT
     verdicts[find_filler(blocks, Content(blocks, verdicts).kept)] = Verdict.PAYWALL
     return Content(blocks, verdicts)
@@ -110,5 +110,5 @@ def _teaser(extraction: Extraction, wall: int) -> Mask:
     teaser = np.zeros(len(blocks), bool)
     if headline is not None and wall - headline <= MOST_TEASER_BLOCKS:
         teaser[headline + 1 : wall] = True
-    teaser &= (blocks.plain_sizes >= SMALLEST_PARAGRAPH) & ~blocks.inside(blocks.markup.revealed)
+    teaser &= (blocks.plain_sizes >= PROSE_SIZE) & ~blocks.inside(blocks.markup.revealed)
     return teaser & ~np.isin(extraction.page.verdicts, [Verdict.CLUTTER, Verdict.EXCLUDED])

@@ -5,9 +5,10 @@ import re
 import numpy as np
 
 from scrapy_newsbody.extraction.finish.paywall.wording import find_demands, is_selling
-from scrapy_newsbody.extraction.record import SMALLEST_PARAGRAPH, Extraction
+from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.page.arrays import Ints, Mask
 from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.characters import PROSE_SIZE
 
 # A wall stands within this many blocks of the body's start, or of its end.
 AFTER_START, BEFORE_END, AFTER_END = 10, 4, 8
@@ -73,7 +74,7 @@ def _box_around(blocks: Blocks, line: int) -> slice:
         head, whole = blocks.sizes[first:line].sum(), blocks.sizes[first:stop].sum()
         if head > LARGEST_OFFER_HEAD or whole > LARGEST_OFFER:
             break
-        prose = [n for n in range(first, stop) if blocks.plain_sizes[n] >= SMALLEST_PARAGRAPH]
+        prose = [n for n in range(first, stop) if blocks.plain_sizes[n] >= PROSE_SIZE]
         story = [n for n in prose if n != line and not is_selling(blocks.text(n))]
         if story and (story[0] < line or 2 * len(story) > len(prose)):
             break
