@@ -4,7 +4,17 @@ import pytest
 
 from scrapy_newsbody import Options, extract
 from scrapy_newsbody.extraction.finish.embedded import sources
-from tests.embedded.pages import BODY, OTHER_STORY, STORY, URL, assigned, linked, read, shell
+from tests.embedded.pages import (
+    BODY,
+    OTHER_STORY,
+    STORY,
+    URL,
+    assigned,
+    linked,
+    read,
+    script,
+    shell,
+)
 from tests.extraction.pages import OTHER, PROSE, TITLE, joined, links, page, paragraphs
 
 TERMS = "You agree to these terms whenever you use the site, and we may change them. " * 40
@@ -125,3 +135,9 @@ def test_a_page_of_links_gets_only_a_dated_story(members, is_story):
     listed = linked({"@type": "ItemList"})
     article = read(listed + assigned({"title": TITLE, "text": BODY} | members), shown=teasers)
     assert (article.body == BODY) == is_story
+
+
+def test_a_body_alone_is_known_by_the_description():
+    description = f'<meta name="description" content="{PROSE[0]}">'
+    html = page("", head=description + script(f'var text = "{paragraphs()}";'))
+    assert extract(html, URL).body == BODY

@@ -36,7 +36,7 @@ def complete(extraction: Extraction, options: Options, method: Method) -> Extrac
             return apply_paywall(extraction, is_declared=True)
         if body := read_body(story, shown, options, method):
             return _with_body(shown, story, body)
-    if not shown.opening and is_shell(extraction):
+    if not shown.opening and is_shell(shown):
         return replace(extraction, size=0, confidence=0.0, drop_reason=DropReason.NEEDS_BROWSER)
     return extraction
 

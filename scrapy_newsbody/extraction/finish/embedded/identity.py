@@ -14,6 +14,7 @@ SHORTEST_HEADLINE = 12
 SHORTEST_SLUG = 5
 # A title adds the site's name to the headline, which is still at least this share of it.
 HEADLINE_SHARE = 0.4
+COMPARED_START = 20
 MOST_VARIANTS = 10
 FEWEST_TERMS = 3
 HEADLINE_ALONE_WEIGHT = 0.8
@@ -41,6 +42,7 @@ class Identity:
         urls = [extraction.url, *declared.meta(["og:url"]), *declared.links("canonical")]
         slugs = {_slug(url) for url in urls if url}
         self.slugs = {slug for slug in slugs if len(slug) >= SHORTEST_SLUG}
+        self.description = plain(declared.description)
         self._declared = declared
 
     @cached_property
@@ -62,6 +64,12 @@ class Identity:
             return True
         # Most strings are ruled out by their start, which is far quicker than by their letters.
         return (text[:3] in self._all_titles or "&" in text[:3]) and self.is_headline(text)
+
+    def opens(self, text: str) -> bool:
+        """Tell a text that starts as the page's description does, and goes on."""
+        start = self.description[:COMPARED_START]
+        is_longer = len(start) == COMPARED_START and len(text) > 2 * len(self.description)
+        return is_longer and start in text[:LONGEST_VALUE]
 
     def is_headline(self, text: str) -> bool:
         return any(_is_in_title(text, title) for title in self._keys)
@@ -93,7 +101,7 @@ class Identity:
     @cached_property
     def _topics(self) -> list[tuple[set[str], float]]:
         """A shell's heading may be a sidebar's, and its description the whole site's."""
-        description = _terms(self._declared.description)
+        description = _terms(self.description)
         topics = []
         for terms in map(_terms, {self.heading, self._stated_headline} - {""} or {""}):
             topics += [(terms | description, 1.0), (terms, HEADLINE_ALONE_WEIGHT)]

@@ -26,7 +26,8 @@ _ENCODED = ('"eyJ', "%7B%22")
 
 def marks_of(identity: Identity) -> set[str]:
     """Return strings of which a script with this page's story has at least one."""
-    spellings = (one for text in (identity.heading, *identity.titles) for one in _spellings(text))
+    texts = identity.heading, *identity.titles, identity.description
+    spellings = (spelling for text in texts for spelling in _spellings(text))
     return {*identity.slugs, *spellings, *_ENCODED}
 
 

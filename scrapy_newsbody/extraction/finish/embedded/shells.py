@@ -2,7 +2,7 @@
 
 import re
 
-from scrapy_newsbody.extraction.record import Extraction
+from scrapy_newsbody.extraction.finish.embedded.shown import Shown
 from scrapy_newsbody.extraction.verdicts import DropReason
 from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.page.document import Document
@@ -31,23 +31,26 @@ _REFUSAL = re.compile(
 _MOUNT_NAME = re.compile(r"_*(?:(?:react|vue|fusion)-)?(?:root|app|next|nuxt|gatsby)(?:-root)?")
 
 
-def is_shell(extraction: Extraction) -> bool:
+def is_shell(shown: Shown) -> bool:
     """Judge a page that shows no opening of a story, and holds none."""
+    extraction = shown.extraction
     blocks, declared = extraction.page.blocks, extraction.headline.declared
     if blocks.plain_sizes.sum() > LARGEST_FRAME:
         return False
     is_declared = declared.claims.og_article or declared.claims.linked_article
     has_headline = extraction.headline.block is not None
-    links = (blocks.document.tags == IDS["a"]).sum()
-    is_listing = blocks.linked_sizes.sum() > LARGEST_MENU or (has_headline and links > MOST_LINKS)
+    has_links = (blocks.document.tags == IDS["a"]).sum() > MOST_LINKS
+    is_listing = blocks.linked_sizes.sum() > LARGEST_MENU or (has_links and has_headline)
+    if not shown.has_story_url:
+        is_listing |= has_links or extraction.drop_reason is DropReason.LISTING
     if is_listing and not is_declared:
         return False
-    shown = " ".join(map(blocks.text, blocks.plain_sizes.nonzero()[0].tolist()))
+    text = " ".join(map(blocks.text, blocks.plain_sizes.nonzero()[0].tolist()))
     notes = _noscript_text(blocks.document)
-    if _REFUSAL.search(f"{declared.title} {shown} {notes}"):
+    if _REFUSAL.search(f"{declared.title} {text} {notes}"):
         return False
     if extraction.drop_reason is DropReason.NOTICE:
-        return bool(_ASKS_FOR_SCRIPTS.search(shown))
+        return bool(_ASKS_FOR_SCRIPTS.search(text))
 
     body = " ".join(map(blocks.text, extraction.page.kept.tolist()))
     is_placeholder = bool(_ASKS_FOR_SCRIPTS.search(body) or _LOADING.search(body))
@@ -55,11 +58,11 @@ def is_shell(extraction: Extraction) -> bool:
     has_story = extraction.size >= PROSE_SIZE
     if has_story and has_headline and not is_placeholder:
         return False
-    if _ASKS_FOR_SCRIPTS.search(f"{shown} {notes}"):
+    if _ASKS_FOR_SCRIPTS.search(f"{text} {notes}"):
         return True
     has_code = any("ld+json" not in script.get("type", "") for script in declared.scripts)
     is_bare = blocks.sizes.sum() <= LARGEST_BARE_PAGE and not has_story
-    return has_code and bool(is_bare or _LOADING.search(shown) or _has_mount(blocks.document))
+    return has_code and bool(is_bare or _LOADING.search(text) or _has_mount(blocks.document))
 
 
 def _noscript_text(document: Document) -> str:

@@ -112,9 +112,13 @@ class Shown:
         if self.extraction.page.blocks.sizes.sum() <= LARGEST_EMPTY_PAGE:
             return SURE_SIGNS - claims.linked_listing
         is_listing = claims.linked_listing or self.extraction.drop_reason is DropReason.LISTING
+        return min(claims.og_article + self.has_story_url + (not is_listing), SURE_SIGNS)
+
+    @property
+    def has_story_url(self) -> bool:
+        """Whether its URL could be a story's, or is unknown."""
         url = self.extraction.url
-        has_story_url = url is None or _STORY_URL.search(url.split("/", 3)[-1][:LONGEST_VALUE])
-        return min(claims.og_article + bool(has_story_url) + (not is_listing), SURE_SIGNS)
+        return url is None or bool(_STORY_URL.search(url.split("/", 3)[-1][:LONGEST_VALUE]))
 
     def _texts(self, blocks: Ints) -> list[str]:
         return list(map(self.extraction.page.blocks.text, blocks.tolist()))

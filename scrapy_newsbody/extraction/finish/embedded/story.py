@@ -1,7 +1,7 @@
 """Find the likeliest bodies of this page's story in its state.
 
-The objects that have the page's headline or URL are *anchors*. A body is the likelier the more
-prose it has, and the fewer levels one must climb from an anchor to reach it.
+The objects that have the page's headline, URL or opening are *anchors*. A body is the likelier the
+more prose it has, and the fewer levels one must climb from an anchor to reach it.
 """
 
 from collections.abc import Iterator
@@ -30,6 +30,7 @@ from scrapy_newsbody.page.characters import PROSE_SIZE
 SMALLEST_BODY = 150
 FEWEST_PARAGRAPHS = 3
 MOST_ANCHORS = 100
+MOST_OPENINGS = 5
 MOST_SEARCHED = 50_000
 MOST_CANDIDATES = 6
 CLIMB_WEIGHT = 0.75
@@ -54,11 +55,16 @@ def find_candidates(state: Object, identity: Identity, prose: Prose) -> list[Can
     def is_own(place: Place) -> bool:
         return not (isinstance(place.value, dict) and identity.is_other_story(place.value))
 
-    found: dict[int, Place] = {}
+    named: dict[int, Place] = {}
+    opened: list[Place] = []
     for place, text in walk_strings(state):
-        if len(found) < MOST_ANCHORS and identity.names(text):
-            found[id(place)] = place
-    anchors = list(filter(is_own, found.values()))
+        if len(named) < MOST_ANCHORS and identity.names(text):
+            named[id(place)] = place
+        elif len(opened) < MOST_OPENINGS and identity.opens(text):
+            opened.append(place)
+    # A script may have the body alone, with no headline beside it.
+    anchors = list(filter(is_own, named.values()))
+    anchors += [place for place in opened if all(map(is_own, place.ancestors()))]
     candidates: list[Candidate] = []
     seen: set[int] = set()
     scopes = anchors
