@@ -141,3 +141,10 @@ def test_a_body_alone_is_known_by_the_description():
     description = f'<meta name="description" content="{PROSE[0]}">'
     html = page("", head=description + script(f'var text = "{paragraphs()}";'))
     assert extract(html, URL).body == BODY
+
+
+def test_a_flash_is_not_swapped_for_other_text_on_its_subject():
+    text = "Our harbour newsletter will follow the wall as it is rebuilt, in issue {}."
+    state = assigned({"title": TITLE, "box": paragraphs(map(text.format, range(6)))})
+    flash = "The harbour wall is to be rebuilt by spring, the council said on Tuesday."
+    assert extract(page(paragraphs([flash]), head=state), URL).body == flash

@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 
 from scrapy_newsbody.extraction.finish.embedded.identity import LONGEST_COMPARED, SURE_RELEVANCE
-from scrapy_newsbody.extraction.finish.embedded.shown import Shown
+from scrapy_newsbody.extraction.finish.embedded.shown import LARGEST_TEASER, Shown
 from scrapy_newsbody.extraction.finish.embedded.sources import Story
 from scrapy_newsbody.extraction.finish.rules import exclude_lines
 from scrapy_newsbody.extraction.heuristic.fragment import blocks_of
@@ -39,9 +39,7 @@ def read_body(story: Story, shown: Shown, options: Options, method: Method) -> C
     html, blocks = story.html, blocks_of(story.html)
     text = _letters_of(blocks) if shown.opening else ""
     repeats = [letters(paragraph)[:COMPARED_LETTERS] in text for paragraph in shown.opening]
-    # What is shown may be key points or comments, but only a surely relevant body proves that.
-    is_unrelated = not any(repeats) and (shown.identity.relevance(html) or 0) < SURE_RELEVANCE
-    if shown.is_longer_than_teaser and is_unrelated:
+    if not any(repeats) and not _may_replace(story, shown):
         return None
     if any(repeats) and not repeats[0]:  # a state often keeps the lead apart from the body
         lead = shown.opening[: repeats.index(True)]
@@ -63,6 +61,19 @@ def read_body(story: Story, shown: Shown, options: Options, method: Method) -> C
     if cleaned.page.size < LEAST_KEPT_SHARE * body.size:
         return body
     return cleaned.page if _says_more(cleaned.page, story, shown) else None
+
+
+def _may_replace(story: Story, shown: Shown) -> bool:
+    """Judge a story that does not repeat the opening. What is shown may be the real one."""
+    if not shown.opening and not shown.is_longer_than_teaser:
+        return True
+    relevance = shown.identity.relevance(story.html)
+    if relevance is None or relevance < SURE_RELEVANCE:
+        return story.is_declared and not shown.is_longer_than_teaser
+    if shown.is_longer_than_teaser and shown.extraction.size >= LARGEST_TEASER:
+        return relevance > shown.relevance
+    # A standfirst or key points are as relevant as their story, so the state must vouch for it.
+    return story.is_declared or story.is_dated or relevance > shown.relevance
 
 
 def _uncleaned(blocks: Blocks, shown: Shown, options: Options) -> Content:
