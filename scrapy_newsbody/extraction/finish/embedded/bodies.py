@@ -6,7 +6,11 @@ from html import escape
 
 import numpy as np
 
-from scrapy_newsbody.extraction.finish.embedded.identity import LONGEST_COMPARED, SURE_RELEVANCE
+from scrapy_newsbody.extraction.finish.embedded.identity import (
+    LEAST_RELEVANCE,
+    LONGEST_COMPARED,
+    SURE_RELEVANCE,
+)
 from scrapy_newsbody.extraction.finish.embedded.shown import LARGEST_TEASER, Shown
 from scrapy_newsbody.extraction.finish.embedded.sources import Story
 from scrapy_newsbody.extraction.finish.rules import exclude_lines
@@ -65,15 +69,21 @@ def read_body(story: Story, shown: Shown, options: Options, method: Method) -> C
 
 def _may_replace(story: Story, shown: Shown) -> bool:
     """Judge a story that does not repeat the opening. What is shown may be the real one."""
-    if not shown.opening and not shown.is_longer_than_teaser:
+    extraction, identity = shown.extraction, shown.identity
+    if not extraction.size:
         return True
-    relevance = shown.identity.relevance(story.html)
-    if relevance is None or relevance < SURE_RELEVANCE:
-        return story.is_declared and not shown.is_longer_than_teaser
-    if shown.is_longer_than_teaser and shown.extraction.size >= LARGEST_TEASER:
-        return relevance > shown.relevance
+    relevance = identity.relevance(story.html)
+    if relevance is None:
+        return not shown.is_longer_than_teaser and (story.is_declared or not shown.opening)
+    kept = extraction.page.kept[:COMPARED_BLOCKS].tolist()
+    shown_relevance = identity.relevance(" ".join(map(extraction.page.blocks.text, kept))) or 0
+    if shown_relevance < LEAST_RELEVANCE:
+        return relevance >= SURE_RELEVANCE or story.is_declared or extraction.size < LARGEST_TEASER
+    if relevance < SURE_RELEVANCE:
+        return False
     # A standfirst or key points are as relevant as their story, so the state must vouch for it.
-    return story.is_declared or story.is_dated or relevance > shown.relevance
+    is_vouched_for = story.is_declared or story.is_dated
+    return relevance > shown_relevance or (is_vouched_for and extraction.size < LARGEST_TEASER)
 
 
 def _uncleaned(blocks: Blocks, shown: Shown, options: Options) -> Content:
