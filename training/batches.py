@@ -12,7 +12,7 @@ from scrapy_newsbody.extraction.refiners.learned.features import Features
 WORD_DROPOUT = 0.3
 NAMELESS_PAGES = 0.35
 WORDLESS_PAGES = 0.3
-MEASURE_NOISE = 0.15
+MEASURE_NOISE = 0.05
 
 # What each field of indexes points into: a field, and how many places each row of that has.
 _POINTS_INTO = {

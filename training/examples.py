@@ -26,6 +26,7 @@ from training.variants import Variant
 LEAST_FOUND = 0.5
 VARIANTS = 4
 LISTING_VARIANTS = 2
+FRONT_VARIANTS = 0.4
 INVENTIONS = 2
 SECTION_FRONTS = 0.08
 # Labellers differ on these. They are no part of a body as this project defines it.
@@ -88,6 +89,10 @@ def _variants(source: Source, real: Labelled, random: Random) -> Iterator[Labell
         known[_within(varied.blocks, variant.added)] = 0
         if len(known) and (known > 0.5).any() == is_article:
             yield varied, known, is_article
+    if is_article and random.random() < FRONT_VARIANTS:
+        variant = Variant(clusters, targets, _parse(source), random)
+        if variant.make_front() and len((front := prune(variant.roots, None, _OPTIONS)).blocks):
+            yield front, np.zeros(len(front.blocks)), False
 
 
 def _inventions(page: Page, random: Random) -> Iterator[Labelled]:

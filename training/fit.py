@@ -16,7 +16,7 @@ from training.muon import Muon
 from training.network import TrainableNetwork
 from training.vocabulary import name_vocabulary, word_vocabulary
 
-STEPS = 1500
+STEPS = 3000
 PAGES_A_STEP = 12
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.05

@@ -14,7 +14,7 @@ from training.examples import Example
 F1_WEIGHT = 0.2
 FIRST_WEIGHT = 0.3
 REGION_WEIGHT = 0.05
-ARTICLE_WEIGHT = 0.15
+ARTICLE_WEIGHT = 0.25
 TRUSTED_LOSS = 0.4
 # A region is judged by F-beta with this beta: what it leaves out is lost for good.
 RECALL_WEIGHT = 4
@@ -47,10 +47,11 @@ def loss(examples: Sequence[Example], scores: Scores) -> Tensor:
     merits = _joined(list(map(_region_merits, examples)))
     container_page = _pages([len(example.features.containers) for example in examples])
     merit = by_page(scores.regions[:, 0] * merits, container_page)
-    losses = losses - REGION_WEIGHT * merit.clamp(min=EPSILON**2).log()
+    region_losses = -merit.clamp(min=EPSILON**2).log() * has_body
 
     # Some pages are labelled quite wrongly, so a large loss counts for less than its size.
     total = (TRUSTED_LOSS * torch.log1p(losses * has_body / TRUSTED_LOSS)).sum()
+    total = total + REGION_WEIGHT * region_losses.sum()
     is_article = torch.tensor([float(example.is_article) for example in examples])
     total = total + ARTICLE_WEIGHT * _cross_entropy(scores.article[:, 0], is_article).sum()
     return total / len(examples)

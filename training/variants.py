@@ -53,8 +53,37 @@ class Variant:
             for link in self.roots[0].iter("link"):
                 link.set("href", "/")
 
+    def make_front(self) -> bool:
+        """Put a section's name and a feed in the story's place, and tell whether it worked."""
+        writer, headline = self._writer, self._headline
+        if writer is None or headline is None or headline >= self._body[0]:
+            return False
+        name, place = writer.words(1, 2), self._owner(headline)
+        intro = f"<p>{writer.text(1, 2)}</p>" * self._maybe(0.3)
+        feed = writer.feed(6, 25) if self._maybe(0.65) else writer.repeat(2, 6, writer.link_list)
+        feed += writer.some((0.4, writer.pager))
+        self._add(f"<h1>{name}</h1>" * self._maybe(0.7) + intro + feed, place, after=False)
+        frame = self._path_to(np.append(self._body, headline))[0]
+        [front] = self.added
+        if frame.tag not in ("html", "body"):
+            frame.addprevious(front)
+            _remove(frame)
+        for block in range(headline, self._body[-1] + 1):
+            self._erase(block)
+        etree.strip_elements(self.roots[0], "meta", "link", "script", with_tail=False)
+        for title in self.roots[0].iter("title"):
+            title.text = (
+                f"{name} | {writer.words(1, 2)}" if self._maybe(0.7) else writer.words(2, 7)
+            )
+        if self._maybe(0.4):
+            path = self.random.choice(["/", "/news/", "/news/page/27/", "/2019/03/15/", "/tag/sea"])
+            etree.SubElement(self.roots[0], "link", rel="canonical", href=path)
+        if self._maybe(0.3):
+            etree.SubElement(self.roots[0], "meta", property="og:type", content="website")
+        return front.getroottree().getroot() in self.roots
+
     def _vary_story(self) -> None:
-        if self._writer and self._maybe(0.12):
+        if self._writer and self._maybe(0.15):
             self._add_further_story(self._writer)
         if self._writer:
             self._add_neighbours(self._writer)
@@ -76,17 +105,19 @@ class Variant:
         path = self._path_to(self._body)
         # A box that stands within the body's own container is rarer than one beside it.
         last = self._owner(self._body[-1])
-        after = [*path[:3], *path, *([last] if last is not path[0] and self._maybe(0.8) else [])]
-        for chance, part in (0.35, writer.comments), (0.15, writer.feed), (0.05, writer.blurb_box):
+        after = [*path[:3], *path, last, last]
+        for chance, part in (0.4, writer.comments), (0.2, writer.feed), (0.05, writer.blurb_box):
             if self._maybe(chance):
                 self._add(part(), self.random.choice(after), after=True)
-        for chance, part in (0.07, writer.consent_dialog), (0.04, writer.agreement):
+        for chance, part in (0.07, writer.consent_dialog), (0.08, writer.agreement):
             if self._maybe(chance):
                 self._add(part(), self.random.choice(path[-3:] + path), after=self._maybe(0.6))
-        for chance, part in (0.1, writer.gallery), (0.05, writer.player), (0.03, writer.summary):
+        for chance, part in (0.14, writer.gallery), (0.05, writer.player), (0.04, writer.summary):
             if self._maybe(chance):
-                place = self.random.choice([path[0], self._owner(self.random.choice(self._body))])
-                self._add(part(), place, after=self._maybe(0.3))
+                place = self.random.choice(
+                    [path[0], self._owner(self.random.choice(self._body[:3]))]
+                )
+                self._add(part(), place, after=self._maybe(0.5))
 
     def _add_further_story(self, writer: FrameWriter) -> None:
         """Print other text in the story's own markup, as endless pages do."""
@@ -104,7 +135,8 @@ class Variant:
             if len((element.tail or "").strip()) > LEAST_REWRITTEN:
                 element.tail = writer.like(element.tail or "")
         if not has_headline:
-            box = html.fromstring(f"<div>{writer.top(writer.words(5, 10))}</div>")
+            tag = self.random.choice(["h1", "h2", "div"])
+            box = html.fromstring(f"<div><{tag}>{writer.words(5, 10)}</{tag}></div>")
             box.append(story)
             story = box
         story.tail = None
@@ -158,7 +190,7 @@ class Variant:
         blocks, document = self._blocks, self._document
         needed = self._body if len(self._body) else blocks.plain_sizes.argsort()[-10:]
         holds = document.totals(blocks.starts[np.append(needed, self._headline or 0)]) > 0
-        share = self.random.random()
+        share = self.random.uniform(0, 1.1)
         for node in (~holds & holds[document.parents] & (document.sizes > 0)).nonzero()[0]:
             if self._maybe(share):
                 _remove(self._elements[node])

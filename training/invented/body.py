@@ -9,8 +9,12 @@ class BodyWriter(FrameWriter):
     def flat(self) -> str:
         count = self.random.choice([1, 1, 2, 2, 3, 4, 5, 6, 8, 12, 25] * 5 + [150])
         return self.body_box(
-            self.passage(count) + self.some((0.15, self.last_words), (0.04, self.endnotes))
+            self.passage(count)
+            + self.some((0.15, self.last_words), (0.04, self.endnotes), (0.04, self.pager))
         )
+
+    def bare(self) -> str:
+        return self.loose(self.text(1, 3))
 
     def spilled(self) -> str:
         """A stray end tag puts the rest of the body outside its container."""
@@ -114,6 +118,8 @@ class BodyWriter(FrameWriter):
             tag = self.random.choice(["div"] * 5 + ["aside", "footer", "header", "form"])
             name = " ".join(self.random.sample(phrases.MISLEADING_NAMES, self.random.randint(0, 3)))
             return f'<{tag} class="{name}">{content}</{tag}>'
+        if self.maybe(0.15):
+            return f'<div itemprop="articleBody">{content}</div>'
         return self.box("entry-content", content)
 
     def passage(self, paragraphs: int) -> str:
@@ -122,7 +128,7 @@ class BodyWriter(FrameWriter):
             parts.append(self.some((0.07, self.figure), (0.04, self.pointer), (0.03, self.advert)))
             parts.append(self.some((0.03, self.inset), (0.03, self.post), (0.02, self.glossary)))
             parts.append(self.some((0.02, self.post_card), (0.008, self.gallery)))
-            parts.append(self.some((0.05, self.table), (0.07, self.items), (0.04, self.code)))
+            parts.append(self.some((0.05, self.table), (0.07, self.items), (0.06, self.code)))
             parts.append(self.some((0.05, self.quote), (0.15, self.subheading)) + self.paragraph())
         return "".join(parts) + self.some((0.03, self.table), (0.03, self.items))
 
@@ -196,4 +202,4 @@ class BodyWriter(FrameWriter):
         code = f"<pre {BODY_MARK}>" + self.repeat(1, 8, lambda: self.random.choice(lines) + "\n")
         form = self.random.choice(["{}", "{}", "<table><tr><td>{}</td></tr></table>"])
         code = form.format(code + "</pre>")
-        return self.box("highlight", code, "figure") if self.maybe(0.6) else code
+        return f'<figure class="highlight">{code}</figure>' if self.maybe(0.5) else code

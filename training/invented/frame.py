@@ -8,6 +8,10 @@ class FrameWriter(RecordWriter):
     def top(self, title: str) -> str:
         tag = self.random.choice(["h1"] * 6 + ["h2", "h3", "div"])
         byline = self.box("byline", self.phrase(phrases.BYLINES, phrases.BYLINES_ZH))
+        if self.maybe(0.2):
+            byline = self.box(
+                "submitted", f"{self.words(1, 4)} {self.dates()()} {self.words(1, 2)}"
+            )
         top = f"<{tag}>{title}</{tag}>" + byline * self.maybe(0.8)
         top = self.box("head", top, "header") if self.maybe(0.4) else top
         return top + self.some((0.15, self.menu), (0.25, self.figure))
@@ -24,8 +28,16 @@ class FrameWriter(RecordWriter):
         return f"<p><b>{label}</b>{self.link(6, 12)}</p>"
 
     def inset(self) -> str:
-        content = f"<h3>{self.words(1, 3)}</h3>{self.link(5, 10)}<p>{self.text(1, 1)}</p>"
-        return self.box("related", content, "aside")
+        forms = [
+            f"<h3>{self.words(1, 3)}</h3>{self.link(5, 10)}<p>{self.text(1, 1)}</p>",
+            f"<img><h3>{self.link(5, 10)}</h3>",
+            f'<a href="/a"><img><h3>{self.words(5, 10)}</h3><p>{self.text(1, 1)}</p></a>',
+        ]
+        return self.box("related", self.random.choice(forms), "aside")
+
+    def pager(self) -> str:
+        numbers = (f'<a href="/{n}">{n}</a>' for n in range(2, self.random.randint(3, 7)))
+        return f"<p>{self.random.choice(['', '« '])}1 {' '.join(numbers)}</p>"
 
     def last_words(self) -> str:
         return f"<p>{self.phrase(phrases.NOTICES, phrases.NOTICES_ZH + phrases.SIGN_OFFS_ZH)}</p>"
@@ -49,10 +61,16 @@ class FrameWriter(RecordWriter):
 
     def agreement(self) -> str:
         other = self.on_another_topic()
-        clauses = self.repeat(5, 40, lambda: f"<p>{other.text(1, 4)}</p>")
-        form = "<input><input><button>OK</button>" * self.maybe(0.6)
-        hiding = ' style="display:none"' * self.maybe(0.7)  # or else by a style sheet
-        content = f"<h3>{other.words(2, 4)}</h3>{self.box('terms-text', clauses)}{form}"
+        headings = self.random.choice([0, 0.3, 1])
+
+        def clause() -> str:
+            heading = f"<h4>{self.number()}. {other.words(2, 4)}</h4>" * self.maybe(headings)
+            return f"{heading}<p>{other.text(1, 4)}</p>"
+
+        clauses = self.repeat(5, 50, clause)
+        form = "<input><input><button>OK</button>" * self.maybe(0.4)
+        hiding = ' style="display:none"' * self.maybe(0.8)  # or else by a style sheet
+        content = f"{other.box_heading()}{self.box('terms-text', clauses)}{form}"
         return f"<div{hiding}>{self.box('popup', content)}</div>"
 
     def advert(self) -> str:

@@ -12,6 +12,7 @@ class Inventor(BodyWriter):
             + [self.sections] * 2
             + [self.live, self.listicle] * 2
             + [
+                self.bare,
                 self.slide_story,
                 self.paywalled,
                 self.interview,
@@ -24,7 +25,7 @@ class Inventor(BodyWriter):
         after = self.some(
             (0.45, self.notice), (0.25, self.sign_off), (0.4, self.menu), (0.15, self.biography)
         )
-        top = self.top(self.title) + self.some((0.04, self.summary), (0.03, self.player))
+        top = self.top(self.title) + self.some((0.06, self.summary), (0.03, self.player))
         story = layout() + after
         story = top + self.box("main", story) if self.maybe(0.25) else top + story
         has_next = self.maybe(0.12)
@@ -51,10 +52,13 @@ class Inventor(BodyWriter):
         slug = self.words(1, 2) if is_front else self.words(4, 9)
         kind += f'<link rel="canonical" href="/{slug.replace(" ", "-")}">' * self.maybe(0.3)
         side = self.some((0.1, self.blurb)) + side
+        story = content
         content = self.box("content", content, "main") + self.box("sidebar", side, "aside")
         if self.maybe(0.1):
             content = f"<table><tr><td>{self.link_list()}</td><td>{content}</td></tr></table>"
         logo = f'<h1><a href="/">{self.words(1, 2)}</a></h1>' * self.maybe(0.15)
+        if self.maybe(0.1):  # All else on the page was menus.
+            return f"<html><head><title>{title}</title>{kind}</head><body>{story}"
         before = logo + self.some((0.12, self.notice), (0.9, self.menu), (0.15, self.link_list))
         footer = self.some((0.6, self.menu), (0.3, self.notice), (0.2, self.biography))
         footer = self.box(

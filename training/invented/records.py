@@ -49,15 +49,23 @@ class RecordWriter(Writer):
         return self.box("related", self.box_heading() + cards, "section")
 
     def gallery(self) -> str:
-        caption = self.passages("caption", self, 1)
+        caption = self.passages("caption", self.on_another_topic() if self.maybe(0.5) else self, 1)
         credit = self.line("credit", partial(self.phrase, phrases.CAPTIONS, phrases.CAPTIONS_ZH))
         counter = self.line("count", lambda: f"{self.random.randint(1, 20)} / 20")
         tool = self.line("tools", partial(self.link, 1, 3))
         texts = self.pick((0.4, counter), (1, caption), (0.6, credit), (0.3, tool))
         parts = [lambda: "<img>", self.wrapped("text", texts)]
-        slides = self.records("slide", parts, self.random.choice([2, 3, 4, 6, 10, 20, 40]))
+        if self.maybe(0.3):
+            figure = self.together(texts)
+            parts = [lambda: f"<figure><img><figcaption>{figure()}</figcaption></figure>"]
+        elif self.maybe(0.5):
+            parts = [*self.pick((0.3, counter)), lambda: "<img>", caption]
+        slides = self.records("slide", parts, self.random.choice([2, 3, 4, 6, 10, 15, 25, 50]))
         controls = f"<span>{self.words(2, 5)}</span><button>&gt;</button>" * self.maybe(0.6)
-        return self.box("gallery", controls + slides + self.some((0.2, partial(self.words, 4, 8))))
+        return self.box(
+            "gallery",
+            self.box_heading() + controls + slides + self.some((0.2, partial(self.words, 4, 8))),
+        )
 
     def consent_dialog(self) -> str:
         other = self.on_another_topic()

@@ -33,6 +33,7 @@ class Writer:
         self.unpunctuated = self.maybe(0.05)
         self.paragraph_tag = random.choice(["p"] * 7 + ["div", "section", "br"])
         self.looseness = random.choice([0] * 8 + [0.3, 0.7])
+        self.verbosity = random.choice([1, 1, 1, 2, 3])
         self.names: dict[str, str] = {}
         self.title = self.words(5, 10)
 
@@ -48,9 +49,8 @@ class Writer:
         return f"<{LOOSE} {BODY_MARK}>{text}</{LOOSE}>"
 
     def text(self, fewest: int, most: int) -> str:
-        text = self.gap.join(
-            self.random.choices(self.sentences, k=self.random.randint(fewest, most))
-        )
+        count = self.random.randint(fewest, most + self.verbosity - 1)
+        text = self.gap.join(self.random.choices(self.sentences, k=count))
         # A word is added, so that no two paragraphs are the same.
         text = self.words(1, 1) + self.gap + escape(text)
         return re.sub(r"[.,!?。，！？]", " ", text) if self.unpunctuated else text

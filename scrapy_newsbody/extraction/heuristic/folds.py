@@ -10,6 +10,8 @@ from scrapy_newsbody.page.names import name_words
 
 # A hidden node with this share of the page's plain text may be an article that a script reveals.
 REVEALED_SHARE = 0.3
+# ... unless more than a standfirst and a caption show between the headline and it.
+MOST_SHOWN_BEFORE = 10 * PROSE_SIZE
 # A fold starts within this many runs of text after shown prose or a heading.
 NEAR_RUNS = 4
 
@@ -46,6 +48,7 @@ def find_folds(
     # One hidden paragraph among shown ones is a message or a trap, and several are a fold.
     paragraphs = range_totals(plain_sizes >= PROSE_SIZE, firsts, stops) * candidates
     is_passage = group_total(document.parents, paragraphs) > 1
+    shown_before = range_totals(plain_sizes * leads_in, firsts[headline : headline + 1], firsts)
     has_fields = document.count(_FIELDS[document.tags]) > 0
     is_beside_story = group_total(document.parents, follows_story & candidates) > 0
 
@@ -54,5 +57,6 @@ def find_folds(
         if node > headline and not _FORM_NAMES.isdisjoint(words):
             continue
         is_fold = is_passage[node] or follows_heading[node] or not _FOLD_NAMES.isdisjoint(words)
-        folds[node] = is_large[node] or (is_fold and is_beside_story[node] and not has_fields[node])
+        is_fold &= is_beside_story[node] and not has_fields[node]
+        folds[node] = is_fold or (is_large[node] and shown_before[node] < MOST_SHOWN_BEFORE)
     return folds

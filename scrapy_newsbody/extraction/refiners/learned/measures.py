@@ -13,12 +13,14 @@ import numpy as np
 from scrapy_newsbody.extraction.refiners.learned.survey import Survey
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.page import tags
-from scrapy_newsbody.page.arrays import Floats, Ints, Mask, group_sizes, group_total, numbered
+from scrapy_newsbody.page.arrays import Floats, Ints, Mask, group_sizes, group_total
 from scrapy_newsbody.page.characters import Kind
 
 # Larger amounts count as these, so that a huge page looks like the large ones seen in training.
 LARGEST_SIZE = 5000
 LARGEST_COUNT = 100
+QUOTED_SHARE = 0.6
+_PAGED = re.compile(r"\b(?:page[d/=]|search\b|tag/|category/)")
 _PATH_WORD = re.compile(r"[^\W_]+")
 
 Columns = Mapping[str, Callable[[Survey], Any]]
@@ -49,17 +51,25 @@ class Measures:
         return columns.T
 
 
+def _prose_to_headline(page: Survey) -> Floats:
+    between: Floats = page.prose_before[:-1] - page.prose_before[page.anchor]
+    return abs(between)
+
+
+def _levels_above_headline(page: Survey) -> Floats:
+    """Count the containers around the headline that a block is outside."""
+    around = page.around_anchor
+    levels: Floats = around.sum() - page.inherit(around)
+    return levels
+
+
 def _character_share(page: Survey, kind: Kind) -> Floats:
     return page.blocks.counts[:, kind.value] / page.blocks.sizes
 
 
-def _prose_share(page: Survey, groups: Ints) -> Floats:
-    share: Floats = group_total(groups, page.prose) / page.total_prose
-    return share
-
-
-def _since_headline(page: Survey, blocks: Mask) -> Ints:
-    return (blocks & (page.index > page.anchor)).cumsum()
+def _like_opening(page: Survey, groups: Ints) -> Mask:
+    alike: Mask = groups == groups[page.opening]
+    return alike
 
 
 def _marked_as_body(page: Survey) -> Mask:
@@ -72,159 +82,117 @@ BLOCK = Measures(
     sizes={
         "size": lambda page: page.blocks.sizes,
         "plain_size": lambda page: page.blocks.plain_sizes,
-        "prose_to_headline": lambda page: abs(
-            page.prose_before[:-1] - page.prose_before[page.anchor]
-        ),
+        "prose_to_headline": _prose_to_headline,
     },
     counts={
         "links": lambda page: page.blocks.links,
-        "tags": lambda page: page.blocks.stops - page.blocks.starts,
         "full_stops": lambda page: page.blocks.counts[:, Kind.STOP.value],
-        "commas": lambda page: page.blocks.counts[:, Kind.COMMA.value],
         "copies": lambda page: group_sizes(page.blocks.text_hashes),
         "blocks_to_headline": lambda page: abs(page.index - page.anchor),
-        "levels_down_from_headline": lambda page: page.inherit(~page.around_anchor),
-        "levels_up_from_headline": lambda page: (
-            page.around_anchor.sum() - page.inherit(page.around_anchor).round()
-        ),
-        "further_headlines": lambda page: _since_headline(
-            page, page.styled == page.styled[page.anchor]
-        ),
-        "further_h1s": lambda page: _since_headline(page, page.blocks.tags == tags.IDS["h1"]),
+        "levels_above_headline": _levels_above_headline,
         "recurring_words": lambda page: page.recurring_words,
-        "media_before": lambda page: page.gaps["media"][:-1],
-        "media_after": lambda page: page.gaps["media"][1:],
-        "controls_before": lambda page: page.gaps["controls"][:-1],
-        "controls_after": lambda page: page.gaps["controls"][1:],
-        "breaks_before": lambda page: page.gaps["breaks"][:-1],
-        "breaks_after": lambda page: page.gaps["breaks"][1:],
-        "containers_before": lambda page: page.gaps["containers"][:-1],
-        "containers_after": lambda page: page.gaps["containers"][1:],
-        "links_before": lambda page: page.gaps["links"][:-1],
-        "links_after": lambda page: page.gaps["links"][1:],
-        "end_tags_before": lambda page: page.gaps["end_tags"][:-1],
-        "end_tags_after": lambda page: page.gaps["end_tags"][1:],
+        "media_before": lambda page: page.media_between[:-1],
+        "tags_before": lambda page: page.tags_between[:-1],
+        "tags_after": lambda page: page.tags_between[1:],
         "cluster_blocks": lambda page: group_sizes(page.clusters.strict),
         "styled_cluster_blocks": lambda page: group_sizes(page.styled),
-        "same_style_blocks": lambda page: group_sizes(page.same_style),
     },
     shares={
         "linked": lambda page: page.blocks.linked_sizes / page.blocks.sizes,
-        "starts_in_link": lambda page: page.blocks.markup.linked[page.blocks.starts],
         "ends_in_link": lambda page: page.blocks.markup.linked[page.blocks.stops - 1],
-        "first_run": lambda page: (
-            page.document.runs.sizes[page.blocks.first_runs] / page.blocks.sizes
-        ),
-        "ends_in_stop": lambda page: page.last_kinds == Kind.STOP.value,
-        "ends_in_symbol": lambda page: page.last_kinds == Kind.SYMBOL.value,
-        "ends_in_digit": lambda page: page.last_kinds == Kind.DIGIT.value,
-        "symbols": lambda page: _character_share(page, Kind.SYMBOL),
-        "capitals": lambda page: _character_share(page, Kind.CAPITAL),
+        "ends_in_stop": lambda page: page.blocks.is_sentence,
         "digits": lambda page: _character_share(page, Kind.DIGIT),
         "han": lambda page: _character_share(page, Kind.HAN),
         "on_topic": lambda page: page.recurring_words / (page.telling_words + 2),
         "marked_by_rules": lambda page: page.clusters.marked,
         "named_as_clutter": lambda page: page.clusters.clutter.named,
-        "in_teaser": lambda page: page.clusters.clutter.teasers,
-        "in_winning_cluster": lambda page: page.clusters.winners,
         "kept_by_stages": lambda page: page.clusters.verdicts == Verdict.KEPT.value,
         "in_fold": lambda page: page.blocks.inside(page.blocks.markup.revealed),
         "marked_as_body": _marked_as_body,
         "record_discount": lambda page: page.discounts,
         "is_headline": lambda page: page.index == page.headline.block,
         "after_headline": lambda page: page.index > page.anchor,
-        "from_opening": lambda page: page.index >= page.opening,
-        "in_openings_cluster": lambda page: (
-            page.clusters.merged == page.clusters.merged[page.opening]
-        ),
-        "styled_as_opening": lambda page: page.styled == page.styled[page.opening],
+        "in_openings_cluster": lambda page: _like_opening(page, page.clusters.merged),
+        "styled_as_opening": lambda page: _like_opening(page, page.styled),
         "like_title": lambda page: page.headline.like_title,
         "in_description": lambda page: page.headline.in_description,
-        "cluster_prose": lambda page: _prose_share(page, page.clusters.strict),
-        "styled_cluster_prose": lambda page: _prose_share(page, page.styled),
-        "has_headline": lambda page: page.headline.block is not None,
         "headline_like_title": lambda page: page.headline.like_title[page.anchor],
     },
 )
+
+
+def _prose_since_headline(page: Survey) -> Floats:
+    passed: Floats = page.prose_before[page.containers.starts] - page.prose_before[page.anchor]
+    return np.maximum(passed, 0)
+
+
+def _share_of(page: Survey, values: Floats) -> Floats:
+    """Return each container's share of the page's *values*."""
+    held = page.held(values)
+    share: Floats = held / (held[0] + 1)
+    return share
+
+
+def _described(page: Survey) -> Floats:
+    """The page's description often quotes the story's lead, and never its neighbours."""
+    is_quoted = page.headline.in_description > QUOTED_SHARE
+    return _share_of(page, page.blocks.prose_sizes * is_quoted)
+
+
+def _repeats_story_frame(page: Survey) -> Mask:
+    """Mark the containers that are styled as one around the opening is: a further story's."""
+    frames, styles = page.holding(page.opening), page.container_styles
+    repeats: Mask = (group_total(styles, frames) > 0) & ~frames
+    return repeats
+
 
 CONTAINER = Measures(
     sizes={
         "prose": lambda page: page.container_prose,
         "first_size": lambda page: page.blocks.sizes[page.containers.starts],
         "last_size": lambda page: page.blocks.sizes[page.containers.stops - 1],
-        "prose_since_headline": lambda page: np.maximum(
-            page.prose_before[page.containers.starts] - page.prose_before[page.anchor], 0
-        ),
+        "prose_since_headline": _prose_since_headline,
     },
     counts={
         "blocks": lambda page: page.containers.stops - page.containers.starts,
         "headings": lambda page: page.held(tags.HEADING[page.blocks.tags]),
-        "h1s": lambda page: page.held(page.blocks.tags == tags.IDS["h1"]),
-        "dated_labels": lambda page: page.held(page.is_dated_label),
         "media": lambda page: page.container_media,
-        "controls": lambda page: page.container_controls,
-        "siblings": lambda page: group_sizes(page.containers.parents),
-        "siblings_of_its_style": lambda page: page.container_twins,
         "siblings_of_its_shape": lambda page: page.container_records,
-        "others_of_its_style": lambda page: group_sizes(numbered(page.container_styles)),
         "others_of_its_shape": lambda page: group_sizes(page.container_shapes),
     },
     shares={
-        "of_page_prose": lambda page: page.container_prose / page.total_prose,
         "of_parent_prose": lambda page: (
             page.container_prose / (page.container_prose[page.containers.parents] + 1)
         ),
-        "prose_density": lambda page: (
-            page.held(page.blocks.prose_sizes) / page.held(page.blocks.sizes)
+        "of_winning_cluster": lambda page: _share_of(
+            page, page.clusters.weights * page.clusters.winners
         ),
-        "linked": lambda page: page.held(page.blocks.linked_sizes) / page.held(page.blocks.sizes),
-        "of_winning_cluster": lambda page: (
-            page.held(page.clusters.weights * page.clusters.winners)
-            / (page.clusters.weights @ page.clusters.winners + 1)
-        ),
+        "of_described_text": _described,
         "holds_headline": lambda page: page.around_anchor,
         "holds_opening": lambda page: page.holding(page.opening),
         "after_headline": lambda page: page.containers.starts > page.anchor,
-        "styled_as_story_frame": lambda page: (
-            np.isin(page.container_styles, page.container_styles[page.holding(page.opening)])
-            & ~page.holding(page.opening)
-        ),
-        "starts_in_link": lambda page: page.blocks.markup.linked[
-            page.blocks.starts[page.containers.starts]
-        ],
+        "repeats_story_frame": _repeats_story_frame,
         "starts_with_heading": lambda page: tags.HEADING[page.blocks.tags[page.containers.starts]],
-        "opens_parent": lambda page: (
-            page.containers.starts == page.containers.starts[page.containers.parents]
-        ),
-        "closes_parent": lambda page: (
-            page.containers.stops == page.containers.stops[page.containers.parents]
-        ),
     },
 )
 
 PAGE = Measures(
     sizes={
-        "prose": lambda page: page.total_prose / 10,
-        "largest_block": lambda page: page.blocks.prose_sizes.max(),
-        "links": lambda page: page.gaps["links"].sum(),
-        "media": lambda page: page.container_media[0],
+        "headline_size": lambda page: page.blocks.sizes[page.anchor],
+        "link_lines": lambda page: page.clusters.marked.sum(),
     },
     counts={
         "path_words": lambda page: len(_PATH_WORD.findall(page.own_path or "")),
         "path_digits": lambda page: sum(map(str.isdigit, page.own_path or "")),
-        "linked_headings": lambda page: (
-            tags.HEADING[page.blocks.tags] & page.clusters.marked
-        ).sum(),
     },
     shares={
-        "og_article": lambda page: page.claims.og_article,
         "has_own_url": lambda page: page.own_path is not None,
+        "paged_path": lambda page: _PAGED.search(page.own_path or "") is not None,
+        "has_headline": lambda page: page.headline.block is not None,
+        "og_article": lambda page: page.claims.og_article,
         "og_other": lambda page: page.claims.og_other,
         "dated": lambda page: page.claims.dated,
         "linked_article": lambda page: page.claims.linked_article,
         "linked_listing": lambda page: page.claims.linked_listing,
-        "has_headline": lambda page: page.headline.block is not None,
-        "headline_like_title": lambda page: page.headline.like_title[page.anchor],
-        "headline_size": lambda page: min(page.blocks.sizes[page.anchor] / 60, 1),
     },
 )

@@ -18,17 +18,14 @@ from scrapy_newsbody.page.arrays import (
     running_total,
     sums_by,
 )
-from scrapy_newsbody.page.characters import PROSE_SIZE, Kind
+from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.page.declarations import Declarations
 
 # Any number of containers of one shape, such as a thread's comments, weigh as this many.
 MOST_RECORDS = 8
 _BUCKETS = 2**14
+_MEDIA = tags.tag_set("img picture video audio iframe object")
 _HOST = re.compile(r"^(?:\w+:)?//[^/?]*")
-
-MEDIA = tags.tag_set("img picture video audio iframe object")
-CONTROLS = tags.tag_set("button input select textarea svg")
-_COUNTED = np.array([MEDIA, CONTROLS, tags.tag_set("br"), tags.CONTAINER, tags.tag_set("a")]).T
 
 
 def _own_path(declared: Declarations) -> str | None:
@@ -44,11 +41,11 @@ class Survey:
         self.clusters, self.headline = clusters, clusters.headline
         self.blocks = blocks = clusters.blocks
         self.document = document = blocks.document
-        self.chains, self.containers = find_containers(blocks)
+        self.chains, containers = find_containers(blocks)
+        self.containers = containers
         self.claims = self.headline.declared.claims
         self.own_path = _own_path(self.headline.declared)
         self.index = np.arange(len(blocks))
-        self.last_kinds = document.runs.last_kinds[blocks.last_runs]
 
         block = self.headline.block
         self.anchor = int(clusters.winners.argmax()) if block is None else block
@@ -62,26 +59,25 @@ class Survey:
         self.styled = number_paths(blocks, tags.BREAKS_TEXT[document.tags], styles)
         """Clusters whose paths agree in class names as well as tags."""
         self.same_style = numbered(styles[blocks.owners])
-        self.container_styles = styles[self.containers.nodes]
-        self.container_shapes = self._shapes()
-        self.container_twins = group_sizes(self._with_parents(self.container_styles))
-        self.container_records = group_sizes(self._with_parents(self.container_shapes))
+        self.container_styles = numbered(styles[containers.nodes])
+        self.container_shapes = shapes = self._shapes()
+        self.container_records = group_sizes(numbered(shapes * len(shapes) + containers.parents))
 
         surplus = np.log(np.maximum(self.container_records / MOST_RECORDS, 1))
         self.discounts = np.exp(-self.inherit(surplus))
-        self.prose = blocks.prose_sizes * self.discounts
-        self.prose_before = running_total(self.prose)
-        self.total_prose = self.prose_before[-1] + 1
-        self.container_prose = self.held(self.prose)
+        prose = blocks.prose_sizes * self.discounts
+        self.prose_before = running_total(prose)
+        self.container_prose = self.held(prose)
 
-        self._markup_before = running_total(_COUNTED.take(document.tags, axis=0))
-        self.gaps = self._gaps()
-        """The markup before each block, and after the last."""
-        nodes = self.containers.nodes
-        inside = self._markup_before[document.ends[nodes]] - self._markup_before[nodes]
-        self.container_media, self.container_controls = inside.T[:2]
+        # From each block's end to the next one's start, and at both ends of the page.
+        gap_starts = np.concatenate([[0], blocks.stops])
+        gap_stops = np.concatenate([blocks.starts + 1, [len(document.texts)]])
+        self.tags_between = gap_stops - gap_starts
+        media = document.opens[_MEDIA[document.tags]]
+        self.media_between = media.searchsorted(gap_stops) - media.searchsorted(gap_starts)
+        opens, closes = document.opens[containers.nodes], document.closes[containers.nodes]
+        self.container_media = media.searchsorted(closes) - media.searchsorted(opens)
         self.telling_words, self.recurring_words = self._cohesion()
-        self.is_dated_label = (blocks.counts[:, Kind.DIGIT] > 0) & (blocks.sizes < PROSE_SIZE)
 
     def holding(self, block: int) -> Mask:
         """Mark the containers around a block."""
@@ -106,30 +102,15 @@ class Survey:
         return styles
 
     def _shapes(self) -> Ints:
-        """Number the containers by their tag and the way to their first text, whatever their names."""
+        """Number the containers by their tag and the way to their first text, not by name."""
         document, nodes = self.document, self.containers.nodes
         holders = document.holders[self.blocks.starts[self.containers.starts]]
         levels = document.depths[holders] - document.depths[nodes]
         count = len(tags.NAMES)
         return numbered((levels * count + document.tags[holders]) * count + document.tags[nodes])
 
-    def _with_parents(self, labels: Ints) -> Ints:
-        return numbered(labels * len(labels) + self.containers.parents)
-
-    def _gaps(self) -> dict[str, Ints]:
-        document, blocks = self.document, self.blocks
-        starts = np.concatenate([[0], blocks.stops])
-        stops = np.concatenate([blocks.starts + 1, [len(document.texts)]])
-        firsts, lasts = document.opens.searchsorted(starts), document.opens.searchsorted(stops)
-        opened = (self._markup_before[lasts] - self._markup_before[firsts]).T
-        gaps = dict(
-            zip(("media", "controls", "breaks", "containers", "links"), opened, strict=True)
-        )
-        gaps["end_tags"] = (stops - starts) - (lasts - firsts)
-        return gaps
-
     def _cohesion(self) -> tuple[Ints, Floats]:
-        """Count each block's telling words, and those that recur elsewhere in the likely article."""
+        """Count each block's telling words, and those that recur elsewhere in the likely body."""
         blocks, clusters = self.blocks, self.clusters
         words = blocks.document.runs.words
         places = words.telling.nonzero()[0]
