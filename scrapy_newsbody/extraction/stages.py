@@ -20,7 +20,6 @@ from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.arrays import Mask
 from scrapy_newsbody.page.document import Document
 from scrapy_newsbody.page.source import Element, Source
-from scrapy_newsbody.page.xpath import common_ancestor
 
 
 def run_stages(source: Source, options: Options) -> Extraction:
@@ -55,7 +54,7 @@ def read_shown(source: Source, options: Options) -> Extraction:
         headline=clusters.headline,
         clusters=clusters,
         body=page,
-        element=_holder(page),
+        element=page.element,
         size=size,
         confidence=confidence,
         drop_reason=drop_reason,
@@ -75,14 +74,6 @@ def prune(roots: list[Element], url: str | None, options: Options) -> Clusters:
 
     headline = find_headline(blocks, url, _select(document, options.title_selector))
     return prune_by_clusters(blocks, headline, marked)
-
-
-def _holder(page: Content) -> Element:
-    document = page.blocks.document
-    if document.is_streamed and len(page.kept):
-        holders = document.holders[page.blocks.starts[page.kept]]
-        return common_ancestor(document.elements[node] for node in holders.tolist())
-    return document.elements[page.node]
 
 
 def _select(document: Document, *selectors: str | None) -> Mask:
