@@ -2,7 +2,7 @@
 
 import re
 
-import cchardet
+import charset_normalizer
 from w3lib.encoding import html_encoding, html_to_unicode, http_content_type_encoding
 
 BINARY_SHARE = 0.05  # of control characters; compressed data has twice as many
@@ -14,15 +14,26 @@ _JSON = re.compile(rb'[\s\[]*+\{\s*+"[^"<]*+"\s*+:')
 def to_utf8(content: str | bytes, content_type: str | None = None, url: str | None = None) -> bytes:
     """Return a page in UTF-8, trimmed as parsel trims it."""
     if isinstance(content, bytes):
-        # Not the meta tag: a page that was converted, or saved by a script, keeps its old one.
-        charset = http_content_type_encoding(content_type) or cchardet.detect(content)["encoding"]
-        header = f"charset={charset}"
+        charset = http_content_type_encoding(content_type) or _evident_charset(content)
+        header = charset and f"charset={charset}"
         if html_encoding(header, content, url=url) == "utf-8":
             markup = content.strip()
             if markup.startswith(b"<") and markup.endswith(b">"):
                 return markup  # There is no more to trim, and libxml2 replaces invalid bytes.
         content = html_to_unicode(header, content, url=url)[1]
     return content.removeprefix("\ufeff").strip().encode(errors="replace")
+
+
+def _evident_charset(content: bytes) -> str | None:
+    """Return the charset that overrules the meta tag: a converted page keeps its old tag.
+
+    Only UTF-8 proves itself by being valid, and ISO-2022-JP, which would pass for it. Given more
+    to choose from, every detector misreads pages that have a true tag and one invalid byte.
+    """
+    match = charset_normalizer.from_bytes(
+        content, steps=1, chunk_size=64, cp_isolation=["utf_8", "iso2022_jp"]
+    ).best()
+    return match.encoding if match else None
 
 
 def is_data(markup: bytes) -> bool:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from lxml import etree
 from scrapy.http import HtmlResponse
 
-from benchmarks.awkward import CHINESE, ENGLISH, RUSSIAN, page
+from benchmarks.awkward import CHINESE, CHINESE_BEYOND_GB2312, ENGLISH, RUSSIAN, page
 from scrapy_newsbody.page.source import Source
 
 URL = "https://news.example/"
@@ -25,7 +25,12 @@ def declaring(charset, article):
     [
         (declaring("gb2312", CHINESE), "utf-8"),
         (declaring("iso-8859-1", RUSSIAN), "utf-8"),
-        (declaring("utf-8", CHINESE), "gbk"),
+        (declaring("big5", ENGLISH) + "é", "utf-8"),
+        (declaring("gbk", ENGLISH) + "’", "utf-8"),
+        (declaring("iso-2022-jp", CHINESE), "utf-8"),
+        (declaring("gb2312", CHINESE_BEYOND_GB2312), "gbk"),
+        (declaring("iso-8859-1", ENGLISH) + "“We won’t – yet”", "cp1252"),
+        (page(CHINESE.html(), head=""), "gbk"),
         (declaring("gb2312", CHINESE), "utf-8-sig"),
         (declaring("gb2312", CHINESE), "utf-16"),
         (declaring("koi8-r", RUSSIAN), "koi8-r"),
@@ -34,9 +39,37 @@ def declaring(charset, article):
     ],
     ids=lambda value: value[:10],
 )
-def test_with_no_header_the_bytes_decide(html, encoding):
+def test_with_no_header_a_page_gives_its_own_text(html, encoding):
     assert tree_of(html.encode(encoding)) == tree_of(html)
     assert tree_of(html.encode(encoding), "text/html") == tree_of(html)
+
+
+@pytest.mark.parametrize("times", [1, 40])
+@pytest.mark.parametrize(
+    ("charset", "word"),
+    [
+        *[("iso-8859-2", "śluza"), ("iso-8859-15", "cœur"), ("windows-1250", "Městská")],
+        *[("windows-1251", "Совет"), ("windows-1253", "Άρχισε"), ("windows-1254", "başkanı")],
+        *[("windows-1255", "המועצה"), ("windows-1256", "المجلس"), ("windows-1257", "pranešė")],
+        *[("tis-620", "สภา"), ("big5", "議會"), ("euc-kr", "의회"), ("shift_jis", "議会")],
+        *[("euc-jp", "議会"), ("iso-2022-jp", "議会")],
+    ],
+)
+def test_a_true_meta_tag_decides_however_few_the_characters(charset, word, times):
+    html = declaring(charset, ENGLISH) + f"<p>{word}</p>" * times
+    assert tree_of(html.encode(charset)) == tree_of(html)
+
+
+@pytest.mark.parametrize("invalid", [b"\xe9", b"\xa0", b"\xe2\x80"])
+def test_an_invalid_byte_does_not_garble_a_latin_page_in_utf8(invalid):
+    html = declaring("utf-8", ENGLISH) + FRENCH
+    assert FRENCH in tree_of(html.encode().replace(b"Home", invalid))
+
+
+@given(st.text(st.characters(min_codepoint=0xA1, codec="utf-8"), min_size=1))
+def test_any_text_in_utf8_overrules_the_meta_tag(text):
+    html = f'<meta charset="gb2312"><p>{text}</p>'
+    assert tree_of(html.encode()) == tree_of(html)
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
