@@ -27,6 +27,9 @@ SITE = meta("og:site_name", "Coast Times")
         },
         {"line": f"By {ADA} and {BO} on June 9, 2024"},
         {"line": f"9.6.2024 | Von <a>{ADA}</a>, <a>{BO}</a> / <a>Keine Kommentare</a>"},
+        {"line": f"<p>Written by</p><p>{ADA} and {BO}</p>"},
+        {"line": f"Photos and Story By {ADA} and {BO}"},
+        {"line": f"By {ADA} and {BO}/Harbour News"},
         {"line": f"Written by {ADA} & {BO}. Edited by Cy Marsh"},
         {
             "line": f'<a rel="author">{ADA}</a><a rel="author">{BO}</a>'
@@ -55,6 +58,8 @@ def test_name_stays_whole(name):
         {"line": f"Edited by {ADA}"},
         {"line": f"Photo by {ADA}"},
         {"line": "By the numbers"},
+        {"line": "<p>By</p><p>Share</p>"},
+        {"head": meta("author", "coast.de, Frankfurt, Germany")},
         {"title": "By Any Means"},
         {"above": f'<ul><li><a href="/2">Ferry fares to rise again</a><p>By {ADA}</p></li></ul>'},
         {"below": f'<div itemscope><b itemprop="author">{ADA}</b> Well said!</div>'},
@@ -119,6 +124,7 @@ def test_meta_tag_that_names_the_editor_or_a_site(name):
         (f"{ADA} Senior Staff Writer", [ADA]),
         (f"{ADA} | The Harbour Journal", [ADA]),
         (f"{ADA}, University of Leeds", [ADA]),
+        ("Redaktion coast.de", ["Redaktion coast.de"]),
         *(
             (name, [name])
             for name in (

@@ -5,6 +5,7 @@ import re
 from scrapy_newsbody.metadata.authors import cjknames
 from scrapy_newsbody.metadata.authors.names import (
     is_capitalised,
+    is_label,
     keep_names,
     names_in_byline,
     split_names,
@@ -56,7 +57,11 @@ def _cjk_names(line: ShownLine) -> list[str]:
 
 
 def _western_names(line: ShownLine) -> list[str]:
-    return [] if line.is_prose or line.is_headline else names_in_byline(line.text)
+    if line.is_prose or line.is_headline:
+        return []
+    if is_label(line.text):
+        return [name for name in names_in_byline(f"{line.text}\t{line.text_below}") if " " in name]
+    return names_in_byline(line.text)
 
 
 def _marked_names(line: ShownLine) -> list[str]:

@@ -108,7 +108,8 @@ class _Credits:
 
     def _is_website(self, name: str) -> bool:
         """Tell example.com and 新华网, and a portal's short name, as 网易 is of 网易新闻."""
-        if self._declared.site.could_be_named(name) and not name.lower().endswith(" staff"):
+        is_desk = " " in name and COLLECTIVE.search(name)  # as in "Redaktion example.de"
+        if self._declared.site.could_be_named(name) and not is_desk:
             return True
         suffixes = title_parts(self._declared.title)[1:] if is_cjk(name) else []
         return any(suffix.startswith(name) and _NEWS_WORD.search(suffix) for suffix in suffixes)

@@ -51,7 +51,18 @@ def split_names(credit: str) -> list[str]:
 def names_in_byline(line: str) -> list[str]:
     """Return the names that follow a label such as "By" in a line."""
     byline = _BYLINE.search(line)
-    return list(filter(is_capitalised, split_names(byline[1].rstrip(")")))) if byline else []
+    if not byline:
+        return []
+    credit = byline[1].rstrip(")")
+    writers, _, employer = credit.partition("/")
+    if " " in writers and words.OUTLET.search(employer):
+        credit = writers
+    return list(filter(is_capitalised, split_names(credit)))
+
+
+def is_label(line: str) -> bool:
+    """Tell a label, such as "Written by", that has no name after it."""
+    return bool(_LEADING_LABEL.fullmatch(f"{line}\t"))
 
 
 def keep_names(candidates: Iterable[str]) -> list[str]:
@@ -74,13 +85,13 @@ def is_capitalised(name: str) -> bool:
 
 
 def _listed(text: str) -> Iterator[str]:
-    """Yield the names between commas. After a full name may come its place or its employer."""
+    """Yield the names between commas. A full name or a site may have its place after it."""
     inverted = _SURNAME_FIRST.fullmatch(text.strip())
     if inverted and all(map(_could_be_personal, inverted.groups())):
         yield f"{inverted[2]} {inverted[1]}"
         return
     first, *others = (part.strip() for part in _COMMA.split(text))
-    if " " in first and not is_cjk(first):
+    if (" " in first or "." in first) and not is_cjk(first):
         others = [part for part in others if _is_coauthor(part)]
     for part in first, *others:
         pair = _WEAK_SEPARATOR.split(part)

@@ -8,7 +8,8 @@ _BY = r"""by|von|par|por|di|door|av|af|przez|oleh|от|από|γράφει|το�
 # These need a colon, or a tag, before the name.
 _AUTHOR = r"""authors?|aut[oe]u?r(?:in|en|a|e|es|ka|zy)?|words|te(?:x|ks)t[eio]?|автор[ыи]?|текст
     |yaza[rn]|penulis|pewarta|szerző|συντάκτης|ρεπορτάζ|tác\ giả|लेखक|الكاتبة?|إعداد|تقرير|نویسنده"""
-_WRITTEN = r"""posted|published|submitted|written|story|words|reported|reporting|analysis
+_WRITTEN = r"""(?:story|text|words)\ and\ photos?|photos?\ and\ (?:story|text|words)
+    |posted|published|submitted|written|story|words|reported|reporting|analysis
     |(?:a\ )?post|article|opinion|review|guide|text|kolumne|kommentar|geschrieben|verfasst
     |veröffentlicht|erstellt|écrit|publié|escrito|publicado|scritto|skrevet|geschreven"""
 LABEL = rf"(?:(?:(?:{_WRITTEN})\s)?(?:{_BY})(?:\s?[:/–-]\s?|\s)|(?:{_AUTHOR})(?:\s?:\s?|\t))"
