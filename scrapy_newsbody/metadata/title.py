@@ -1,7 +1,8 @@
 """The title: the headline that readers see, checked against the titles that the page declares."""
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
+from scrapy_newsbody.extraction.clusters.headline import NEAR_BLOCKS
 from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.metadata.lines import ShownLine
 from scrapy_newsbody.metadata.sourced import Sourced
@@ -45,7 +46,8 @@ def _shown_title(extraction: Extraction, titles: list[str]) -> str:
     if text in titles:
         return text
     lines = (ShownLine(blocks, line).text for line in headline.lines)
-    text = _core("\t".join(lines).split("\t"), titles) or text
+    pieces = "\t".join(lines).split("\t")
+    text = _core(pieces, titles) or _spaced(text, pieces)
     site, parts = headline.declared.site, title_parts(text)
     return site.remove_from(text) if len(parts) > 1 and any(map(site.is_named, parts)) else text
 
@@ -58,17 +60,37 @@ def _correction(extraction: Extraction, shown: str, declared: dict[str, str]) ->
         return None
     likeness = headline.like_title[headline.lines].max()
     is_news = any("news" in subject.types.lower() for subject in headline.declared.subjects)
-    is_whole = "JSON-LD" in stated and not stated["JSON-LD"].endswith(("...", "…"))
+    is_whole = "JSON-LD" in stated and not _is_cut(stated["JSON-LD"], shown)
     if is_news and is_whole and not UNRELATED <= likeness <= VARIANT:
         return "JSON-LD"
     element = blocks.document.elements[blocks.owners[headline.lines[0]]]
     is_h1 = element.tag == "h1" or next(element.iterancestors("h1"), None) is not None
-    is_label = blocks.sizes[headline.lines].sum() < LABEL_SIZE and likeness < UNRELATED
+    is_label = blocks.sizes[headline.lines].sum() < LABEL_SIZE
+    is_banner = likeness < UNRELATED and (is_label or not _heads_story(extraction))
     is_fragment = any(
         shown.lower() in title.lower() and 2 * len(shown) < len(title) for title in stated.values()
     )
-    is_doubtful = is_label if is_h1 else is_fragment or likeness < BORNE_OUT
+    is_doubtful = is_banner if is_h1 else is_fragment or likeness < BORNE_OUT
     return next(iter(stated), None) if is_doubtful else None
+
+
+def _is_cut(title: str, shown: str) -> bool:
+    """Templates cut a title at some length, or at a quotation mark that they fail to escape."""
+    rest = shown.removeprefix(title).lstrip()
+    return title.endswith(("...", "…")) or (rest != shown and rest.startswith(tuple('"“„«')))
+
+
+def _heads_story(extraction: Extraction) -> bool:
+    kept, block = extraction.page.kept, extraction.headline.lines[0]
+    return not len(kept) or bool(kept[0] - NEAR_BLOCKS <= block <= kept[len(kept) // 2])
+
+
+def _spaced(text: str, pieces: list[str]) -> str:
+    """Put a space between phrases that only a style sheet sets apart, as a kicker is."""
+    for left, right in pairwise(pieces):
+        if " " in left and " " in right and left[-1].islower() and right[0].isupper():
+            text = text.replace(left + right, f"{left} {right}")
+    return text
 
 
 def _declared_titles(extraction: Extraction) -> dict[str, str]:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.metadata.pages import HEADLINE, article, chinese, meta, news
+from tests.metadata.pages import ENGLISH, HEADLINE, article, chinese, meta, news
 
 SITE = meta("og:site_name", "The Coast Times")
 
@@ -92,3 +92,27 @@ def test_title_is_the_headline_that_the_body_leaves_out(heading, lines):
 def test_declared_title_wins_over_a_subheading_that_shares_its_words():
     found = article(heading="<h2>Harbour inquiry</h2>", head=meta("og:title", HEADLINE))
     assert found.title == HEADLINE
+
+
+def test_declared_title_wins_over_an_unrelated_h1_far_from_the_start_of_the_story():
+    appeal = "<h1>A message from our founder, who needs your help</h1>"
+    found = article(heading="", below=appeal + ENGLISH, head=meta("og:title", HEADLINE))
+    assert found.title == HEADLINE
+
+
+def test_json_ld_that_is_cut_at_a_quotation_mark_corrects_nothing():
+    headline = "Harbour inquiry hears of a « grave risk » to the town"
+    assert (
+        article(title=headline, head=news(headline="Harbour inquiry hears of a")).title == headline
+    )
+
+
+@pytest.mark.parametrize(
+    ("heading", "title"),
+    [
+        ("<span>Sea wall</span><span>Inquiry opens today</span>", "Sea wall Inquiry opens today"),
+        ("You<b>Tube shows the inquiry</b>", "YouTube shows the inquiry"),
+    ],
+)
+def test_phrases_of_a_heading_do_not_run_together(heading, title):
+    assert article(heading=f"<h1>{heading}</h1>").title == title

@@ -8,7 +8,7 @@ import numpy as np
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Floats, Mask, running_total
 from scrapy_newsbody.page.blocks import Blocks
-from scrapy_newsbody.page.characters import Characters
+from scrapy_newsbody.page.characters import PROSE_SIZE, Characters
 from scrapy_newsbody.page.declarations import Declarations
 
 # What makes a block the headline, beside its likeness to a declared title, which is from 0 to 1.
@@ -26,7 +26,6 @@ COVERAGE_POWERS = np.array([[0.4], [0.7]])
 """A headline need not cover all of a title: least of ``<title>``, which adds the site's name."""
 
 NEAR_BLOCKS = 15
-PARAGRAPH_SIZE = 100
 FULL_SIZE = 18
 """A shorter block is likelier a label, and its score is scaled down."""
 LARGEST_HEADLINE = 300
@@ -60,7 +59,7 @@ def find_headline(blocks: Blocks, url: str | None = None, selected: Mask | None 
     if selected is not None and (chosen := blocks.inside(selected)).any():
         first = int(chosen.argmax())
         return Headline(first, _lines(blocks, first), declared, like_title, in_description)
-    paragraphs = blocks.plain_sizes * (blocks.plain_sizes >= PARAGRAPH_SIZE)
+    paragraphs = blocks.plain_sizes * (blocks.plain_sizes >= PROSE_SIZE)
     scores = _scores(blocks, like_title, paragraphs)
     best = (-scores).argsort(kind="stable")[:MOST_CANDIDATES].tolist()
     candidates = [block for block in best if scores[block] >= LEAST_SCORE]
