@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from scrapy_newsbody.extraction.record import Content
+from scrapy_newsbody.page import names
 from scrapy_newsbody.page.blocks import Blocks
-from scrapy_newsbody.page.characters import Kind
+from scrapy_newsbody.page.characters import PROSE_SIZE, Kind
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.tags import IDS, tag_set
 from scrapy_newsbody.page.values import LONGEST_VALUE, MOST_VALUES, letters, text_of
@@ -19,6 +20,7 @@ from scrapy_newsbody.page.whitespace import clean_line
 PARAGRAPH_SIZE = 160
 """A block with this much text outside links is prose, however it ends."""
 SENTENCE_SIZE = 50
+"""Less than `PROSE_SIZE`: the date in a short sentence or caption is not the story's."""
 LINES_BELOW = 25
 LINES_ABOVE = 5
 LAST_LINES = 3
@@ -31,8 +33,10 @@ TEASER_LINES = 4
 """After the story, a box of so few lines that links to another story is its teaser."""
 
 _SENTENCE_END = re.compile(r"(?<![.\s]\w)[.!?]\W?$|[！？]")  # "p.m." ends none
+# A standfirst may be named "teaser", a byline "credit", and a story "has-comments".
+_ASIDE_WORDS = (names.RELATED | names.CAPTION) - {"teaser", "credit"}
 ASIDE_NAME = re.compile(
-    r"related|trending|popular|recommend|caption|photo-?credit|(?<![a-z-])comments?(?![a-z])"
+    rf"{'|'.join(_ASIDE_WORDS)}|photo-?credit|(?<![a-z-])(?:{'|'.join(names.COMMENTS)})(?![a-z])"
     r"|most-?(?:read|viewed)|(?:latest|recent)[-_]?(?:news|posts|stories|entries)"
 )
 # Between the headline and the story's end, these may hold the story's own byline.
@@ -73,6 +77,11 @@ class ShownLine:
     @property
     def text_above(self) -> str:
         return ShownLine(self._blocks, self.block - 1).text if self.block else ""
+
+    @property
+    def text_below(self) -> str:
+        below = self.block + 1
+        return ShownLine(self._blocks, below).text if below < len(self._blocks) else ""
 
     @property
     def size(self) -> float:
@@ -121,7 +130,8 @@ class ShownLine:
             tag, name = document.tags[node], self.name(node)
             if tag == IDS["figcaption"] or (not may_be_byline and ASIDE_NAME.search(name)):
                 return True
-            if is_outside and (tag == IDS["aside"] or _FRAME_NAME.search(name)):
+            is_sidebar = tag == IDS["aside"] and not (below < 0 and self._is_note(node))
+            if is_outside and (is_sidebar or _FRAME_NAME.search(name)):
                 return True
             is_item = _ITEM[tag] or "teaser" in name or (is_after_story and self._is_small(node))
             if is_item and self._links_to_story(node):
@@ -153,6 +163,11 @@ class ShownLine:
     def _is_small(self, node: int) -> bool:
         firsts, stops = self._blocks.of_nodes
         return bool(stops[node] - firsts[node] <= TEASER_LINES)
+
+    def _is_note(self, node: int) -> bool:
+        """Tell an article's own ``aside``, for its date or its author, from a list of stories."""
+        in_article = self._document.tags[self._document.parents[node]] == IDS["article"]
+        return bool(in_article) and self._is_small(node) and not self._links_to_story(node)
 
     def _links_to_story(self, node: int) -> bool:
         links = islice(self._document.elements[node].iter("a"), LEVELS_CHECKED)
@@ -203,6 +218,13 @@ class Lines:
         holders = (document.tags == IDS["time"]) | is_date_name[markup.named]
         blocks = self._blocks.stops.searchsorted(document.opens[holders][:MOST_VALUES], "right")
         return self._lines(block for block in blocks.tolist() if block > (self._top or 0))
+
+    @cached_property
+    def outlying(self) -> list[ShownLine]:
+        """The short lines with digits, up to twice as far from the story as the others reach."""
+        top, end = self._top or 0, self._anchors.end
+        blocks = *range(top - 2 * LINES_ABOVE, top), *range(end + 1, end + 2 * LINES_AFTER + 1)
+        return [line for line in self._lines(blocks) if line.has_digits and line.size < PROSE_SIZE]
 
     def _lines(self, blocks: Iterable[int]) -> list[ShownLine]:
         count = len(self._blocks)

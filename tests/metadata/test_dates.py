@@ -44,9 +44,33 @@ def test_published_and_modified(parts):
     assert (found.published, found.modified) == ("2024-06-09", "2024-07-01")
 
 
-def test_a_change_is_not_a_publication():
+def test_a_shown_update_dates_a_page_that_has_no_other_date():
     found = article("Last updated: July 1, 2024")
+    assert (found.published, found.modified) == ("2024-07-01", "2024-07-01")
+    assert found.origin.metadata.found("published").source == "date of update"
+
+
+def test_a_shown_update_does_not_replace_a_publication():
+    found = article("Last updated: July 1, 2024", head=news(datePublished="2021-05-03"))
+    assert (found.published, found.modified) == ("2021-05-03", "2024-07-01")
+
+
+def test_a_change_that_is_only_declared_is_not_a_publication():
+    found = article(head=news(dateModified="2024-07-01"))
     assert (found.published, found.modified) == (None, "2024-07-01")
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"heading": f"<article><aside>June 9, 2024</aside><h1>{HEADLINE}</h1>"},
+        {"above": "<p>Published June 9, 2024</p>" + "<p>Share</p>" * 7},
+        {"below": "<nav>" + "<p><a href='/'>Home</a></p>" * 12 + "</nav>Erschienen am: 9.6.2024"},
+        {"line": ENGLISH.replace("<p>", "<p>(June 9, 2024) ")},
+    ],
+)
+def test_date_in_an_unusual_place(parts):
+    assert article(**parts).published == "2024-06-09"
 
 
 @pytest.mark.parametrize(
@@ -60,6 +84,10 @@ def test_a_change_is_not_a_publication():
             "line": '<p class="caption">The sea wall in the lower town on 3 May 2021'
             " (Coast Photo/Bo de Wit)</p>"
         },
+        {"line": "Born: 3 May 2021"},
+        {"above": "<p>Public hearing: 3 May 2021</p>" + "<p>Share</p>" * 7},
+        {"above": "<aside><p>Posted 3 May 2021</p></aside>" + "<p>Share</p>" * 7},
+        {"above": "<aside>3 May 2021</aside>"},
         {"title": "What happened on 3 May 2021"},
         {"above": f"<ul>{TEASER}</ul>"},
         {"below": f"<ul>{TEASER}</ul>"},

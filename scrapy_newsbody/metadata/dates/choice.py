@@ -71,7 +71,9 @@ class Dates:
     def published(self) -> Sourced[str | None]:
         found = _best(self._publications()) or _best(self._last_resorts())
         if found is None:
-            return Sourced(None, None)
+            # A page that shows no other date presents this one to its readers as the story's.
+            update = _best(self._shown_changes())
+            return Sourced(update.value, "date of update") if update else Sourced(None, None)
         # Sites stamp their metadata anew when they are rebuilt, and go on showing the true date.
         shown = next(self._shown.sure_publications(self._lines.opening[:NEAREST_LINES]), None)
         if shown and _is_surely_before(shown, found.value):
@@ -94,9 +96,14 @@ class Dates:
         """Yield the dates that are believed only if all of their kind agree."""
         yield from _if_one_day(_from("date element", self._shown.publications(self._lines.dated)))
         yield from _if_one_day(self._read("script", scripted_dates(self._declared)[:MOST_VALUES]))
+        labelled = self._shown.labelled_publications(self._lines.outlying)
+        yield from _if_one_day(_from("labelled line", labelled))
 
     def _changes(self) -> _Candidates:
         yield from self._declarations(CHANGE)
+        yield from self._shown_changes()
+
+    def _shown_changes(self) -> _Candidates:
         yield from _from("dateline", self._shown.changes(self._lines.opening))
         yield from _from("story's end", self._shown.changes(self._lines.closing))
 

@@ -16,14 +16,15 @@ _CHANGED = re.compile(
     r"|mise? à jour|обновл|оновл|更新|修改|수정|cập nhật|تحديث|ενημέρ|frissít"
 )
 _PUBLISHED = re.compile(
-    r"publi|posted|veröffentl|erstellt|опубл|发布|發布|發佈|发表|發表|公開|配信|입력|نشر|انتشار|δημοσ"
+    r"publi(?!c\b)|posted|veröffentl|erstellt|erschienen am|опубл|发布|發布|發佈|发表|發表|公開"
+    r"|配信|입력|نشر|انتشار|δημοσ"
 )
 _OTHER_EVENT = re.compile(
     r"received|accepted|retrieved|accessed|deadline|\bjoined|\btoday\b|eingegangen|angenommen"
-    r"|registriert|recibido|aceptado|recebido|收稿|今天是"
+    r"|registriert|recibido|aceptado|recebido|\bborn\b|geboren|出生|收稿|今天是"
 )
-# What follows the date in "Berlin, 27.1.2022 - The minister" and "<b>27.1.2022</b> The minister".
-_DATELINE_END = re.compile(r"[\s.)]{0,3}[-–—|:]\s|\.?\t[A-Z]")
+# What follows the date in "Berlin, 27.1.2022 - The minister" and "(27.1.2022) The minister".
+_DATELINE_END = re.compile(r"[\s.)]{0,3}[-–—|:]\s|(?:\.?\t|\)\s)[A-Z]")
 _DATE_ATTRIBUTE = re.compile(
     r"""datetime|data-(?:(?:pub|publish(?:ed)?|publication|post(?:ed)?|created?|updated?|modified)-?)?
     (?:(?:date|time|stamp|epoch|unix|utc|utime|ts|at|ago|iso|ms)-?){1,3}|data-(?:published|created)""",
@@ -74,6 +75,10 @@ class DateLines:
         """Yield only the dates that open their line, or are labelled as the publication."""
         dates = (date for line in lines if line.has_digits for date in self._dates(line))
         return (date.iso for date in dates if not date.label or date.says_published)
+
+    def labelled_publications(self, lines: Iterable[ShownLine]) -> Iterator[str]:
+        labelled = (line for line in lines if _PUBLISHED.match(line.text.lower()))
+        return self.sure_publications(labelled)
 
     def changes(self, lines: Iterable[ShownLine]) -> Iterator[str]:
         return (date.iso for line in lines for date in self._dates(line) if date.is_change)
