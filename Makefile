@@ -40,6 +40,8 @@ $(VENV)/has-package: pyproject.toml
 	"$(BIN)/python" -m pip install --quiet --editable . $(PINS)
 	touch $@
 
+# The extras that are already there are named again, or pip would upgrade past their limits.
 $(VENV)/has-%: $(VENV)/has-package
-	"$(BIN)/python" -m pip install --quiet --editable '.[$*]' $(PINS)
+	extras=$$(ls $(VENV) | sed -n '/^has-package$$/d; s/^has-/,/p' | tr -d '\n'); \
+		"$(BIN)/python" -m pip install --quiet --editable ".[$*$$extras]" $(PINS)
 	touch $@

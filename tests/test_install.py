@@ -63,7 +63,9 @@ def test_a_new_project_crawls_with_it(source, request, tmp_path):
     requirement = request.getfixturevalue(source)
     python = tmp_path / "venv/bin/python"
     run(sys.executable, "-m", "venv", tmp_path / "venv")
-    run(python, "-m", "pip", "install", "--no-compile", requirement, f"scrapy=={version('scrapy')}")
+    # An old Scrapy does not declare which releases of Twisted it can run on.
+    pins = [f"{name}=={version(name)}" for name in ("scrapy", "twisted")]
+    run(python, "-m", "pip", "install", "--no-compile", requirement, *pins)
 
     assert str(tmp_path / "venv") in run(python, "-c", IMPORT_ALL, cwd=tmp_path)
 
