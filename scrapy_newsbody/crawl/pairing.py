@@ -1,7 +1,7 @@
 """Tells a pipeline which response an item came from.
 
 Scrapy has no documented hook for this, and matching by URL or by item goes wrong under load.
-All use of its scraper's internals is in this module.
+So this module wraps two undocumented methods of the scraper.
 """
 
 from contextvars import ContextVar
