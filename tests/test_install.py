@@ -9,7 +9,7 @@ import pytest
 
 from example_project.newscrawler.demo import DemoSite
 from tests.crawl.harness import ROOT
-from tests.projects import read_feed, run, scrapy
+from tests.projects import EXAMPLE, read_feed, run, scrapy
 
 SPIDER = """
 import scrapy
@@ -27,8 +27,16 @@ class PageSpider(scrapy.Spider):
 IMPORT_ALL = """
 import importlib, pkgutil, scrapy_newsbody
 for module in pkgutil.walk_packages(scrapy_newsbody.__path__, "scrapy_newsbody."):
-    importlib.import_module(module.name)
+    if module.name != "scrapy_newsbody.commands.archives.warc":  # needs the `warc` extra
+        importlib.import_module(module.name)
 print(scrapy_newsbody.__file__)
+"""
+# Some fields import their libraries only when asked for.
+EVERY_FIELD = """
+import pathlib, sys, scrapy_newsbody.article
+article = scrapy_newsbody.extract(pathlib.Path(sys.argv[1]).read_bytes())
+for field in scrapy_newsbody.article.FIELDS:
+    getattr(article, field)
 """
 ONE_LINE = 'ITEM_PIPELINES = {"scrapy_newsbody.NewsBodyPipeline": 300}\n'
 
@@ -83,3 +91,7 @@ def test_a_new_project_crawls_with_it(source, request, tmp_path):
     assert item["body"].startswith("老街夜市的八十個攤位")
     assert item["body"].endswith("將在年底討論。")
     assert item["body_xpath"].startswith("/html")
+
+    page = EXAMPLE / "site/zh/night-market.html"
+    run(python, "-c", EVERY_FIELD, page, cwd=tmp_path)
+    assert item["body"] in run(python.with_name("scrapy"), "newsbody", page, cwd=tmp_path)
