@@ -4,36 +4,53 @@ The words of an entry share part of their embedding. Chinese, Japanese, Korean a
 in overlapping pairs of characters, so only their most telling pairs are listed.
 """
 
-NAME_CUES = {
+from scrapy_newsbody.page import names
+
+# The package's own names are sure signs. `NAME_HINTS` adds words that are only likely ones.
+_SURE_NAMES = {
+    "comments": names.COMMENTS,
+    "caption": names.CAPTION,
+    "media": names.GALLERY,
+    "related": names.RELATED,
+    "advert": names.ADVERT,
+    "promotion": names.PROMOTION,
+    "sharing": names.TOOLS,
+    "byline": names.BYLINE,
+    "legal": names.LEGAL,
+    "consent": names.DIALOG,
+}
+
+NAME_HINTS = {
     "body": """articlebody storybody bodytext entry story prose richtext rte wysiwyg markdown
         paragraph fulltext artibody zoom zw zhengwen neirong nr artcontent trs editor ueditor
         texto cuerpo corpo contenido contenu inhalt tekst tresc txt""",
-    "comments": """comment comments commentlist cmt cmts reply replies respond disqus discussion
-        kommentar kommentare comentario comentarios commentaire commentaires commenti komentarz
-        komentarze reacties yorum pinglun pl liuyan tie livefyre coral""",
-    "caption": """caption captions figcaption credit credits cutline legend legende leyenda
-        didascalia bildunterschrift podpis photographer imgdesc picinfo pictext tushuo""",
+    "comments": """cmt cmts replies discussion kommentar comentario comentarios commentaire
+        commentaires commenti komentarz reacties yorum pinglun pl liuyan tie livefyre coral""",
+    "caption": """captions credits legende leyenda didascalia podpis photographer imgdesc
+        picinfo pictext tushuo""",
     "post": "tweet twitter instagram bluesky mastodon threads",
     "notes": "footnote footnotes endnotes",
-    "media": "gallery slideshow slider carousel swiper slide player video audio podcast lightbox",
-    "related": """related recommended recommend recommendation recommendations recirc
-        recirculation readmore popular trending teaser teasers outbrain taboola similar yarpp
-        relacionadas relacionados correlati verwandte xgyd xgxw xiangguan tuijian tj hot rank""",
-    "advert": """ad ads adv advert advertisement advertising adslot dfp gpt sponsor sponsored
-        anzeige werbung publicidad publicidade pub reklama gg guanggao mpu adsbygoogle""",
-    "promotion": """newsletter subscribe subscription signup promo promotion cta paywall donate
-        donation membership piano upsell abo register login qrcode ewm erweima qr download app""",
-    "sharing": """share shares sharing social sharedaddy addthis sharethis bdsharebuttonbox bshare
-        fenxiang fx follow toolbar tools print like vote rating""",
-    "byline": """author authors byline bio autor auteur autore writer dateline date timestamp
-        published updated datum fecha meta source laiyuan ly zrbj zebian bianji edit""",
-    "tags": """tags tag keywords topics categories breadcrumb breadcrumbs crumb crumbs pagination
-        pager""",
-    "legal": """copyright disclaimer disclosure statement declare shengming mzsm banquan legal
-        footer foot ft""",
-    "consent": "cookie cookies consent gdpr cmp privacy onetrust didomi modal popup overlay dialog",
+    "media": "slide player video audio podcast",
+    "related": """recommendation recommendations recirc readmore teasers outbrain taboola
+        similar yarpp relacionadas relacionados correlati verwandte xgyd xgxw xiangguan tuijian
+        tj hot rank""",
+    "advert": "adslot dfp gpt publicidad publicidade pub reklama gg guanggao mpu adsbygoogle",
+    "promotion": """subscription promotion cta paywall donate donation membership piano upsell
+        abo register login download app""",
+    "sharing": """shares social sharedaddy addthis sharethis bdsharebuttonbox bshare fenxiang
+        fx follow toolbar tools print like vote rating""",
+    "byline": """autor auteur autore writer dateline date timestamp published updated datum
+        fecha meta source laiyuan ly zrbj zebian bianji edit""",
+    "tags": "tags tag keywords topics categories breadcrumbs crumb crumbs pagination pager",
+    "legal": "disclosure statement declare shengming mzsm banquan legal foot ft",
+    "consent": "onetrust didomi overlay",
     "side": "sidebar aside rail widget side nav menu navigation",
-    "lead": "lead lede intro standfirst dek deck chapo vorspann entradilla summary zhaiyao daoyu",
+    "lead": """lead lede intro standfirst dek deck chapo vorspann entradilla summary zhaiyao
+        daoyu""",
+}
+NAME_CUES = {
+    kind: " ".join([*sorted(_SURE_NAMES.get(kind, ())), hints])
+    for kind, hints in NAME_HINTS.items()
 }
 
 WORD_CUES = {

@@ -27,7 +27,7 @@ LEAST_FOUND = 0.5
 VARIANTS = 4
 LISTING_VARIANTS = 2
 FRONT_VARIANTS = 0.4
-INVENTIONS = 2
+INVENTIONS = 4
 SECTION_FRONTS = 0.08
 # Labellers differ on these. They are no part of a body as this project defines it.
 _DISCLAIMER = re.compile(r"\W?(?:免[责責]|版[权權])[声聲]明")

@@ -1,5 +1,6 @@
 """Fit the network to examples."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -16,21 +17,22 @@ from training.muon import Muon
 from training.network import TrainableNetwork
 from training.vocabulary import name_vocabulary, word_vocabulary
 
-STEPS = 3000
-PAGES_A_STEP = 12
+STEPS = 2500
+PAGES_A_STEP = 20
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.05
 WARM_UP = 0.05
 HIDDEN_RATE = 0.01
 HIDDEN_DECAY = 0.2
 # How often a page is drawn. Modern news is what users crawl.
-KIND_DRAWS = {"real": 1.0, "variant": 0.4, "invented": 0.3}
+KIND_DRAWS = {"real": 1.0, "variant": 0.45, "invented": 0.35}
+SMALLEST_SET = 60  # a smaller set is drawn as often as one of this many pages
 GROUP_DRAWS = {
     "world-news": 2.0,
     "english-news": 1.5,
     "selector-news": 1.5,
     "chinese-modern": 2.0,
-    "chinese-raw": 2.0,
+    "chinese-raw": 1.5,
     "not-articles": 1.5,
     "snippets": 0.7,
     "older-news": 0.6,
@@ -51,7 +53,7 @@ def fit(examples: Sequence[Example], seed: int, steps: int = STEPS) -> dict[str,
 
     optimizers = _optimizers(network)
     schedules = [LambdaLR(optimizer, partial(_rate_factor, steps)) for optimizer in optimizers]
-    draws = np.array([GROUP_DRAWS.get(e.group, 1.0) * KIND_DRAWS[e.kind] for e in examples])
+    draws = _draws(examples)
     for drawn in random.choice(len(examples), (steps, PAGES_A_STEP), p=draws / draws.sum()):
         batch = join_pages([augment(pages[n], random) for n in drawn])
         loss([examples[n] for n in drawn], network.score(batch)).backward()
@@ -61,6 +63,16 @@ def fit(examples: Sequence[Example], seed: int, steps: int = STEPS) -> dict[str,
             optimizer.zero_grad()
             schedule.step()
     return network.arrays() | hashes
+
+
+def _draws(examples: Sequence[Example]) -> np.ndarray:
+    """Weigh the examples. A set of a few pages, such as a user's own, must not go unseen."""
+    pages = Counter(example.group for example in examples if example.kind == "real")
+    by_group = {
+        group: GROUP_DRAWS.get(group, 1.0) * max(1, SMALLEST_SET / count)
+        for group, count in pages.items()
+    }
+    return np.array([by_group[example.group] * KIND_DRAWS[example.kind] for example in examples])
 
 
 def _rate_factor(steps: int, step: int) -> float:

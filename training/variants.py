@@ -140,6 +140,10 @@ class Variant:
             box.append(story)
             story = box
         story.tail = None
+        if self._maybe(0.3):
+            box = etree.Element("div")
+            box.append(story)
+            story = box
         self.added.add(story)
         frame.addnext(story)
 

@@ -15,6 +15,8 @@ RELATED = name_set("related recommend recommended recirculation teaser trending 
 TOOLS = name_set("share sharing breadcrumb")
 
 CLUTTER = ADVERT | BYLINE | CAPTION | COMMENTS | DIALOG | LEGAL | PROMOTION | RELATED | TOOLS
+GALLERY = name_set("gallery carousel slider slideshow swiper lightbox")
+"""Its text is clutter, but its pictures are the story's."""
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 

@@ -13,6 +13,16 @@ class BodyWriter(FrameWriter):
             + self.some((0.15, self.last_words), (0.04, self.endnotes), (0.04, self.pager))
         )
 
+    def flash(self) -> str:
+        return self.body_box(self.repeat(1, 3, self.sentence))
+
+    def log(self) -> str:
+        """Many entries that differ in little but their numbers, as results and diaries have."""
+        label, texts = self.words(1, 1), [self.text(1, 2) for _ in range(self.random.randint(1, 8))]
+        count = self.random.choice([5, 10, 30, 150])
+        entries = (f"{label} {n}. {self.random.choice(texts)}" for n in range(count))
+        return self.body_box("".join(f"<p {BODY_MARK}>{entry}</p>" for entry in entries))
+
     def bare(self) -> str:
         return self.loose(self.text(1, 3))
 
@@ -87,7 +97,7 @@ class BodyWriter(FrameWriter):
 
     def slide_story(self) -> str:
         """A list story in a gallery's markup: each slide has a heading, a picture and its text."""
-        name = self.random.choice(["slide", "gallery-item", "card", "item"])
+        name = self.random.choice(["slide", "card", "item"])
         heading, most = self.random.choice(["h2", "h3"]), self.random.randint(2, 4)
 
         def slide() -> str:
@@ -127,7 +137,7 @@ class BodyWriter(FrameWriter):
         for _ in range(paragraphs - 1):
             parts.append(self.some((0.07, self.figure), (0.04, self.pointer), (0.03, self.advert)))
             parts.append(self.some((0.03, self.inset), (0.03, self.post), (0.02, self.glossary)))
-            parts.append(self.some((0.02, self.post_card), (0.008, self.gallery)))
+            parts.append(self.some((0.02, self.post_card), (0.02, self.gallery)))
             parts.append(self.some((0.05, self.table), (0.07, self.items), (0.06, self.code)))
             parts.append(self.some((0.05, self.quote), (0.15, self.subheading)) + self.paragraph())
         return "".join(parts) + self.some((0.03, self.table), (0.03, self.items))

@@ -6,15 +6,21 @@ from training.invented.records import RecordWriter
 
 class FrameWriter(RecordWriter):
     def top(self, title: str) -> str:
-        tag = self.random.choice(["h1"] * 6 + ["h2", "h3", "div"])
-        byline = self.box("byline", self.phrase(phrases.BYLINES, phrases.BYLINES_ZH))
-        if self.maybe(0.2):
-            byline = self.box(
-                "submitted", f"{self.words(1, 4)} {self.dates()()} {self.words(1, 2)}"
-            )
-        top = f"<{tag}>{title}</{tag}>" + byline * self.maybe(0.8)
+        tag = self.random.choice(["h1"] * 6 + ["h2", "h2", "h3", "div", "div"])
+        top = f"<{tag}>{title}</{tag}>" + self.some((0.7, self.byline), (0.3, self.date_lines))
         top = self.box("head", top, "header") if self.maybe(0.4) else top
         return top + self.some((0.15, self.menu), (0.25, self.figure))
+
+    def byline(self) -> str:
+        return self.box("byline", self.phrase(phrases.BYLINES, phrases.BYLINES_ZH))
+
+    def date_lines(self) -> str:
+        date = self.dates()
+        if self.maybe(0.3):
+            steps = self.repeat(2, 4, lambda: f"<li>{self.words(1, 1)}: <time>{date()}</time></li>")
+            return f"<ul>{steps}</ul>"
+        ending = self.words(1, 2) + self.random.choice(["", "."])
+        return self.box("submitted", f"{self.words(1, 5)} {date()} {ending}")
 
     def figure(self) -> str:
         caption = self.phrase(phrases.CAPTIONS, phrases.CAPTIONS_ZH, self.words(4, 14))
@@ -94,9 +100,9 @@ class FrameWriter(RecordWriter):
     def biography(self) -> str:
         return self.box("author-bio", f"<img><h4>{self.link(2, 2)}</h4><p>{self.text(1, 2)}</p>")
 
-    def link_list(self) -> str:
-        links = self.repeat(2, 8, lambda: f"<li>{self.link(3, 9)}</li>")
-        return self.box("popular", f"<h4>{self.words(1, 3)}</h4><ul>{links}</ul>")
+    def link_list(self, most: int = 8) -> str:
+        links = self.repeat(2, most, lambda: f"<li>{self.link(3, 9)}</li>")
+        return self.box("popular", f"{self.box_heading()}<ul>{links}</ul>")
 
     def menu(self) -> str:
         return self.box("menu", self.repeat(2, 8, lambda: self.link(1, 2) + " "))

@@ -6,34 +6,25 @@ from training.invented.writer import BODY_MARK
 
 class Inventor(BodyWriter):
     def article_page(self) -> str:
-        layout = self.random.choice(
-            [self.flat] * 9
-            + [self.split] * 3
-            + [self.sections] * 2
-            + [self.live, self.listicle] * 2
-            + [
-                self.bare,
-                self.slide_story,
-                self.paywalled,
-                self.interview,
-                self.spilled,
-                self.nested,
-                self.folded,
-                self.accordion,
-            ]
+        weights = {self.flat: 9, self.flash: 5, self.split: 3}
+        weights |= dict.fromkeys([self.sections, self.live, self.listicle, self.bare], 2)
+        weights |= dict.fromkeys(
+            [self.slide_story, self.paywalled, self.interview, self.spilled], 1
         )
+        weights |= dict.fromkeys([self.nested, self.folded, self.accordion, self.log], 1)
+        [layout] = self.random.choices(list(weights), list(weights.values()))
         after = self.some(
             (0.45, self.notice), (0.25, self.sign_off), (0.4, self.menu), (0.15, self.biography)
         )
         top = self.top(self.title) + self.some((0.06, self.summary), (0.03, self.player))
         story = layout() + after
         story = top + self.box("main", story) if self.maybe(0.25) else top + story
-        has_next = self.maybe(0.12)
+        has_next = self.maybe(0.18)
         if has_next or self.maybe(0.8):
             story = self.box("article", story, "article")
         if has_next:
             story += self.next_stories()
-        return self.page(story + self.some((0.3, self.comments), (0.3, self.feed)))
+        return self.page(story + self.some((0.4, self.comments), (0.3, self.feed)))
 
     def section_front(self) -> str:
         self.title = self.words(1, 3)
@@ -52,12 +43,14 @@ class Inventor(BodyWriter):
         slug = self.words(1, 2) if is_front else self.words(4, 9)
         kind += f'<link rel="canonical" href="/{slug.replace(" ", "-")}">' * self.maybe(0.3)
         side = self.some((0.1, self.blurb)) + side
+        if not is_front and self.maybe(0.07):
+            content = self.link_list(180) + self.box("story", content) + self.link_list(180)
         story = content
         content = self.box("content", content, "main") + self.box("sidebar", side, "aside")
         if self.maybe(0.1):
             content = f"<table><tr><td>{self.link_list()}</td><td>{content}</td></tr></table>"
         logo = f'<h1><a href="/">{self.words(1, 2)}</a></h1>' * self.maybe(0.15)
-        if self.maybe(0.1):  # All else on the page was menus.
+        if self.maybe(0.15):  # All else on the page was menus.
             return f"<html><head><title>{title}</title>{kind}</head><body>{story}"
         before = logo + self.some((0.12, self.notice), (0.9, self.menu), (0.15, self.link_list))
         footer = self.some((0.6, self.menu), (0.3, self.notice), (0.2, self.biography))
@@ -69,7 +62,8 @@ class Inventor(BodyWriter):
 
     def next_stories(self) -> str:
         def story() -> str:
-            body = self.flat().replace(BODY_MARK, "")
-            return self.box("article", self.top(self.words(5, 10)) + body, "article")
+            body = self.body_box(self.passage(self.random.randint(2, 16))).replace(BODY_MARK, "")
+            story = self.box("article", self.top(self.words(5, 10)) + body, "article")
+            return self.box("more", story) if self.maybe(0.3) else story
 
         return self.box("next", self.words(1, 3)) * self.maybe(0.5) + self.repeat(1, 2, story)

@@ -19,13 +19,14 @@ class RecordWriter(Writer):
         actions = self.either(
             partial(self.link, 1, 1), lambda: "<button>+</button>", partial(self.words, 1, 2)
         )
+        head += self.pick((0.25, actions))
         foot = self.pick(
-            (0.6, self.line("actions", actions)), (0.2, self.line("votes", self.number))
+            (0.45, self.line("actions", actions)), (0.2, self.line("votes", self.number))
         )
         said = self.passages("said", other, self.random.choice([1, 1, 2, 3]))
         meta = self.wrapped("meta", head) if self.maybe(0.6) else self.together(head)
         parts = [meta, said, *foot] if self.maybe(0.85) else [said, meta, *foot]
-        count = self.random.choice([2, 3, 4, 6, 10, 15, 25, 40] * 4 + [120])
+        count = self.random.choice([2, 3, 3, 4, 6, 10, 15, 25, 40] * 4 + [120])
         form = "<form><textarea></textarea><button>OK</button></form>" * self.maybe(0.3)
         thread = self.records("comment", parts, count, nesting=self.random.choice([0, 0, 0.3]))
         return self.box("comments", self.box_heading() + form + thread, "section")
@@ -51,6 +52,11 @@ class RecordWriter(Writer):
     def gallery(self) -> str:
         caption = self.passages("caption", self.on_another_topic() if self.maybe(0.5) else self, 1)
         credit = self.line("credit", partial(self.phrase, phrases.CAPTIONS, phrases.CAPTIONS_ZH))
+        if self.maybe(0.25):
+            date, text = self.dates(), self.text
+            caption = self.line(
+                "caption", lambda: f"<i>{date()}</i> {text(1, 1)} {self.words(2, 3)}"
+            )
         counter = self.line("count", lambda: f"{self.random.randint(1, 20)} / 20")
         tool = self.line("tools", partial(self.link, 1, 3))
         texts = self.pick((0.4, counter), (1, caption), (0.6, credit), (0.3, tool))

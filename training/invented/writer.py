@@ -35,7 +35,7 @@ class Writer:
         self.looseness = random.choice([0] * 8 + [0.3, 0.7])
         self.verbosity = random.choice([1, 1, 1, 2, 3])
         self.names: dict[str, str] = {}
-        self.title = self.words(5, 10)
+        self.title = self.words(1, 3) if self.maybe(0.12) else self.words(4, 10)
 
     def box(self, name: str, content: str, tag: str = "div") -> str:
         """Wrap *content*, under a name that may or may not tell what it is."""

@@ -12,6 +12,7 @@ from scrapy_newsbody.page.arrays import Mask, group_total, range_totals
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.characters import PROSE_SIZE, Characters
 
+_CLUTTER_NAMES = names.CLUTTER | names.GALLERY
 _CLUTTER_TAGS = tags.tag_set("aside footer nav figcaption dialog label")
 
 # A teaser opens with a link that is a line of its own, is short, and stands among its like.
@@ -35,7 +36,7 @@ class Clutter:
 
 def find_clutter(blocks: Blocks, headline: Headline) -> Clutter:
     document = blocks.document
-    named = named_as(blocks, names.CLUTTER) | _CLUTTER_TAGS[document.tags]
+    named = named_as(blocks, _CLUTTER_NAMES) | _CLUTTER_TAGS[document.tags]
     named &= document.tags > tags.IDS["body"]
     teasers = _teasers(blocks)
     if headline.block is not None:

@@ -14,11 +14,12 @@ from scrapy_newsbody.extraction.refiners.learned.survey import Survey
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Floats, Ints, Mask, group_sizes, group_total
-from scrapy_newsbody.page.characters import Kind
+from scrapy_newsbody.page.characters import PROSE_SIZE, Kind
 
 # Larger amounts count as these, so that a huge page looks like the large ones seen in training.
 LARGEST_SIZE = 5000
 LARGEST_COUNT = 100
+MOST_FRAMES = 2
 QUOTED_SHARE = 0.6
 _PAGED = re.compile(r"\b(?:page[d/=]|search\b|tag/|category/)")
 _PATH_WORD = re.compile(r"[^\W_]+")
@@ -78,6 +79,16 @@ def _marked_as_body(page: Survey) -> Mask:
     return page.blocks.inside(is_body[markup.named])
 
 
+def _in_copy_of_frame(page: Survey) -> Mask:
+    """Mark what is in a node styled like one that holds headline and opening: a further story."""
+    document, starts = page.document, page.blocks.starts
+    around = document.around(starts[page.anchor], starts[page.opening])
+    is_distinct = (page.blocks.markup.named > 0) | (document.tags == tags.IDS["article"])
+    frames = page.node_styles[around & is_distinct][-MOST_FRAMES:]
+    copies = (page.node_styles == frames[:, None]).any(axis=0)
+    return page.blocks.inside(copies & (document.opens > starts[page.opening]))
+
+
 BLOCK = Measures(
     sizes={
         "size": lambda page: page.blocks.sizes,
@@ -109,6 +120,7 @@ BLOCK = Measures(
         "kept_by_stages": lambda page: page.clusters.verdicts == Verdict.KEPT.value,
         "in_fold": lambda page: page.blocks.inside(page.blocks.markup.revealed),
         "marked_as_body": _marked_as_body,
+        "in_copy_of_frame": _in_copy_of_frame,
         "record_discount": lambda page: page.discounts,
         "is_headline": lambda page: page.index == page.headline.block,
         "after_headline": lambda page: page.index > page.anchor,
@@ -139,8 +151,18 @@ def _described(page: Survey) -> Floats:
     return _share_of(page, page.blocks.prose_sizes * is_quoted)
 
 
+def _signed_siblings(page: Survey) -> Floats:
+    """Count the siblings that open, as comments do, with a short line that has a date or link."""
+    blocks, containers = page.blocks, page.containers
+    is_signature = (blocks.counts[:, Kind.DIGIT.value] + blocks.links > 0) & (
+        blocks.plain_sizes < PROSE_SIZE
+    )
+    is_signed = (is_signature & ~tags.HEADING[blocks.tags])[containers.starts]
+    return group_total(containers.parents, is_signed) * is_signed
+
+
 def _repeats_story_frame(page: Survey) -> Mask:
-    """Mark the containers that are styled as one around the opening is: a further story's."""
+    """Mark the containers that are styled as one around the opening is."""
     frames, styles = page.holding(page.opening), page.container_styles
     repeats: Mask = (group_total(styles, frames) > 0) & ~frames
     return repeats
@@ -158,6 +180,7 @@ CONTAINER = Measures(
         "headings": lambda page: page.held(tags.HEADING[page.blocks.tags]),
         "media": lambda page: page.container_media,
         "siblings_of_its_shape": lambda page: page.container_records,
+        "signed_siblings": _signed_siblings,
         "others_of_its_shape": lambda page: group_sizes(page.container_shapes),
     },
     shares={

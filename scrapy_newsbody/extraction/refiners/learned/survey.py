@@ -55,7 +55,7 @@ class Survey:
         """The first prose after it. That is mostly of the body, and shows what the rest is like."""
         self.around_anchor = self.holding(self.anchor)
 
-        styles = self._styles()
+        self.node_styles = styles = self._styles()
         self.styled = number_paths(blocks, tags.BREAKS_TEXT[document.tags], styles)
         """Clusters whose paths agree in class names as well as tags."""
         self.same_style = numbered(styles[blocks.owners])
