@@ -6,18 +6,16 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from statistics import mean
 from time import process_time
 
 from benchmarks.extractors import EXTRACTORS, Prediction
 from benchmarks.folds import add_corpus_arguments, model_for
 from benchmarks.tables import print_table
+from benchmarks.trust import print_confidence, print_drops, print_modern
 from corpus import score
-from corpus.pages import is_held_out, response_of
+from corpus.pages import is_held_out, is_unseen, response_of
 
-# Extractors take turns, so that a slow spell of the machine falls on all of them.
-PAGES_A_TURN = 100
-THRESHOLDS = (1, 50, 100, 200, 400, 800)
+WARM_UP_PAGES = 40
 
 Predictions = Mapping[str, Prediction]
 
@@ -27,20 +25,19 @@ def run(
 ) -> tuple[dict[str, Predictions], Counter[str]]:
     """Return each extractor's predictions by page, and its CPU seconds."""
     predictions, seconds = defaultdict(dict), Counter()
-    for start in range(0, len(pages), PAGES_A_TURN):
-        turn = [(page, response_of(page)) for page in pages[start : start + PAGES_A_TURN]]
+    # Extractors take turns, so that a slow spell of the machine falls on all of them.
+    for page in pages:
+        response, model = response_of(page), model_for(page, models)
         for name in names:
-            for page, response in turn:
-                extractor = EXTRACTORS[name]
-                if name.startswith("newsbody"):
-                    extractor = partial(extractor, model=model_for(page, models))
-                began = process_time()
-                try:
-                    predictions[name][page.label["id"]] = extractor(response)
-                except Exception:
-                    if name.startswith("newsbody"):
-                        raise  # A peer that fails scores nothing; we must not fail.
-                seconds[name] += process_time() - began
+            is_ours = name.startswith("newsbody")
+            extractor = partial(EXTRACTORS[name], model=model) if is_ours else EXTRACTORS[name]
+            began = process_time()
+            try:
+                predictions[name][page.label["id"]] = extractor(response)
+            except Exception:
+                if is_ours:
+                    raise  # A peer that fails scores nothing; we must not fail.
+            seconds[name] += process_time() - began
     return predictions, seconds
 
 
@@ -64,19 +61,6 @@ def print_metadata(results: Mapping[str, Mapping[str, Mapping[str, float]]]) -> 
     print_table(["Right", *results], rows)
 
 
-def print_drops(predictions: Predictions, pages: Sequence[score.Page]) -> None:
-    def row(is_article: bool) -> list[str]:
-        labels = [page.label for page in pages if page.label["article"] == is_article]
-        sizes = [predictions[label["id"]]["size"] for label in labels]
-        rates = (mean([size < least for size in sizes] or [0]) for least in THRESHOLDS)
-        return [
-            f"{len(sizes)} {'' if is_article else 'not-'}articles",
-            *map("{:.2%}".format, rates),
-        ]
-
-    print_table(["Dropped at min_cluster_size", *map(str, THRESHOLDS)], [row(True), row(False)])
-
-
 def print_speed(seconds: Mapping[str, float], pages: int) -> None:
     def row(name: str) -> list[str]:
         peer = seconds.get("trafilatura + metadata" if "+" in name else "trafilatura")
@@ -90,21 +74,31 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_corpus_arguments(parser)
     parser.add_argument("--only", nargs="+", choices=EXTRACTORS, default=list(EXTRACTORS))
+    parser.add_argument("--unseen", action="store_true", help=is_unseen.__doc__)
     args = parser.parse_args()
     pages = [page for page in score.pages(args.corpus) if is_held_out(page) or not args.held_out]
     if not pages:
         parser.error(f"{args.corpus} has no */labels.jsonl.gz")
     logging.disable()
-    run(args.only, pages[:PAGES_A_TURN:10], args.models)  # pays for imports and first use
+    run(
+        args.only, pages[:: 1 + len(pages) // WARM_UP_PAGES], args.models
+    )  # pays for imports and first use
     predictions, seconds = run(args.only, pages, args.models)
 
     if not args.models:
         print("The shipped model may have been trained on these pages: see --models.\n")
     results = {name: score.score(found, pages) for name, found in predictions.items()}
     print_bodies({name: sets for name, sets in results.items() if name != "bare parse"})
+    bodies = {name: found for name, found in predictions.items() if "+" not in name}
+    bodies.pop("bare parse", None)
+    print_modern(bodies, pages, score.pages(args.corpus, corrected=True))
+    if args.unseen:
+        pages_of_metadata = [page for page in pages if is_unseen(page)]
+        results = {n: score.score(found, pages_of_metadata) for n, found in predictions.items()}
     print_metadata(results)
     if "newsbody" in predictions:
         print_drops(predictions["newsbody"], pages)
+        print_confidence(predictions["newsbody"], pages)
     print_speed(seconds, len(pages))
 
 

@@ -13,16 +13,17 @@ from lxml import etree
 from readability import Document
 from resiliparse.extract.html2text import extract_plain_text
 from scrapy.http import Response
-from w3lib.encoding import html_to_unicode
 
 from scrapy_newsbody import Extractor, Options
+from scrapy_newsbody.page.decoding import to_utf8
 
 Prediction = dict[str, Any]
 
 
 def text_of(response: Response) -> str:
     """Decode for the peers as we do for ourselves, so that encodings decide nothing."""
-    return html_to_unicode(response.headers["Content-Type"].decode(), response.body)[1]
+    markup = to_utf8(response.body, response.headers["Content-Type"].decode())
+    return markup.decode(errors="replace")
 
 
 def ours(
@@ -30,6 +31,7 @@ def ours(
 ) -> Prediction:
     article = Extractor().extract(response, options=replace(options, model=model))
     found = {field: getattr(article, field) for field in fields}
+    found["confidence"] = article.confidence
     return {"body": article.body * article.is_article, "size": article.cluster_size, **found}
 
 

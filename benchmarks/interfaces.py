@@ -16,11 +16,12 @@ from benchmarks.tables import print_table
 from corpus import score
 from corpus.pages import response_of
 from scrapy_newsbody import Options, extract
+from scrapy_newsbody.article import FIELDS
 from scrapy_newsbody.options import RefinerName
 
 PAGES = 40
 RUNS = 3
-FIELDS = ("title", "published", "modified", "authors", "language", "images", "markdown", "html")
+LAZY_FIELDS = FIELDS[FIELDS.index("title") :]
 
 
 def samples(corpus: Path) -> dict[str, list[HtmlResponse]]:
@@ -56,7 +57,7 @@ def column(responses: list[HtmlResponse]) -> dict[str, str]:
         cells[refiner] = milliseconds(
             lambda body, o=options: extract(body, None, o), lambda: bodies
         )
-    for field in FIELDS:
+    for field in LAZY_FIELDS:
         cells[f"+ {field}"] = milliseconds(attrgetter(field), lambda: list(map(extract, bodies)))
     with TemporaryDirectory() as folder:
         for number, body in enumerate(bodies * 10):

@@ -21,3 +21,8 @@ def fold_of(site: str, folds: int) -> int:
 def is_held_out(page: Page) -> bool:
     """Tell the half of the sites on which no rule for metadata or site memory was tuned."""
     return fold_of(page.label["site"], 2) == 1
+
+
+def is_unseen(page: Page) -> bool:
+    """Score metadata on the quarter of the sites whose errors were never read."""
+    return fold_of(page.label["site"], 4) == 3

@@ -10,7 +10,7 @@ import pytest
 
 from scrapy_newsbody import extract
 from scrapy_newsbody.extraction.refiners.learned.features import describe
-from scrapy_newsbody.extraction.refiners.learned.model import Model
+from scrapy_newsbody.extraction.refiners.learned.model import load_model
 from tests.crawl.harness import ROOT
 from tests.extraction.pages import PROSE, TITLE, page, paragraphs
 from training.labels import label_blocks
@@ -36,10 +36,10 @@ def test_one_seed_gives_one_model_that_has_learned(tmp_path):
     (tmp_path / "set/a.html.gz").write_bytes(gzip.compress(html.encode()))
     (tmp_path / "set/labels.jsonl.gz").write_bytes(gzip.compress(json.dumps(label).encode()))
 
-    clusters, chances = extract(html).origin.extraction.clusters, []
+    clusters, probabilities = extract(html).origin.extraction.clusters, []
     for path in tmp_path / "1.npz", tmp_path / "2.npz":
         command = ["-m", "training", tmp_path, "--steps=60", "--output", path]
         subprocess.run([sys.executable, *command], cwd=ROOT, check=True)
-        chances.append(Model.load(path).predict(describe(clusters))[0])
-    np.testing.assert_array_equal(*chances)
-    assert [clusters.blocks.text(n) for n in np.flatnonzero(chances[0] > 0.5)] == body
+        probabilities.append(load_model(path).score(describe(clusters)).body[:, 0])
+    np.testing.assert_array_equal(*probabilities)
+    assert [clusters.blocks.text(n) for n in np.flatnonzero(probabilities[0] > 0.5)] == body

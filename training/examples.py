@@ -99,7 +99,7 @@ def _inventions(page: Page, random: Random) -> Iterator[Labelled]:
     sentences = sentences_of(page.label["body"])
     for _ in range(INVENTIONS if len(sentences) >= FEWEST_SENTENCES else 0):
         inventor, is_article = Inventor(sentences, random), random.random() > SECTION_FRONTS
-        html = inventor.article_page() if is_article else inventor.section_front()
+        html = inventor.any_article_page() if is_article else inventor.section_front()
         roots = _parse(Source(html))
         clusters = prune(roots, None, _OPTIONS)
         targets = _within(clusters.blocks, set(roots[0].xpath(f"//*[@{BODY_MARK}]")))

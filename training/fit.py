@@ -17,15 +17,15 @@ from training.muon import Muon
 from training.network import TrainableNetwork
 from training.vocabulary import name_vocabulary, word_vocabulary
 
-STEPS = 2500
-PAGES_A_STEP = 20
+STEPS = 3000
+PAGES_A_STEP = 16
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.05
 WARM_UP = 0.05
 HIDDEN_RATE = 0.01
 HIDDEN_DECAY = 0.2
 # How often a page is drawn. Modern news is what users crawl.
-KIND_DRAWS = {"real": 1.0, "variant": 0.45, "invented": 0.35}
+KIND_DRAWS = {"real": 1.0, "variant": 0.4, "invented": 0.22}
 SMALLEST_SET = 60  # a smaller set is drawn as often as one of this many pages
 GROUP_DRAWS = {
     "world-news": 2.0,
@@ -35,7 +35,7 @@ GROUP_DRAWS = {
     "chinese-raw": 1.5,
     "not-articles": 1.5,
     "snippets": 0.7,
-    "older-news": 0.6,
+    "older-news": 0.8,
 }
 
 

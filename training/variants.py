@@ -59,10 +59,10 @@ class Variant:
         if writer is None or headline is None or headline >= self._body[0]:
             return False
         name, place = writer.words(1, 2), self._owner(headline)
-        intro = f"<p>{writer.text(1, 2)}</p>" * self._maybe(0.3)
-        feed = writer.feed(6, 25) if self._maybe(0.65) else writer.repeat(2, 6, writer.link_list)
+        feed = f"<p>{writer.text(1, 2)}</p>" * self._maybe(0.3) + writer.feed(6, 25)
+        feed = feed if self._maybe(0.65) else writer.repeat(2, 6, writer.link_list)
         feed += writer.some((0.4, writer.pager))
-        self._add(f"<h1>{name}</h1>" * self._maybe(0.7) + intro + feed, place, after=False)
+        self._add(f"<h1>{name}</h1>" * self._maybe(0.7) + feed, place, after=False)
         frame = self._path_to(np.append(self._body, headline))[0]
         [front] = self.added
         if frame.tag not in ("html", "body"):

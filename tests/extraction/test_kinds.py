@@ -76,6 +76,16 @@ def test_a_part_is_kept(markup, text):
     assert body_of(amid(markup)) == joined(*PROSE[:2], text, *PROSE[2:])
 
 
+def test_slides_in_the_markup_of_the_introduction_are_no_further_story():
+    def slide(heading, credit, texts):
+        text = f'<div class="t">{paragraphs(texts)}</div>'
+        return f'<div class="slide">{heading}<div>{credit}</div>{text}</div>'
+
+    html = slide(f"<h1>{TITLE}</h1>", "3 May 2024", PROSE[:3])
+    html += slide("<h2>Who pays</h2>", "Quay Pictures", PROSE[3:])
+    assert PROSE[-1] in body_of(f"<title>{TITLE}</title>{html}")
+
+
 def test_a_body_in_an_unclosed_link_is_kept():
     article = extract(page(f'<a href="/next">{TEXT}{paragraphs(OTHER)}'))
     assert article.body == joined(*PROSE, *OTHER)

@@ -16,15 +16,34 @@ class Inventor(BodyWriter):
         after = self.some(
             (0.45, self.notice), (0.25, self.sign_off), (0.4, self.menu), (0.15, self.biography)
         )
-        top = self.top(self.title) + self.some((0.06, self.summary), (0.03, self.player))
+        top = self.top(self.title) + self.some((0.08, self.summary), (0.03, self.player))
         story = layout() + after
         story = top + self.box("main", story) if self.maybe(0.25) else top + story
-        has_next = self.maybe(0.18)
+        has_next = self.maybe(0.12)
         if has_next or self.maybe(0.8):
             story = self.box("article", story, "article")
         if has_next:
             story += self.next_stories()
         return self.page(story + self.some((0.4, self.comments), (0.3, self.feed)))
+
+    def any_article_page(self) -> str:
+        pages = [self.article_page, self.flash_among_links, self.flash_before_story]
+        return self.random.choices(pages, [18, 1, 1])[0]()
+
+    def flash_among_links(self) -> str:
+        self.title = self.words(4, 10)
+        tag, body = (
+            self.random.choice(["h1", "h2", "h3"]),
+            self.random.choice([self.flash, self.bare]),
+        )
+        story = self.box(
+            "story", f"<{tag}>{self.title}</{tag}>{self.some((0.4, self.byline))}{body()}"
+        )
+        return self.page(self.link_list(190) + story + self.link_list(190), bareness=0.6)
+
+    def flash_before_story(self) -> str:
+        story = self.box("article", self.top(self.title) + self.flash(), "article")
+        return self.page(self.box("stream", story + self.next_stories()), bareness=0.4)
 
     def section_front(self) -> str:
         self.title = self.words(1, 3)
@@ -34,7 +53,7 @@ class Inventor(BodyWriter):
             f"<h1>{self.title}</h1>{intro}{self.feed(4, 14)}{self.menu()}", is_front=True
         )
 
-    def page(self, content: str, *, is_front: bool = False) -> str:
+    def page(self, content: str, *, is_front: bool = False, bareness: float = 0.15) -> str:
         title = self.random.choice([f"{self.title} | {self.words(1, 2)}"] * 4 + [self.words(1, 4)])
         kind = '<meta property="og:type" content="article">' * self.maybe(0.3)
         side = self.some(
@@ -43,14 +62,12 @@ class Inventor(BodyWriter):
         slug = self.words(1, 2) if is_front else self.words(4, 9)
         kind += f'<link rel="canonical" href="/{slug.replace(" ", "-")}">' * self.maybe(0.3)
         side = self.some((0.1, self.blurb)) + side
-        if not is_front and self.maybe(0.07):
-            content = self.link_list(180) + self.box("story", content) + self.link_list(180)
         story = content
         content = self.box("content", content, "main") + self.box("sidebar", side, "aside")
         if self.maybe(0.1):
             content = f"<table><tr><td>{self.link_list()}</td><td>{content}</td></tr></table>"
         logo = f'<h1><a href="/">{self.words(1, 2)}</a></h1>' * self.maybe(0.15)
-        if self.maybe(0.15):  # All else on the page was menus.
+        if self.maybe(bareness):  # All else on the page was menus.
             return f"<html><head><title>{title}</title>{kind}</head><body>{story}"
         before = logo + self.some((0.12, self.notice), (0.9, self.menu), (0.15, self.link_list))
         footer = self.some((0.6, self.menu), (0.3, self.notice), (0.2, self.biography))
@@ -63,7 +80,9 @@ class Inventor(BodyWriter):
     def next_stories(self) -> str:
         def story() -> str:
             body = self.body_box(self.passage(self.random.randint(2, 16))).replace(BODY_MARK, "")
-            story = self.box("article", self.top(self.words(5, 10)) + body, "article")
+            story = self.box(
+                "article", self.top(self.words(5, 10), is_first=False) + body, "article"
+            )
             return self.box("more", story) if self.maybe(0.3) else story
 
         return self.box("next", self.words(1, 3)) * self.maybe(0.5) + self.repeat(1, 2, story)

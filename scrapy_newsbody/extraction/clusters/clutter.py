@@ -45,8 +45,9 @@ def find_clutter(blocks: Blocks, headline: Headline) -> Clutter:
         # Names such as "has-comments" also mark bodies: those hold the first prose after it.
         prose = (blocks.plain_sizes >= PROSE_SIZE) & (blocks.starts > start)
         opening = blocks.starts[prose.argmax()]
-        large = blocks.totals(prose) >= FEWEST_BODY_PARAGRAPHS
-        named &= apart & ~(document.around(opening, opening) & large)
+        paragraphs = blocks.totals(prose)
+        is_body = (paragraphs >= FEWEST_BODY_PARAGRAPHS) | (paragraphs == paragraphs[0])
+        named &= apart & ~(document.around(opening, opening) & is_body)
         teasers &= apart
     return Clutter(blocks.inside(named), blocks.inside(teasers))
 

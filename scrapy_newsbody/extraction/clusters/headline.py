@@ -117,9 +117,13 @@ def _headings_above_story(blocks: Blocks, paragraphs: Floats) -> list[int]:
     return [
         block
         for block in reversed(range(max(story - NEAR_BLOCKS, 0), story))
-        if FULL_SIZE / 2 <= blocks.sizes[block] <= LARGEST_HEADLINE
-        and (tags.HEADING[blocks.tags[block]] or _TITLE_NAME.search(_names(blocks, block)))
+        if FULL_SIZE / 2 <= blocks.sizes[block] <= LARGEST_HEADLINE and is_titled(blocks, block)
     ]
+
+
+def is_titled(blocks: Blocks, block: int) -> bool:
+    """Tell whether a block's tag or class makes it a heading."""
+    return bool(tags.HEADING[blocks.tags[block]] or _TITLE_NAME.search(_names(blocks, block)))
 
 
 def _first_headline(blocks: Blocks, declared: Declarations, candidates: list[int]) -> int | None:

@@ -12,7 +12,7 @@ from scrapy_newsbody.options import Options
 # Below a half, since a lost paragraph does more harm than a stray line.
 KEPT_PROBABILITY = 0.35
 # Text is taken for a listing's teasers only on strong evidence: a dropped article is lost for good.
-ARTICLE_PROBABILITY = 0.25
+ARTICLE_PROBABILITY = 0.15
 
 
 def classify(clusters: Clusters, options: Options) -> Refinement:

@@ -1,0 +1,75 @@
+"""How often a story is ruined or dropped, and whether `confidence` tells."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import mean
+from typing import Any
+
+import numpy as np
+
+from benchmarks.tables import print_table
+from corpus import score
+
+MODERN = ("world-news", "english-news", "selector-news", "chinese-modern")
+RUINED_F1 = 0.5
+SIZES = (1, 50, 100, 200, 400, 800)
+CONFIDENCES = (0.5, 0.8, 0.9, 0.95, 0.98)
+
+Predictions = Mapping[str, Mapping[str, Any]]
+
+
+def f1_scores(predictions: Predictions, pages: Iterable[score.Page]) -> np.ndarray:
+    bodies = ((page, predictions.get(page.label["id"], {}).get("body") or "") for page in pages)
+    return np.array([score.f1(*score.body_match(page.label, body)) for page, body in bodies])
+
+
+def roc_area(is_positive: np.ndarray, values: np.ndarray) -> float:
+    """Return the chance that a positive has a higher value than a negative."""
+    differences = values[is_positive, None] - values[~is_positive]
+    return float((np.sign(differences).mean() + 1) / 2)
+
+
+def print_modern(
+    by_extractor: Mapping[str, Predictions],
+    pages: Sequence[score.Page],
+    corrected: Iterable[score.Page],
+) -> None:
+    modern = [page for page in pages if page.group in MODERN]
+    ids = {page.label["id"] for page in modern}
+    labellings = {"original": modern, "corrected": [p for p in corrected if p.label["id"] in ids]}
+    rows = []
+    for name, predictions in by_extractor.items() if modern else ():
+        for labels, labelled in labellings.items():
+            f1s, groups = f1_scores(predictions, labelled), np.array([p.group for p in labelled])
+            counts = [str((f1s < least).sum()) for least in (score.CLEAN_F1, RUINED_F1)]
+            rows.append(
+                [name, labels, *counts, *(f"{f1s[groups == g].mean():.3f}" for g in MODERN)]
+            )
+    print_table([f"{len(modern)} modern pages", "Labels", "Not clean", "Ruined", *MODERN], rows)
+
+
+def print_drops(predictions: Predictions, pages: Sequence[score.Page]) -> None:
+    sizes: dict[str, list[int]] = {}
+    for page in pages:
+        kind = "articles" if page.label["article"] else page.group
+        sizes.setdefault(kind, []).append(predictions[page.label["id"]]["size"])
+    rows = (
+        [f"{len(found)} {kind}", *(f"{mean(n < least for n in found):.2%}" for least in SIZES)]
+        for kind, found in sizes.items()
+    )
+    print_table(["Dropped at min_cluster_size", *map(str, SIZES)], rows)
+
+
+def print_confidence(predictions: Predictions, pages: Sequence[score.Page]) -> None:
+    labelled = [page for page in pages if "body" in page.label]
+    for name, chosen in ("modern", [p for p in labelled if p.group in MODERN]), ("all", labelled):
+        f1s = f1_scores(predictions, chosen)
+        is_clean, is_ruined = f1s >= score.CLEAN_F1, f1s < RUINED_F1
+        if is_clean.all() or not is_clean.any():
+            continue
+        values = np.array([predictions[page.label["id"]]["confidence"] or 0 for page in chosen])
+        rows = (
+            [f"{mask.sum()} {kind}", *(str((values[mask] < c).sum()) for c in CONFIDENCES)]
+            for kind, mask in (("clean", is_clean), ("not clean", ~is_clean), ("ruined", is_ruined))
+        )
+        heading = f"{name}: ROC area {roc_area(is_clean, values):.3f}; confidence below"
+        print_table([heading, *map(str, CONFIDENCES)], rows)

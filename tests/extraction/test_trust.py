@@ -1,0 +1,95 @@
+"""A story survives what stands around it, and a result says how sure it is."""
+
+import pytest
+from parsel import Selector
+
+from scrapy_newsbody import Options, extract
+from tests.extraction.pages import (
+    OTHER,
+    PROSE,
+    REFINERS,
+    amid,
+    body_of,
+    joined,
+    links,
+    page,
+    paragraphs,
+)
+
+TEXT, LEAD, REST = paragraphs(), paragraphs(PROSE[:2]), paragraphs(PROSE[2:])
+COMMENTS = {
+    "boxes": '<div class="_x"><div><b>user{n}</b> {n}h</div><div><p>{text}</p></div></div>',
+    "items": '<li><img><a href="/u/{n}">user{n}</a><p>{text}</p><a href="#">Reply</a></li>',
+    "flat": "<h5>user{n}, 2 May 2024</h5><p>{text}</p><hr>",
+}
+
+
+@pytest.mark.parametrize("count", [30, 610, 3000])
+@pytest.mark.parametrize("comment", COMMENTS.values(), ids=COMMENTS)
+def test_no_number_of_comments_swamps_a_story(comment, count):
+    texts = (f"{OTHER[n % 3]} {OTHER[n % 2]} {chr(97 + n % 26) * (n % 7)}" for n in range(count))
+    thread = "".join(comment.format(n=n, text=text) for n, text in enumerate(texts))
+    article = extract(page(paragraphs(PROSE[:5]), after=f'<div class="_z9">{thread}</div>'))
+    assert (article.body, article.is_article) == (joined(*PROSE[:5]), True)
+
+
+@pytest.mark.parametrize("refiner", REFINERS)
+@pytest.mark.parametrize("count", [1, 2, 6])
+@pytest.mark.parametrize("name", ["has-comments", "share-enabled", "no-promo"])
+def test_a_clutter_word_in_a_wrapper_drops_no_story(name, count, refiner):
+    html = page(f'<div class="{name}">{paragraphs(PROSE[:count])}</div>')
+    article = extract(html, options=Options(refiner=refiner))
+    assert (article.body, article.is_article) == (joined(*PROSE[:count]), True)
+
+
+FOLDS = {
+    "hidden paragraphs": page(LEAD + REST.replace("<p>", "<p hidden>")),
+    "a collapsed box": page(
+        f'{paragraphs(PROSE[:5])}<div class="more hidden"><p>{PROSE[5]}</p></div>'
+    ),
+    "a hidden agreement": page(
+        TEXT, after=f'<div class="agreement" hidden>{paragraphs(OTHER * 9)}<input></div>'
+    ),
+    "a hidden message": amid(f"<p hidden>{OTHER[0]}</p>"),
+    "a hidden second copy": page(f"{TEXT}<div hidden>{TEXT}</div>"),
+}
+
+
+@pytest.mark.parametrize("html", FOLDS.values(), ids=FOLDS)
+def test_only_the_story_is_unfolded(html):
+    assert body_of(html) == joined(*PROSE)
+
+
+def test_streamed_segments_stand_in_their_places():
+    slots = '<template id="B:0"></template><template id="P:1"></template>'
+    segments = f'<div hidden id="S:1">{paragraphs(PROSE[3:5])}</div>'
+    segments += f'<div hidden id="S:0"><p>{PROSE[2]}</p></div>'
+    html = page(f"{LEAD}{slots}<p>{PROSE[5]}</p>").replace("</body>", f"{segments}</body>")
+    article = extract(html)
+    assert article.body == joined(*PROSE)
+    held = Selector(html).xpath(article.xpath).xpath("string()").get()
+    assert all(text in held for text in PROSE)
+
+
+TEASERS = "".join(
+    f'<div><h3><a href="/{n}">Ferry fares rise again, part {n}</a></h3><p>{OTHER[n % 3]}</p></div>'
+    for n in range(12)
+)
+REASONS = {
+    None: page(TEXT),
+    "too_short": page("<p>More follows.</p>"),
+    "listing": page(TEASERS + f"<ul>{links(9)}</ul>", title="Transport"),
+    "notice": page("<p>Check the address, or go back to the home page.</p>", title="Not found"),
+}
+
+
+@pytest.mark.parametrize("refiner", REFINERS)
+@pytest.mark.parametrize("reason", REASONS)
+def test_a_drop_has_its_reason(reason, refiner):
+    assert extract(REASONS[reason], options=Options(refiner=refiner)).drop_reason == reason
+
+
+def test_confidence_is_high_for_a_story_alone():
+    assert extract(page(TEXT)).confidence > 0.9
+    assert extract(REASONS["listing"]).confidence < 0.2
+    assert extract(REASONS["notice"]).confidence == 0
