@@ -136,7 +136,8 @@ class Variant:
                 element.tail = writer.like(element.tail or "")
         if not has_headline:
             tag = self.random.choice(["h1", "h2", "div"])
-            box = html.fromstring(f"<div><{tag}>{writer.words(5, 10)}</{tag}></div>")
+            top = f"<{tag}>{writer.words(5, 10)}</{tag}>{writer.byline()}"
+            box = html.fromstring(f"<div>{top}</div>")
             box.append(story)
             story = box
         story.tail = None

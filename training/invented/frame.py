@@ -7,7 +7,9 @@ from training.invented.records import RecordWriter
 class FrameWriter(RecordWriter):
     def top(self, title: str, *, is_first: bool = True) -> str:
         tag = self.random.choice(["h1"] * (9 if is_first else 2) + ["h2", "h2", "h3", "div", "div"])
-        top = f"<{tag}>{title}</{tag}>" + self.some((0.7, self.byline), (0.3, self.date_lines))
+        top = f"<{tag}>{title}</{tag}>" + self.some(
+            (0.7 if is_first else 1, self.byline), (0.3, self.date_lines)
+        )
         top = self.box("head", top, "header") if self.maybe(0.4) else top
         top += self.box("source", self.link(1, 2)) * self.maybe(0.15)
         return top + self.some((0.15, self.menu), (0.25, self.figure))

@@ -27,8 +27,8 @@ class Inventor(BodyWriter):
         return self.page(story + self.some((0.4, self.comments), (0.3, self.feed)))
 
     def any_article_page(self) -> str:
-        pages = [self.article_page, self.flash_among_links, self.flash_before_story]
-        return self.random.choices(pages, [18, 1, 1])[0]()
+        pages = [self.article_page, self.flash_among_links, self.flash_before_story, self.chapters]
+        return self.random.choices(pages, [18, 1, 1, 1])[0]()
 
     def flash_among_links(self) -> str:
         self.title = self.words(4, 10)
@@ -44,6 +44,23 @@ class Inventor(BodyWriter):
     def flash_before_story(self) -> str:
         story = self.box("article", self.top(self.title) + self.flash(), "article")
         return self.page(self.box("stream", story + self.next_stories()), bareness=0.4)
+
+    def chapters(self) -> str:
+        """One story in several boxes of one kind, of which the first has the headline."""
+
+        def chapter(top: str) -> str:
+            text = self.box("text", self.passage(self.random.randint(1, 5)))
+            return self.box("chapter", top + text, "section")
+
+        def later() -> str:
+            credit = self.box("credit", self.words(1, 3)) * self.maybe(0.4)
+            return chapter(
+                self.some((0.8, self.subheading)) + credit + self.some((0.3, self.figure))
+            )
+
+        return self.page(
+            self.box("article", chapter(self.top(self.title)) + self.repeat(1, 8, later))
+        )
 
     def section_front(self) -> str:
         self.title = self.words(1, 3)

@@ -26,7 +26,7 @@ class RecordWriter(Writer):
         said = self.passages("said", other, self.random.choice([1, 1, 2, 3]))
         meta = self.wrapped("meta", head) if self.maybe(0.6) else self.together(head)
         parts = [meta, said, *foot] if self.maybe(0.85) else [said, meta, *foot]
-        count = self.random.choice([2, 3, 3, 4, 6, 10, 15, 25, 40] * 4 + [120])
+        count = self.random.choice([2, 3, 3, 4, 6, 10, 15, 25, 40] * 3 + [100, 200])
         form = "<form><textarea></textarea><button>OK</button></form>" * self.maybe(0.3)
         thread = self.records("comment", parts, count, nesting=self.random.choice([0, 0, 0.3]))
         return self.box("comments", self.box_heading() + form + thread, "section")
@@ -87,7 +87,9 @@ class RecordWriter(Writer):
 
     def records(self, name: str, parts: Sequence[Part], count: int, nesting: float = 0) -> str:
         """Write the same *parts* many times, in one of the ways that sites mark such runs up."""
-        form = self.random.choice(["div"] * 4 + ["li"] * 3 + ["article", "tr", "dl", "flat"])
+        form = self.random.choice(
+            ["div"] * 4 + ["li"] * 3 + ["article", "tr", "dl", "flat", "flat"]
+        )
         layers = self.random.choice([0, 0, 1, 2])
 
         def record() -> str:
