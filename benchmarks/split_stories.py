@@ -27,10 +27,10 @@ from scrapy.http import Response
 from benchmarks.loopback import PIPELINE, PagesSpider, crawl
 from benchmarks.tables import print_table
 from benchmarks.trials import cuts
+from benchmarks.trust import MODERN
 from corpus import score
 from corpus.pages import is_held_out
 
-SETS = ("world-news", "english-news", "selector-news", "chinese-modern")
 PARTS = 3
 
 # What follows the story's name on its first page, and on page `n`, which is page `z` from 0.
@@ -165,7 +165,7 @@ def main() -> None:
     pages = [
         page
         for page in score.pages(args.corpus)
-        if page.group in SETS and is_held_out(page) == (args.sites == "held-out")
+        if page.group in MODERN and is_held_out(page) == (args.sites == "held-out")
     ]
     splits = list(filter(None, map(split, pages[:: args.every])))
     items = crawled_items(splits)

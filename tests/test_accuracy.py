@@ -54,7 +54,7 @@ def test_the_default_settings_reach_their_floors(learned, group):
 
 
 def test_few_articles_are_dropped(learned):
-    sets = [result for group, result in learned.items() if group != "not-articles"]
+    sets = [result for group, result in learned.items() if "dropped" not in FLOORS[group]]
     dropped = sum(result["dropped"] * result["pages"] for result in sets)
     assert dropped / sum(result["pages"] for result in sets) <= MOST_ARTICLES_DROPPED
 

@@ -114,7 +114,7 @@ def _inventions(page: Page, random: Random) -> Iterator[Labelled]:
 def _quoted_posts(blocks: Blocks) -> Mask:
     """Labellers differ on these too. They are part of a body."""
     is_post = np.array(["twitter-tweet" in name for name in blocks.markup.names])
-    return blocks.inside(is_post[blocks.markup.named])
+    return blocks.inside(is_post[blocks.markup.name_ids])
 
 
 def _parse(source: Source) -> list[Element]:

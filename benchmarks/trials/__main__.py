@@ -14,12 +14,10 @@ from benchmarks.tables import print_table
 from benchmarks.trials.cuts import required
 from benchmarks.trials.pages import KINDS, trials_of
 from benchmarks.trials.writer import Donors
+from benchmarks.trust import MODERN, RUINED_F1
 from corpus import score
 from corpus.pages import is_held_out
 from scrapy_newsbody import Options, extract
-
-MODERN_NEWS = ("world-news", "english-news", "selector-news", "chinese-modern")
-RUINED_F1 = 0.5
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -39,7 +37,7 @@ def main() -> None:
     kinds = [kind for kind in KINDS if kind.startswith(tuple(args.only or KINDS))]
     corpus = list(score.pages(args.corpus))
     donors = Donors(corpus)
-    pages = [page for page in corpus if page.group in MODERN_NEWS]
+    pages = [page for page in corpus if page.group in MODERN]
     pages = [page for page in pages if is_held_out(page) or not args.held_out]
     Random(args.seed).shuffle(pages)
 

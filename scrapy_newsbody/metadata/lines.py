@@ -150,7 +150,7 @@ class ShownLine:
     def name(self, node: int) -> str:
         """Return a node's class, id, itemprop and role."""
         markup = self._blocks.markup
-        return markup.names[int(markup.named[node])][:LONGEST_VALUE].lower()
+        return markup.names[int(markup.name_ids[node])][:LONGEST_VALUE].lower()
 
     def text_in(self, node: int) -> str:
         return self._text(self._document.opens[node], self._document.closes[node])
@@ -215,7 +215,7 @@ class Lines:
         """The lines below the headline that have a ``time`` element, or one named as a date."""
         document, markup = self._blocks.document, self._blocks.markup
         is_date_name = np.array([bool(_DATE_NAME.search(name)) for name in markup.names])
-        holders = (document.tags == IDS["time"]) | is_date_name[markup.named]
+        holders = (document.tags == IDS["time"]) | is_date_name[markup.name_ids]
         blocks = self._blocks.stops.searchsorted(document.opens[holders][:MOST_VALUES], "right")
         return self._lines(block for block in blocks.tolist() if block > (self._top or 0))
 

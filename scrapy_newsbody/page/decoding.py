@@ -1,6 +1,7 @@
 """From a page's bytes or text to the UTF-8 that the parser reads."""
 
 import re
+from functools import lru_cache
 
 import charset_normalizer
 from w3lib.encoding import html_encoding, html_to_unicode, http_content_type_encoding
@@ -10,11 +11,13 @@ _SAMPLE = 1024  # characters
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 _JSON = re.compile(rb'[\s\[]*+\{\s*+"[^"<]*+"\s*+:')
 
+header_charset = lru_cache(64)(http_content_type_encoding)
+
 
 def to_utf8(content: str | bytes, content_type: str | None = None, url: str | None = None) -> bytes:
     """Return a page in UTF-8, trimmed as parsel trims it."""
     if isinstance(content, bytes):
-        charset = http_content_type_encoding(content_type) or _evident_charset(content)
+        charset = header_charset(content_type) or _evident_charset(content)
         header = charset and f"charset={charset}"
         if html_encoding(header, content, url=url) == "utf-8":
             markup = content.strip()

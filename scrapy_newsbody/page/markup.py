@@ -17,7 +17,7 @@ class Markup:
     names: list[str]
     """The distinct strings of class, then id, itemprop and the like. The first is empty."""
     name_words: Words
-    named: Ints
+    name_ids: Ints
     """For each node, its index in `names`."""
     linked: Mask
     """For each slot, whether it is in anchor text."""

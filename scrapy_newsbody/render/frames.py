@@ -23,10 +23,10 @@ class Frames:
     def __init__(self, content: Content) -> None:
         self._document = document = content.blocks.document
         held = document.totals(content.blocks.starts[content.kept])
-        # An item, quote or cell with the whole body in it is the page's layout.
+        # An item, quote, row or cell with the whole body in it is the page's layout.
         partial = held < len(content.kept)
         tables = content.blocks.data_tables
-        rows = (document.tags == tags.IDS["tr"]) & (held > 0)
+        rows = (document.tags == tags.IDS["tr"]) & (held > 0) & partial
         rows &= document.inside(tables)[document.opens]
         row_of = document.nearest(rows)
         cells = tags.CELL[document.tags] & (row_of > 0) & partial

@@ -98,7 +98,7 @@ class _Outliner:
         own = [pre + 1, pre] if len(document.elements[pre]) else [pre]
         wrappers = [document.parents[pre], document.parents[document.parents[pre]]]
         hints = [f"lang-{document.elements[node].get('data-lang', '')}" for node in own]
-        hints += [markup.names[markup.named[node]][:LONGEST_NAME] for node in own + wrappers]
+        hints += [markup.names[markup.name_ids[node]][:LONGEST_NAME] for node in own + wrappers]
         match = _LANGUAGE.search(" ".join(hints).lower())
         return {"class": f"language-{match[1]}"} if match else {}
 

@@ -116,3 +116,10 @@ def test_memory_and_output_grow_no_faster_than_the_page(kind):
     cost(1)  # imports
     for small, large in zip(cost(90), cost(900), strict=True):
         assert large < 25 * small  # a square would be 100
+
+
+def test_a_layout_table_around_a_flash_leaves_no_table():
+    flash = "The harbour bridge is shut after a crash, and police say to avoid the area until noon."
+    side = "<td>Most read: <a href='/a'>Ferry fares</a></td>"
+    html = f"<title>Bridge shut today</title><table><tr><td><h1>Bridge shut today</h1><p>{flash}"
+    assert extract(f"{html}</p></td>{side}</tr></table>").markdown == flash

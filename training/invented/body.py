@@ -124,6 +124,9 @@ class BodyWriter(FrameWriter):
         """Some bodies have no container of their own, and some have a misleading one."""
         if self.maybe(0.15):
             return content
+        if self.maybe(0.08):
+            depth = self.random.choice([3, 10, 40, 150])
+            content = "<div>" * depth + content + "</div>" * depth
         if self.maybe(0.2):
             tag = self.random.choice(["div"] * 5 + ["aside", "footer", "header", "form"])
             name = " ".join(self.random.sample(phrases.MISLEADING_NAMES, self.random.randint(0, 3)))

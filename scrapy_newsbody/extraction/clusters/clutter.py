@@ -57,7 +57,7 @@ def named_as(blocks: Blocks, wanted: frozenset[str]) -> Mask:
     words, hashes = blocks.markup.name_words, _sorted_hashes(wanted)
     is_wanted = hashes.take(hashes.searchsorted(words.hashes), mode="clip") == words.hashes
     by_name: Mask = range_totals(is_wanted, words.bounds[:-1], words.bounds[1:]) > 0
-    return by_name[blocks.markup.named]
+    return by_name[blocks.markup.name_ids]
 
 
 def _teasers(blocks: Blocks) -> Mask:

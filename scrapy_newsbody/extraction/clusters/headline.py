@@ -148,7 +148,7 @@ def _names(blocks: Blocks, block: int) -> str:
     """Return the class and id of a block's element, and of the one around its first text."""
     markup = blocks.markup
     nodes = blocks.owners[block], blocks.document.holders[blocks.starts[block]]
-    return " ".join(markup.names[markup.named[node]] for node in nodes).lower()
+    return " ".join(markup.names[markup.name_ids[node]] for node in nodes).lower()
 
 
 def _blocks_in(blocks: Blocks, node: int) -> list[int]:

@@ -37,7 +37,7 @@ def _second_h1(blocks: Blocks, first: int, paths: Ints) -> int | None:
 
 def _second_frame(blocks: Blocks, first: int) -> int | None:
     """Find a title and a byline in a box named as the one with the headline and its prose is."""
-    document, name_ids = blocks.document, blocks.markup.named
+    document, name_ids = blocks.document, blocks.markup.name_ids
     opening = first + int((blocks.plain_sizes[first:] >= PROSE_SIZE).argmax())
     frame = document.around(blocks.starts[first], blocks.starts[opening]).nonzero()[0][-1]
     after = document.ends[frame]

@@ -24,12 +24,12 @@ def prune_heuristically(document: Document, excluded: Mask, selected: Mask) -> M
     in_menu = document.inside(menus)
     firsts, stops = document.run_ranges
     attributes = read_attributes(document, (stops > firsts) & ~in_menu[document.opens])
-    names, named = attributes.names, attributes.name_ids
+    names, name_ids = attributes.names, attributes.name_ids
 
     links = attributes.have_href & (document.tags == IDS["a"]) & (document.sizes <= LARGEST_LINK)
     linked = document.inside(links) | in_menu
-    hiding = attributes.hidden | hidden_by_class(document, names, named)
-    revealed = find_folds(document, hiding, linked, names, named)
+    hiding = attributes.hidden | hidden_by_class(document, names, name_ids)
+    revealed = find_folds(document, hiding, linked, names, name_ids)
     if has_selection:
         revealed |= hiding & (document.count(selected) > 0)
 
@@ -43,7 +43,7 @@ def prune_heuristically(document: Document, excluded: Mask, selected: Mask) -> M
         removed=document.inside(verdicts > 0),
         names=names,
         name_words=Characters(names).words(camel_case=True),
-        named=named,
+        name_ids=name_ids,
         linked=linked,
         links=links,
         boxes=attributes.boxes,

@@ -27,7 +27,7 @@ _CLASS_SELECTOR = re.compile(r"[a-z]*\.([\w-]+)")
 _WITHIN_PROSE = ~tags.BREAKS_TEXT | tags.tag_set("p")
 
 
-def hidden_by_class(document: Document, names: list[str], named: Ints) -> Mask:
+def hidden_by_class(document: Document, names: list[str], name_ids: Ints) -> Mask:
     """Mark the nodes whose class hides them, by custom or by the page's own style sheet."""
     classes = [name.lower().split() for name in names]
 
@@ -35,7 +35,7 @@ def hidden_by_class(document: Document, names: list[str], named: Ints) -> Mask:
         found = ~np.array(list(map(hiding.isdisjoint, classes)))
         for name in found.nonzero()[0].tolist():
             found[name] = not _SHOWING_CLASS.search(names[name])
-        return found[named]
+        return found[name_ids]
 
     hidden = having(_HIDING_CLASSES)
     if own := _own_hiding_classes(document):

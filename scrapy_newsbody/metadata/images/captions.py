@@ -79,7 +79,7 @@ class Captions:
         document, markup = self._document, self._blocks.markup
         node = document.holders[self._blocks.starts[line]]
         for _ in range(DEEPEST_CAPTION_MARKUP):
-            name = markup.names[markup.named[node]][:LONGEST_NAME].lower()
+            name = markup.names[markup.name_ids[node]][:LONGEST_NAME].lower()
             if document.tags[node] == tags.IDS["figcaption"] or _CAPTION_NAME.search(name):
                 return True
             if node <= box:

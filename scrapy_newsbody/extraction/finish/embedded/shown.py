@@ -55,7 +55,8 @@ class Shown:
             return False
         if self.extraction.headline.in_description[self._paragraphs].max() >= DESCRIBED_SHARE:
             return True
-        return self.relevance >= SURE_RELEVANCE
+        is_long = self.extraction.size >= LONG_STORY
+        return self.relevance >= SURE_RELEVANCE or (is_long and bool(self.opening))
 
     @cached_property
     def relevance(self) -> float:
@@ -90,7 +91,7 @@ class Shown:
     @property
     def seems_whole(self) -> bool:
         """Whether it is likelier a short story than a teaser, or than other text."""
-        is_story = bool(self.opening) and self.relevance >= SURE_RELEVANCE
+        is_story = bool(self.opening) and (self._has_passage or self.relevance >= SURE_RELEVANCE)
         return is_story and self.is_longer_than_teaser
 
     @cached_property
@@ -109,9 +110,12 @@ class Shown:
         if self.opening or self.is_declared_story:
             return SURE_SIGNS
         claims = self.extraction.headline.declared.claims
-        if self.extraction.page.blocks.sizes.sum() <= LARGEST_EMPTY_PAGE:
+        shown_size = self.extraction.page.blocks.sizes.sum()
+        if shown_size <= LARGEST_EMPTY_PAGE:
             return SURE_SIGNS - claims.linked_listing
         is_listing = claims.linked_listing or self.extraction.drop_reason is DropReason.LISTING
+        if is_listing and not claims.og_article and shown_size >= LONG_STORY:
+            return 0
         return min(claims.og_article + self.has_story_url + (not is_listing), SURE_SIGNS)
 
     @property

@@ -103,7 +103,7 @@ def describe(clusters: Clusters) -> Features:
         chain_starts=chains.starts,
         chain_stops=chains.stops,
         node_tags=page.document.tags[chains.nodes],
-        name_ids=markup.named[chains.nodes],
+        name_ids=markup.name_ids[chains.nodes],
         name_words=markup.name_words.hashes,
         name_starts=markup.name_words.bounds[:-1],
         name_stops=markup.name_words.bounds[1:],

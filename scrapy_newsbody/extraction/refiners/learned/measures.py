@@ -76,14 +76,14 @@ def _like_opening(page: Survey, groups: Ints) -> Mask:
 def _marked_as_body(page: Survey) -> Mask:
     markup = page.blocks.markup
     is_body = np.array(["#articleBody" in name for name in markup.names])
-    return page.blocks.inside(is_body[markup.named])
+    return page.blocks.inside(is_body[markup.name_ids])
 
 
 def _in_copy_of_frame(page: Survey) -> Mask:
     """Mark what is in a node styled like one that holds headline and opening: a further story."""
     document, starts = page.document, page.blocks.starts
     around = document.around(starts[page.anchor], starts[page.opening])
-    is_distinct = (page.blocks.markup.named > 0) | (document.tags == tags.IDS["article"])
+    is_distinct = (page.blocks.markup.name_ids > 0) | (document.tags == tags.IDS["article"])
     frames = page.node_styles[around & is_distinct][-MOST_FRAMES:]
     copies = (page.node_styles == frames[:, None]).any(axis=0)
     return page.blocks.inside(copies & (document.opens > starts[page.opening]))

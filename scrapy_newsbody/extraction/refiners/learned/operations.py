@@ -13,6 +13,7 @@ Array: TypeAlias = Any  # NumPy's in a crawl, PyTorch's in training
 
 # OpenBLAS starts threads for a larger product, which gain nothing here and double the CPU time.
 MOST_MULTIPLICATIONS = 2**18
+BAG_SIZE = 4
 
 
 class Operations:
@@ -36,8 +37,9 @@ class Operations:
         return self.rows(self.weights[name], rows)
 
     def bag(self, table: Array, starts: Array, stops: Array) -> Array:
-        """Pool each range of rows."""
-        return self.totals(table, starts, stops) / (stops - starts + 1)[:, None] ** 0.5
+        """Pool each range of rows: a few add up, and any number stay bounded."""
+        counts = (stops - starts)[:, None]
+        return self.totals(table, starts, stops) / (1 + counts / BAG_SIZE)
 
     def rows(self, table: Array, index: Array) -> Array:
         """Pick rows. Several for each entry are laid side by side."""

@@ -98,7 +98,7 @@ class Survey:
         markup, numbers = self.blocks.markup, dict[str, int]()
         classes = (name.partition(" #")[0] for name in markup.names)
         class_ids = np.array([numbers.setdefault(name, len(numbers)) for name in classes])
-        styles: Ints = class_ids[markup.named] * len(tags.NAMES) + self.document.tags
+        styles: Ints = class_ids[markup.name_ids] * len(tags.NAMES) + self.document.tags
         return styles
 
     def _shapes(self) -> Ints:
