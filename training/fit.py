@@ -33,6 +33,7 @@ GROUP_DRAWS = {
     "selector-news": 1.5,
     "chinese-modern": 2.0,
     "chinese-raw": 1.5,
+    "fronts": 2.0,
     "not-articles": 1.5,
     "snippets": 0.7,
     "older-news": 0.8,

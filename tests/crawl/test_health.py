@@ -5,7 +5,7 @@ import pytest
 from scrapy_newsbody import Article
 from scrapy_newsbody.crawl.sites import health
 from scrapy_newsbody.crawl.sites.health import SiteHealth
-from scrapy_newsbody.crawl.sites.listings import is_listing_url
+from scrapy_newsbody.page.listings import is_listing_url
 
 
 def article(body, *, missed=False):

@@ -55,3 +55,18 @@ def test_threads_leave_the_users_blas_alone():
         before = threadpool_info()
         assert len({article.body for article in pool.map(extract, [long] * 40)}) == 1
         assert threadpool_info() == before
+
+
+@pytest.mark.parametrize(
+    ("url", "is_article"),
+    [
+        ("https://news.example/harbour-wall-vote", True),
+        ("https://news.example/tag/harbour", False),
+        ("https://[news", True),
+        (None, True),
+    ],
+)
+def test_the_url_settles_a_doubtful_page(tmp_path, url, is_article):
+    one_in_four = {"article": np.zeros_like, "article_bias": lambda bias: np.full_like(bias, -1.1)}
+    options = model_with(tmp_path / "doubtful.npz", **one_in_four)
+    assert extract(PAGE, url, options).is_article == is_article

@@ -25,6 +25,9 @@ class RecordWriter(Writer):
         )
         said = self.passages("said", other, self.random.choice([1, 1, 2, 3]))
         meta = self.wrapped("meta", head) if self.maybe(0.6) else self.together(head)
+        if self.maybe(0.2):
+            date = self.dates()
+            meta = self.line("signature", lambda: f"{self.words(1, 2)}, {date()}")
         parts = [meta, said, *foot] if self.maybe(0.85) else [said, meta, *foot]
         count = self.random.choice([2, 3, 3, 4, 6, 10, 15, 25, 40] * 3 + [100, 200])
         form = "<form><textarea></textarea><button>OK</button></form>" * self.maybe(0.3)
@@ -90,6 +93,7 @@ class RecordWriter(Writer):
         form = self.random.choice(
             ["div"] * 4 + ["li"] * 3 + ["article", "tr", "dl", "flat", "flat"]
         )
+        rule = "<hr>" * self.maybe(0.5)
         layers = self.random.choice([0, 0, 1, 2])
 
         def record() -> str:
@@ -100,7 +104,7 @@ class RecordWriter(Writer):
                 return f"<dt>{first}</dt><dd>{''.join(rest)}</dd>"
             content = first + "".join(rest)
             if form == "flat":
-                return content + "<hr>"
+                return content + rule
             for layer in range(layers):
                 content = self.box(f"{name}-inner{layer}", content)
             if self.maybe(nesting):
@@ -109,7 +113,7 @@ class RecordWriter(Writer):
 
         outer = {"li": "ul", "tr": "table", "dl": "dl"}.get(form, "div")
         content = self.repeat(count, count, record)
-        return content if outer == "div" and self.maybe(0.4) else f"<{outer}>{content}</{outer}>"
+        return content if outer == "div" and self.maybe(0.5) else f"<{outer}>{content}</{outer}>"
 
     def passages(self, name: str, writer: Writer, most: int) -> Part:
         tag, longest = self.random.choice(["p", "p", "div", "span"]), self.random.randint(1, 4)
@@ -122,7 +126,9 @@ class RecordWriter(Writer):
         return passage
 
     def line(self, name: str, content: Part) -> Part:
-        tag = self.random.choice(["div", "div", "span", "span", "b", "p", "h5", "small", "cite"])
+        tag = self.random.choice(
+            ["div", "div", "span", "span", "b", "p", "h4", "h5", "small", "cite"]
+        )
         opening = self.box(name, "").partition(">")[0].partition(" ")[2]
         return lambda: f"<{tag} {opening}>{content()}</{tag}> "
 

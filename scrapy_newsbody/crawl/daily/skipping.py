@@ -9,12 +9,12 @@ from scrapy.http import HtmlResponse, Response
 from w3lib.url import canonicalize_url
 
 from scrapy_newsbody.crawl.daily.store import Page, Store
-from scrapy_newsbody.crawl.sites.listings import is_listing_url
 from scrapy_newsbody.crawl.spider.links import NewLinks, without_tracking
 from scrapy_newsbody.crawl.spider.lists import read_list
 from scrapy_newsbody.crawl.spider.since import Since
 from scrapy_newsbody.crawl.spider.sitelist import domain_of, is_within
 from scrapy_newsbody.crawl.stats import Stat
+from scrapy_newsbody.page.listings import is_listing_url
 from scrapy_newsbody.story import Story
 
 PERMANENT_REDIRECTS = (301, 308)

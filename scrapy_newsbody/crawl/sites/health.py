@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from scrapy_newsbody.article import Article
 from scrapy_newsbody.crawl.sites.hosts import host_of
-from scrapy_newsbody.crawl.sites.listings import is_listing_url
+from scrapy_newsbody.page.listings import is_listing_url
 
 MANY = 5
 """Fewer pages than this may be chance."""

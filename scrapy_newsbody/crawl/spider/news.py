@@ -15,7 +15,6 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
 from scrapy_newsbody.crawl.sites.hosts import host_of
-from scrapy_newsbody.crawl.sites.listings import is_listing_url
 from scrapy_newsbody.crawl.spider.defaults import apply_defaults
 from scrapy_newsbody.crawl.spider.limits import LIMIT_KEY, OffSite
 from scrapy_newsbody.crawl.spider.links import NewLinks, feeds_of, page_url
@@ -31,6 +30,7 @@ from scrapy_newsbody.crawl.spider.sitelist import (
 )
 from scrapy_newsbody.crawl.spider.survey import SURVEY_KEY, Lead, Survey
 from scrapy_newsbody.crawl.stats import Stat
+from scrapy_newsbody.page.listings import is_listing_url
 
 DATE_KEY = "newsbody_date"
 """The key in ``meta`` of the date that a sitemap or feed gives the story."""

@@ -19,6 +19,7 @@ from scrapy_newsbody.page.characters import PROSE_SIZE, Kind
 # Larger amounts count as these, so that a huge page looks like the large ones seen in training.
 LARGEST_SIZE = 5000
 LARGEST_COUNT = 100
+DATE_DIGITS = 4
 MOST_FRAMES = 2
 QUOTED_SHARE = 0.6
 _PAGED = re.compile(r"\b(?:page[d/=]|search\b|tag/|category/)")
@@ -154,11 +155,18 @@ def _described(page: Survey) -> Floats:
 def _signed_siblings(page: Survey) -> Floats:
     """Count the siblings that open, as comments do, with a short line that has a date or link."""
     blocks, containers = page.blocks, page.containers
-    is_signature = (blocks.counts[:, Kind.DIGIT.value] + blocks.links > 0) & (
-        blocks.plain_sizes < PROSE_SIZE
-    )
+    has_sign = blocks.counts[:, Kind.DIGIT.value] + blocks.links > 0
+    is_signature = has_sign & (blocks.plain_sizes < PROSE_SIZE)
     is_signed = (is_signature & ~tags.HEADING[blocks.tags])[containers.starts]
     return group_total(containers.parents, is_signed) * is_signed
+
+
+def _dated_lines(page: Survey) -> Floats:
+    """A flat thread has no containers to count, but a dated line for each comment."""
+    blocks, containers = page.blocks, page.containers
+    is_dated = (blocks.counts[:, Kind.DIGIT.value] >= DATE_DIGITS) & (blocks.sizes < PROSE_SIZE)
+    share: Floats = page.held(is_dated) / (containers.stops - containers.starts)
+    return share
 
 
 def _repeats_story_frame(page: Survey) -> Mask:
@@ -191,6 +199,7 @@ CONTAINER = Measures(
             page, page.clusters.weights * page.clusters.winners
         ),
         "of_described_text": _described,
+        "dated_lines": _dated_lines,
         "holds_headline": lambda page: page.around_anchor,
         "holds_opening": lambda page: page.holding(page.opening),
         "after_headline": lambda page: page.containers.starts > page.anchor,

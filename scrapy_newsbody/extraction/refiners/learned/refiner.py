@@ -1,5 +1,7 @@
 """Let the trained classifier choose the blocks. It may overrule stages 3 and 4."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from scrapy_newsbody.extraction.clusters.pruning import Clusters
@@ -8,11 +10,14 @@ from scrapy_newsbody.extraction.refiners.learned.model import load_model
 from scrapy_newsbody.extraction.refiners.refinement import Refinement
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.options import Options
+from scrapy_newsbody.page.arrays import Floats, Mask
+from scrapy_newsbody.page.listings import is_listing_url
 
 # Below a half, since a lost paragraph does more harm than a stray line.
 KEPT_PROBABILITY = 0.35
-# Text is taken for a listing's teasers only on strong evidence: a dropped article is lost for good.
-ARTICLE_PROBABILITY = 0.15
+# A page is taken for a listing only on strong evidence: a dropped article is lost for good.
+ARTICLE_PROBABILITY = 0.07
+ARTICLE_PROBABILITY_AT_LISTING_URL = 0.5
 
 
 def classify(clusters: Clusters, options: Options) -> Refinement:
@@ -21,7 +26,22 @@ def classify(clusters: Clusters, options: Options) -> Refinement:
     kept = probabilities >= min(KEPT_PROBABILITY, probabilities.max() / 2)
     earlier = clusters.verdicts
     removed = np.where(earlier == Verdict.KEPT.value, Verdict.UNLIKELY, earlier)
-    sizes, is_listing = clusters.blocks.sizes, article < ARTICLE_PROBABILITY
-    expected_f1 = 2 * (probabilities * kept) @ sizes / ((probabilities + kept) @ sizes)
-    verdicts = np.where(kept, Verdict.KEPT, removed)
-    return Refinement(verdicts, kept & (not is_listing), float(article * expected_f1), is_listing)
+    is_listing = _is_listing(article, clusters.headline.declared.fetched_url)
+    return Refinement(
+        verdicts=np.where(kept, Verdict.KEPT, removed),
+        counted=kept & (not is_listing),
+        confidence=article * _expected_f1(probabilities, kept, clusters.blocks.sizes),
+        is_listing=is_listing,
+    )
+
+
+def _is_listing(article: float, url: str | None) -> bool:
+    if url and ARTICLE_PROBABILITY <= article < ARTICLE_PROBABILITY_AT_LISTING_URL:
+        with suppress(ValueError):  # A URL that cannot be parsed says nothing.
+            return is_listing_url(url)
+    return article < ARTICLE_PROBABILITY
+
+
+def _expected_f1(probabilities: Floats, kept: Mask, sizes: Floats) -> float:
+    right, wanted = sizes @ (probabilities * kept), sizes @ probabilities
+    return min(float(2 * right / (sizes @ kept + wanted)), 1)
