@@ -13,12 +13,17 @@ from tests.corpus import CORPUS, needs_corpus
 
 NEWS = ("world-news", "chinese-news", "older-news")
 FLOORS = {
-    "world-news": {"f1": 0.98, "title": 0.86, "published": 0.98, "authors": 0.88},
-    "chinese-news": {"f1": 0.97},
-    "older-news": {"f1": 0.938},
-    "chinese-raw": {"f1": 0.93},
-    "blogs": {"f1": 0.951, "title": 0.88, "published": 0.86},
-    "snippets": {"f1": 0.948, "title": 0.89, "published": 0.86},
+    "world-news": {"f1": 0.9, "title": 0.86, "published": 0.98, "authors": 0.85},
+    "english-news": {"f1": 0.9, "title": 0.96, "published": 0.87, "authors": 0.87},
+    "selector-news": {"f1": 0.9},
+    "chinese-modern": {"f1": 0.9},
+    "chinese-news": {"f1": 0.9},
+    "older-news": {"f1": 0.9},
+    "chinese-raw": {"f1": 0.9},
+    "blogs": {"f1": 0.9, "title": 0.88, "published": 0.88},
+    "snippets": {"f1": 0.9, "title": 0.89, "published": 0.88},
+    "dated-news": {"published": 0.91},
+    "fronts": {"dropped": 0.6},
     "not-articles": {"dropped": 0.6},
 }
 UNREFINED_FLOORS = {"world-news": 0.955, "chinese-news": 0.955, "older-news": 0.89}

@@ -28,7 +28,7 @@ VARIANTS = 4
 LISTING_VARIANTS = 2
 FRONT_VARIANTS = 0.4
 INVENTIONS = 4
-SECTION_FRONTS = 0.08
+SECTION_FRONTS = 0.1
 # Labellers differ on these. They are no part of a body as this project defines it.
 _DISCLAIMER = re.compile(r"\W?(?:免[责責]|版[权權])[声聲]明")
 _OPTIONS = Options()

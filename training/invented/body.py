@@ -7,7 +7,7 @@ from training.invented.writer import BODY_MARK
 
 class BodyWriter(FrameWriter):
     def flat(self) -> str:
-        count = self.random.choice([1, 1, 2, 2, 3, 4, 5, 6, 8, 12, 25] * 5 + [150])
+        count = self.random.choice([1, 1, 2, 2, 3, 4, 5, 6, 8, 12, 25])
         return self.body_box(
             self.passage(count)
             + self.some((0.15, self.last_words), (0.04, self.endnotes), (0.04, self.pager))
@@ -16,12 +16,9 @@ class BodyWriter(FrameWriter):
     def flash(self) -> str:
         return self.body_box(self.repeat(1, 3, self.sentence))
 
-    def log(self) -> str:
-        """Many entries that differ in little but their numbers, as results and diaries have."""
-        label, texts = self.words(1, 1), [self.text(1, 2) for _ in range(self.random.randint(1, 8))]
-        count = self.random.choice([5, 10, 30, 150])
-        entries = (f"{label} {n}. {self.random.choice(texts)}" for n in range(count))
-        return self.body_box("".join(f"<p {BODY_MARK}>{entry}</p>" for entry in entries))
+    def long(self) -> str:
+        count = self.random.choice([10, 30, 150])
+        return self.body_box(self.repeat(count, count, self.sentence))
 
     def bare(self) -> str:
         return self.loose(self.text(1, 3))

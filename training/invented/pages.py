@@ -11,20 +11,22 @@ class Inventor(BodyWriter):
         weights |= dict.fromkeys(
             [self.slide_story, self.paywalled, self.interview, self.spilled], 1
         )
-        weights |= dict.fromkeys([self.nested, self.folded, self.accordion, self.log], 1)
+        weights |= dict.fromkeys([self.nested, self.folded, self.accordion, self.long], 1)
         [layout] = self.random.choices(list(weights), list(weights.values()))
         after = self.some(
             (0.45, self.notice), (0.25, self.sign_off), (0.4, self.menu), (0.15, self.biography)
         )
-        top = self.top(self.title) + self.some((0.08, self.summary), (0.03, self.player))
+        top = self.top(self.title) + self.some((0.1, self.summary), (0.03, self.player))
         story = layout() + after
         story = top + self.box("main", story) if self.maybe(0.25) else top + story
         has_next = self.maybe(0.12)
+        if self.maybe(0.15):  # within the story's own frame
+            story += self.random.choice([self.comments, self.feed])()
         if has_next or self.maybe(0.8):
             story = self.box("article", story, "article")
         if has_next:
             story += self.next_stories()
-        return self.page(story + self.some((0.4, self.comments), (0.3, self.feed)))
+        return self.page(story + self.some((0.3, self.comments), (0.25, self.feed)))
 
     def any_article_page(self) -> str:
         pages = [self.article_page, self.flash_among_links, self.flash_before_story, self.chapters]
@@ -66,9 +68,8 @@ class Inventor(BodyWriter):
         self.title = self.words(1, 3)
         intro = f"<p>{self.text(1, 2)}</p>" * self.maybe(0.5)
         intro += self.some((0.2, self.notice), (0.1, self.blurb))
-        return self.page(
-            f"<h1>{self.title}</h1>{intro}{self.feed(4, 14)}{self.menu()}", is_front=True
-        )
+        front = f"<h1>{self.title}</h1>{intro}{self.feed(4, 14)}{self.some((0.5, self.menu))}"
+        return self.page(self.box("main", front) if self.maybe(0.6) else front, is_front=True)
 
     def page(self, content: str, *, is_front: bool = False, bareness: float = 0.15) -> str:
         title = self.random.choice([f"{self.title} | {self.words(1, 2)}"] * 4 + [self.words(1, 4)])

@@ -29,7 +29,7 @@ class RecordWriter(Writer):
             date = self.dates()
             meta = self.line("signature", lambda: f"{self.words(1, 2)}, {date()}")
         parts = [meta, said, *foot] if self.maybe(0.85) else [said, meta, *foot]
-        count = self.random.choice([2, 3, 3, 4, 6, 10, 15, 25, 40] * 3 + [100, 200])
+        count = self.random.choice([2, 3, 3, 4, 6, 10, 15, 25, 40] * 2 + [100, 200])
         form = "<form><textarea></textarea><button>OK</button></form>" * self.maybe(0.3)
         thread = self.records("comment", parts, count, nesting=self.random.choice([0, 0, 0.3]))
         return self.box("comments", self.box_heading() + form + thread, "section")

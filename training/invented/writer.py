@@ -33,6 +33,9 @@ class Writer:
         self.unpunctuated = self.maybe(0.05)
         self.paragraph_tag = random.choice(["p"] * 7 + ["div", "section", "br"])
         self.looseness = random.choice([0] * 8 + [0.3, 0.7])
+        self.is_repetitive = self.maybe(0.15)
+        if self.is_repetitive:
+            self.sentences = random.choices(sentences, k=random.randint(3, 8))
         self.verbosity = random.choice([1, 1, 1, 2, 3])
         self.names: dict[str, str] = {}
         self.title = self.words(1, 3) if self.maybe(0.12) else self.words(4, 10)
@@ -51,8 +54,9 @@ class Writer:
     def text(self, fewest: int, most: int) -> str:
         count = self.random.randint(fewest, most + self.verbosity - 1)
         text = self.gap.join(self.random.choices(self.sentences, k=count))
-        # A word is added, so that no two paragraphs are the same.
-        text = self.words(1, 1) + self.gap + escape(text)
+        # A word is added, so that no two paragraphs are the same. A number is no such word.
+        extra = str(self.random.randint(1, 99)) if self.is_repetitive else self.words(1, 1)
+        text = extra + self.gap + escape(text)
         return re.sub(r"[.,!?。，！？]", " ", text) if self.unpunctuated else text
 
     def words(self, fewest: int, most: int) -> str:

@@ -18,7 +18,7 @@ from scrapy_newsbody.page.characters import PROSE_SIZE, Kind
 
 # Larger amounts count as these, so that a huge page looks like the large ones seen in training.
 LARGEST_SIZE = 5000
-LARGEST_COUNT = 100
+LARGEST_COUNT = 60
 DATE_DIGITS = 4
 MOST_FRAMES = 2
 QUOTED_SHARE = 0.6

@@ -16,7 +16,7 @@ from scrapy_newsbody.page.listings import is_listing_url
 # Below a half, since a lost paragraph does more harm than a stray line.
 KEPT_PROBABILITY = 0.35
 # A page is taken for a listing only on strong evidence: a dropped article is lost for good.
-ARTICLE_PROBABILITY = 0.07
+ARTICLE_PROBABILITY = 0.1
 ARTICLE_PROBABILITY_AT_LISTING_URL = 0.5
 
 
