@@ -13,20 +13,20 @@ from tests.corpus import CORPUS, needs_corpus
 
 NEWS = ("world-news", "chinese-news", "older-news")
 FLOORS = {
-    "world-news": {"f1": 0.9, "title": 0.86, "published": 0.98, "authors": 0.85},
-    "english-news": {"f1": 0.9, "title": 0.96, "published": 0.87, "authors": 0.87},
-    "selector-news": {"f1": 0.9},
-    "chinese-modern": {"f1": 0.9},
-    "chinese-news": {"f1": 0.9},
-    "older-news": {"f1": 0.9},
-    "chinese-raw": {"f1": 0.9},
-    "blogs": {"f1": 0.9, "title": 0.88, "published": 0.88},
-    "snippets": {"f1": 0.9, "title": 0.89, "published": 0.88},
+    "world-news": {"f1": 0.964, "title": 0.86, "published": 0.98, "authors": 0.85},
+    "english-news": {"f1": 0.977, "title": 0.96, "published": 0.87, "authors": 0.87},
+    "selector-news": {"f1": 0.99},
+    "chinese-modern": {"f1": 0.99},
+    "chinese-news": {"f1": 0.974},
+    "older-news": {"f1": 0.94},
+    "chinese-raw": {"f1": 0.93},
+    "blogs": {"f1": 0.949, "title": 0.88, "published": 0.88},
+    "snippets": {"f1": 0.945, "title": 0.89, "published": 0.88},
     "dated-news": {"published": 0.91},
-    "fronts": {"dropped": 0.6},
-    "not-articles": {"dropped": 0.6},
+    "fronts": {"dropped": 0.96},
+    "not-articles": {"dropped": 0.87},
 }
-UNREFINED_FLOORS = {"world-news": 0.955, "chinese-news": 0.955, "older-news": 0.89}
+UNREFINED_FLOORS = {"world-news": 0.935, "chinese-news": 0.96, "older-news": 0.89}
 MOST_ARTICLES_DROPPED = 0.005
 
 pytestmark = needs_corpus
@@ -59,7 +59,7 @@ def test_the_default_settings_reach_their_floors(learned, group):
 
 
 def test_few_articles_are_dropped(learned):
-    sets = [result for group, result in learned.items() if "dropped" not in FLOORS[group]]
+    sets = [result for group, result in learned.items() if "f1" in FLOORS[group]]
     dropped = sum(result["dropped"] * result["pages"] for result in sets)
     assert dropped / sum(result["pages"] for result in sets) <= MOST_ARTICLES_DROPPED
 

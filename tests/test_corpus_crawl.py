@@ -3,6 +3,7 @@
 import csv
 import html
 import re
+from collections import Counter
 
 import pytest
 from lxml import etree
@@ -16,6 +17,7 @@ from tests.corpus import CORPUS, needs_corpus
 from tests.projects import read_feed
 
 LEAST_KEPT = 0.98
+LEAST_HELD = 0.9
 
 pytestmark = needs_corpus
 
@@ -30,6 +32,7 @@ def feeds(pages, tmp_path_factory):
     folder = tmp_path_factory.mktemp("feeds")
     feeds = {kind: folder / f"items.{kind}" for kind in ("jsonl", "csv", "xml")}
     settings = {**PIPELINE, "FEEDS": {path: {"format": kind} for kind, path in feeds.items()}}
+    settings["NEWSBODY_MAX_PAGES"] = 1  # The server would answer "/2" with another site's page.
     with serve([served(page) for page in pages].__getitem__) as server:
         crawl(PagesSpider, settings, server=server, count=len(pages))
     return feeds
@@ -54,17 +57,22 @@ def response_of(item, pages):
 
 
 def holds_body(item, response):
-    """Whether the XPath selects one node, which has all the body's letters in their order."""
+    """Whether the XPath selects one node, which has the body's letters."""
     if len(response.xpath(item["body_xpath"])) != 1:
         return False
     # Scrapy garbles many pages that declare no encoding.
     encoding = html_encoding(response.headers["Content-Type"].decode(), response.body)
     node = response.replace(encoding=encoding).xpath(item["body_xpath"])[0]
-    text = node.xpath("string()").get()
-    if node.root.tag == "script":
-        text = html.unescape(re.sub(r"\\u([0-9a-fA-F]{4})", lambda m: chr(int(m[1], 16)), text))
-    rest = iter(text)
-    return all(letter in rest for letter in item["body"] if letter.isalpha())
+    letters = list(filter(str.isalpha, item["body"]))
+    rest = iter(node.xpath("string()").get())
+    if all(letter in rest for letter in letters):
+        return True
+    # Script state and streamed parts come in any order, and a shown lead may be put before them.
+    extraction = extract(response).origin.extraction
+    if extraction.body is extraction.page and not extraction.page.blocks.document.is_streamed:
+        return False
+    text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda code: chr(int(code[1], 16)), node.get())
+    return (Counter(letters) & Counter(html.unescape(text))).total() >= LEAST_HELD * len(letters)
 
 
 def test_nearly_all_articles_are_kept(pages, items):

@@ -120,9 +120,12 @@ class Shown:
 
     @property
     def has_story_url(self) -> bool:
-        """Whether its URL could be a story's, or is unknown."""
+        """Whether its URL and its canonical one could be a story's, or are unknown."""
+        canonical = next(self.extraction.headline.declared.links("canonical"), "")
         url = self.extraction.url
-        return url is None or bool(_STORY_URL.search(url.split("/", 3)[-1][:LONGEST_VALUE]))
+        paths = [url.split("/", 3)[-1]] if url else []
+        paths += filter(None, canonical.split("/", 3)[3:])  # A shell may name the front page.
+        return all(_STORY_URL.search(path[:LONGEST_VALUE]) for path in paths)
 
     def _texts(self, blocks: Ints) -> list[str]:
         return list(map(self.extraction.page.blocks.text, blocks.tolist()))
