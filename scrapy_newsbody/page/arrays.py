@@ -46,11 +46,6 @@ def numbered(keys: NDArray[Any]) -> Ints:
     return numbers
 
 
-def numbered_pairs(firsts: Ints, seconds: Ints) -> Ints:
-    """Number the distinct pairs of two arrays of natural numbers."""
-    return numbered(firsts * (seconds.max() + 1) + seconds)
-
-
 def group_sizes(groups: Ints) -> Ints:
     """Give each entry the number of entries in its group."""
     return np.bincount(groups)[groups]

@@ -13,20 +13,29 @@ _NAME = re.compile(r"([a-z]+)[-_]?[\d_-]*(?:\.[a-z]+)?")  # tag, list_3.html, pa
 _DATE_ARCHIVE = re.compile(r"/(?:19|20)\d\d(?:/\d\d?){0,2}$")
 
 
-def is_listing_url(url: str) -> bool:
-    """Tell fronts, sections, tags and archives from stories, which have a number or a slug."""
-    parts = urlsplit(url.lower())
-    segments = [segment for segment in unquote(parts.path).split("/") if segment]
+def names_a_listing(url: str) -> bool:
+    """Tell a URL that says that it is a front page, a tag, a search, an archive or a later page."""
+    segments, query = _parts(url)
     names = [match[1] if (match := _NAME.fullmatch(segment)) else "" for segment in segments]
-    if names[-1:] in (["index"], ["default"]):
-        segments.pop()
-    path = "/" + "/".join(segments)
-    query = parse_qs(parts.query)
     if any(map(LISTING_WORD.fullmatch, names[-2:])) or PAGING_KEYS & query.keys():
         return True
-    if _DATE_ARCHIVE.search(path):
-        return True
-    has_number = any(map(str.isdigit, path)) or any(ids[0].isdigit() for ids in query.values())
-    slug = path.rpartition("/")[2]
+    return not (segments or query) or bool(_DATE_ARCHIVE.search("/" + "/".join(segments)))
+
+
+def is_listing_url(url: str) -> bool:
+    """Tell those URLs and sections from stories, which have a number or a slug."""
+    segments, query = _parts(url)
+    in_path = any(map(str.isdigit, "".join(segments)))
+    has_number = in_path or any(ids[0].isdigit() for ids in query.values())
+    slug = segments[-1] if segments else ""
     is_story_name = "." in slug or len(re.split("[-_]", slug)) >= MIN_SLUG_WORDS
-    return not (has_number or is_story_name)
+    return names_a_listing(url) or not (has_number or is_story_name)
+
+
+def _parts(url: str) -> tuple[list[str], dict[str, list[str]]]:
+    """Return the segments of the path, less a last "index", and the query."""
+    parts = urlsplit(url.lower())
+    segments = [segment for segment in unquote(parts.path).split("/") if segment]
+    if segments and (name := _NAME.fullmatch(segments[-1])) and name[1] in ("index", "default"):
+        segments.pop()
+    return segments, parse_qs(parts.query)

@@ -45,7 +45,7 @@ def connect(path: Path | None) -> sqlite3.Connection:
         if path:
             path.parent.mkdir(parents=True, exist_ok=True)
         # For an empty name, SQLite keeps a small cache in memory and the rest in a temporary file.
-        database = sqlite3.connect(path or "", LOCK_TIMEOUT, isolation_level=None)
+        database = sqlite3.connect(path or "", timeout=LOCK_TIMEOUT, isolation_level=None)
     except (OSError, sqlite3.Error) as error:
         raise ValueError(f"cannot open {path}: {error}") from error
     try:

@@ -11,7 +11,7 @@ from scrapy_newsbody.extraction.refiners.refinement import Refinement
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.arrays import Floats, Mask
-from scrapy_newsbody.page.listings import is_listing_url
+from scrapy_newsbody.page.listings import names_a_listing
 
 # Below a half, since a lost paragraph does more harm than a stray line.
 KEPT_PROBABILITY = 0.35
@@ -38,7 +38,7 @@ def classify(clusters: Clusters, options: Options) -> Refinement:
 def _is_listing(article: float, url: str | None) -> bool:
     if url and ARTICLE_PROBABILITY <= article < ARTICLE_PROBABILITY_AT_LISTING_URL:
         with suppress(ValueError):  # A URL that cannot be parsed says nothing.
-            return is_listing_url(url)
+            return names_a_listing(url)
     return article < ARTICLE_PROBABILITY
 
 
