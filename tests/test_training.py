@@ -38,7 +38,7 @@ def test_one_seed_gives_one_model_that_has_learned(tmp_path):
 
     clusters, probabilities = extract(html).origin.extraction.clusters, []
     for path in tmp_path / "1.npz", tmp_path / "2.npz":
-        command = ["-m", "training", tmp_path, "--steps=60", "--output", path]
+        command = ["-m", "training", tmp_path, "--steps=200", "--output", path]
         subprocess.run([sys.executable, *command], cwd=ROOT, check=True)
         probabilities.append(load_model(path).score(describe(clusters)).body[:, 0])
     np.testing.assert_array_equal(*probabilities)
