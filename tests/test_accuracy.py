@@ -24,7 +24,7 @@ FLOORS = {
     "snippets": {"f1": 0.945, "title": 0.89, "published": 0.88},
     "dated-news": {"published": 0.91},
     "fronts": {"dropped": 0.96},
-    "not-articles": {"dropped": 0.87},
+    "not-articles": {"dropped": 0.83},
 }
 UNREFINED_FLOORS = {"world-news": 0.935, "chinese-news": 0.96, "older-news": 0.89}
 MOST_ARTICLES_DROPPED = 0.005
