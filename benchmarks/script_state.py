@@ -10,7 +10,7 @@ from tqdm import tqdm
 from benchmarks.folds import add_corpus_arguments, model_for
 from benchmarks.tables import print_table
 from benchmarks.trials import cuts
-from benchmarks.trials.__main__ import MODERN_NEWS, RUINED_F1
+from benchmarks.trust import MODERN, RUINED_F1
 from corpus import score
 from corpus.pages import is_held_out, response_of
 from scrapy_newsbody import Options, extract
@@ -30,7 +30,7 @@ def main() -> None:
     for page in tqdm(pages, unit="page", disable=None):
         options = Options(model=model_for(page, args.models))
         outcomes[page.group].update(outcomes_of(page, options))
-        for name, markup in trials_of(page) if page.group in MODERN_NEWS else ():
+        for name, markup in trials_of(page) if page.group in MODERN else ():
             article = extract(markup, page.label["url"], options)
             body = article.body if article.is_article else ""
             f1s[name].append(score.f1(*score.body_match(page.label, body)))
