@@ -105,7 +105,7 @@ class Declarations:
         tags = (tag for name in _DESCRIPTION_NAMES for tag in self._metas.get(name, ()))
         return next(filter(None, (tag.get("content") for tag in tags)), "")[:LONGEST_VALUE]
 
-    @property
+    @cached_property
     def claims(self) -> Claims:
         og_type = next(self.meta(["og:type"]), "").lower()
         kinds = {kind for script in self._linked_scripts for kind in mentioned_kinds(script)}

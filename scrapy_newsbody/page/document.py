@@ -102,10 +102,7 @@ class Document:
 
     def nearest(self, nodes: Mask) -> Ints:
         """For each node, the closest of *nodes* among itself and its ancestors, or else node 0."""
-        return self.climb(np.where(nodes, np.arange(len(nodes)), self.parents))
-
-    def climb(self, steps: Ints) -> Ints:
-        """Follow *steps*, which lead from each node to itself or its parent, until they stop."""
+        steps: Ints = np.where(nodes, np.arange(len(nodes)), self.parents)
         for _ in range(self._doublings):
             steps = steps[steps]
         return steps
