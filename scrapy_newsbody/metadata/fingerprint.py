@@ -3,18 +3,23 @@
 Stores hold these hashes, so a change to what they are needs a new store format.
 """
 
-import heapq
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import islice
 
+import numpy as np
+from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
+
+from scrapy_newsbody.page.arrays import changes
 
 SHINGLE_WORDS = 4
 OPENING_SHINGLES = 30
 OPENING_PARTS = 2
 BODY_PARTS = 7
 PART_DIGITS = 8
+LONGEST_READ = 1_000_000  # characters
 
 # Thai to Myanmar, Khmer, kana and Han have no spaces, so each character stands for a word.
 UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
@@ -25,7 +30,8 @@ _WORD = re.compile(f"[{UNSPACED}]|(?:[^\\W{UNSPACED}]+|[{_INDIC}])+")
 
 def words_of(body: str) -> list[str]:
     """Split a body into words, blind to letter case, punctuation and layout."""
-    return _WORD.findall(unicodedata.normalize("NFKC", body).replace("\xad", "").casefold())
+    text = unicodedata.normalize("NFKC", body[:LONGEST_READ])
+    return _WORD.findall(text.replace("\xad", "").casefold())
 
 
 def fingerprint(body: str) -> str | None:
@@ -41,8 +47,9 @@ def parts_of(words: Sequence[str]) -> list[int]:
     """
     if not words:
         return []
-    starts = range(max(len(words) - SHINGLE_WORDS, 0) + 1)
-    shingles = [hash_of(" ".join(words[start : start + SHINGLE_WORDS])) for start in starts]
+    shifted = (islice(words, start, None) for start in range(min(SHINGLE_WORDS, len(words))))
+    texts = map(" ".join, zip(*shifted, strict=False))
+    shingles = np.fromiter(map(hash_of, texts), np.uint64)
     hashes = [
         hash_of(" ".join(words)),
         *_smallest(shingles[:OPENING_SHINGLES], OPENING_PARTS),
@@ -56,6 +63,7 @@ def hash_of(text: str) -> int:
     return xxh3_64_intdigest(text.encode())
 
 
-def _smallest(hashes: Sequence[int], count: int) -> list[int]:
-    smallest = heapq.nsmallest(count, set(hashes))
+def _smallest(hashes: NDArray[np.uint64], count: int) -> list[int]:
+    ordered = np.sort(hashes)
+    smallest: list[int] = ordered[changes(ordered)][:count].tolist()
     return smallest + smallest[-1:] * (count - len(smallest))
