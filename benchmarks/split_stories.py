@@ -3,7 +3,8 @@
 usage: python -m benchmarks.split_stories CORPUS_DIR [--sites tuning] [--every N] [--errors]
 
 Each part keeps the page's real template. A story is whole if no page is left in `next_page`,
-and the joined body has an F1 of 0.9 or more against the label.
+and the joined body has an F1 of 0.9 or more against the label. The smallest, middling and largest
+stories are then timed.
 """
 
 import json
@@ -32,6 +33,7 @@ from corpus import score
 from corpus.pages import is_held_out
 
 PARTS = 3
+TIMED_STORIES = 40
 
 # What follows the story's name on its first page, and on page `n`, which is page `z` from 0.
 URL_FORMS = [
@@ -142,17 +144,31 @@ def part_of(root: cuts.Element, index: int, pager: str) -> bytes:
     return cuts.without_article_body(cuts.written(root)).encode()
 
 
-def crawled_items(splits: list[Split]) -> dict[str, dict[str, Any]]:
+def crawled(splits: list[Split], *, joins: bool) -> tuple[dict[str, dict[str, Any]], float]:
+    """Return the items and the seconds, of a crawl that *joins* the parts or asks for each."""
     parts = {path: part for one in splits for path, part in zip(one.paths, one.parts, strict=True)}
     with TemporaryDirectory() as folder, serve(parts) as server:
         feed = Path(folder, "items.jsonl")
         settings = PIPELINE | {
             "FEEDS": {str(feed): {"format": "jsonlines"}},
             "NEWSBODY_FIELDS": "body,next_page",
+            "NEWSBODY_MAX_PAGES": PARTS if joins else 1,
         }
-        paths = [one.paths[0] for one in splits]
-        crawl(StoriesSpider, settings, server=server, paths=paths, count=len(paths))
-        return {item["path"]: item for item in map(json.loads, feed.read_bytes().splitlines())}
+        paths = [one.paths[0] for one in splits] if joins else list(parts)
+        stats = crawl(StoriesSpider, settings, server=server, paths=paths, count=len(paths))
+        items = {item["path"]: item for item in map(json.loads, feed.read_bytes().splitlines())}
+        return items, stats["elapsed_time_seconds"]
+
+
+def print_times(splits: list[Split]) -> None:
+    by_size = sorted(splits, key=lambda one: len(one.parts[0]))
+    count, middle = min(TIMED_STORIES, len(splits)), max(len(splits) - TIMED_STORIES, 0) // 2
+    rows = []
+    for sample in by_size[:count], by_size[middle : middle + count], by_size[-count:]:
+        kilobytes = sum(len(one.parts[0]) for one in sample) / count / 1000
+        seconds = (crawled(sample, joins=joins)[1] for joins in (True, False))
+        rows.append([f"{kilobytes:.0f}", *(f"{1000 * s / count / PARTS:.1f}" for s in seconds)])
+    print_table(["kB a page", "ms a page, joined", "as items of their own"], rows)
 
 
 def main() -> None:
@@ -168,7 +184,7 @@ def main() -> None:
         if page.group in MODERN and is_held_out(page) == (args.sites == "held-out")
     ]
     splits = list(filter(None, map(split, pages[:: args.every])))
-    items = crawled_items(splits)
+    items, _ = crawled(splits, joins=True)
     results = defaultdict(list)
     for one in splits:
         item = items.get(one.paths[0], {"body": "", "next_page": "dropped"})
@@ -183,6 +199,7 @@ def main() -> None:
         for style, hits in sorted(results.items())
     ]
     print_table(["Pager", "Stories", "Whole"], rows)
+    print_times(splits)
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ def find_embeds(extraction: Extraction) -> list[str]:
 
 def place_embeds(extraction: Extraction) -> dict[int, str]:
     """Return the embeds' URLs by their nodes in the body's document, in order, each once."""
-    base = base_url(extraction.page.blocks.document, extraction.url)
+    base = base_url(extraction.headline.declared)
     found = dict(_embeds_near_article(extraction, base))
     if not found:
         return {}

@@ -41,6 +41,8 @@ class Declarations:
         self.scripts: list[Element] = []
         self._links: list[Element] = []
         self._metas: dict[str, list[Element]] = defaultdict(list)
+        self.base: str | None = None
+        """The ``href`` of ``<base>``, as written."""
         titles = []
         for element in map(document.elements.__getitem__, document.skipped):
             tag = element.tag
@@ -56,6 +58,8 @@ class Declarations:
                 self._metas[name.strip().lower()].append(element)
             elif tag == "title":
                 titles.append(element.text or "")
+            elif tag == "base":
+                self.base = self.base or element.get("href")
         self.title = plain(titles[0][:LONGEST_VALUE]) if titles else ""
         """The text of ``<title>``."""
 
@@ -130,7 +134,9 @@ class Declarations:
         """The names of the site and its publisher, the most trusted first."""
         sites = [one.properties for one in self.graph.entities if one.kind is SchemaKind.SITE]
         linked = [name for site in sites for name in self.graph.strings(site, "name")]
-        return [*self.meta(_SITE_NAMES), *self.linked("publisher"), *linked]
+        names = [*self.meta(_SITE_NAMES), *self.linked("publisher"), *linked]
+        # Some sites give each story's title as their name, in one of these places.
+        return [name for name in names if name != self.social_title] or names
 
     @cached_property
     def site(self) -> Site:

@@ -12,7 +12,7 @@ _CAN_SWALLOW = name_set("nav button select object video audio canvas noscript")
 # `embed`, `source` and the like are not among these: they have no text of their own, and libxml2
 # puts the text that follows them inside them.
 OPAQUE = _CAN_SWALLOW | name_set(
-    """meta link title style script template input textarea option optgroup datalist svg iframe
+    """base meta link title style script template input textarea option optgroup datalist svg iframe
     noframes noembed map xml rt rp annotation annotation-xml"""
 )
 SWALLOWED_PARAGRAPHS = 3

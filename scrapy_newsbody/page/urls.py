@@ -6,7 +6,6 @@ from functools import lru_cache
 from urllib.parse import quote, urljoin, urlsplit
 
 from scrapy_newsbody.page.declarations import Declarations
-from scrapy_newsbody.page.document import Document
 
 WEB_SCHEMES = frozenset({"http", "https"})
 LINK_SCHEMES = WEB_SCHEMES | {"ftp", "mailto", "tel"}
@@ -19,11 +18,10 @@ _AS_BROWSERS_READ = str.maketrans("\\", "/", "\t\n\r")
 _UNSAFE = re.compile(r'[\s\x00-\x1f\x7f-\x9f"<>`|\ud800-\udfff\ufffe\uffff]')
 
 
-def base_url(document: Document, url: str | None) -> str:
+def base_url(declared: Declarations) -> str:
     """Return what the page's URLs are relative to. A saved page may know its own address."""
-    url = url or absolute(next(Declarations(document).links("canonical"), None), "") or ""
-    bases = (base.get("href") for root in document.roots for base in root.iter("base"))
-    return resolve(next(filter(None, bases), None), url) or url
+    url = declared.fetched_url or absolute(next(declared.links("canonical"), None), "") or ""
+    return resolve(declared.base, url) or url
 
 
 def absolute(url: str | None, base: str) -> str | None:

@@ -32,7 +32,7 @@ class _Outliner:
     def __init__(self, extraction: Extraction) -> None:
         self._content = extraction.body
         self._frames = Frames(self._content)
-        base = base_url(extraction.page.blocks.document, extraction.url)
+        base = base_url(extraction.headline.declared)
         self._marks = Marks(self._content, base)
         # A quoted post has its own link.
         embeds = place_embeds(extraction).items()

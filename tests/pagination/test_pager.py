@@ -103,6 +103,8 @@ def test_no_next_page(path, markup):
         (SLUG + "?page=1", SLUG, "1", False),
         (SLUG + "-2", SLUG, "Previous", False),
         ("/news/17", "/news", "Zurück", False),
+        ("/page/17.html", "/", "Home", False),
+        ("/story?page=3", "/story", "1", True),
     ],
 )
 def test_a_later_page_knows_the_first(path, href, label, is_first_page):

@@ -54,4 +54,4 @@ class Details:
 
     @cached_property
     def _base(self) -> str:
-        return base_url(self._extraction.page.blocks.document, self._extraction.url)
+        return base_url(self._extraction.headline.declared)

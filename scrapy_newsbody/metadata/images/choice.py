@@ -49,7 +49,7 @@ def _own_images(extraction: Extraction) -> Iterator[tuple[int, Image]]:
     content = extraction.body
     if not len(nodes := near_article(extraction, _MAY_BE_IMAGE)):
         return
-    base = base_url(extraction.page.blocks.document, extraction.url)
+    base = base_url(extraction.headline.declared)
     around = Surroundings(extraction, nodes, base)
     found = {
         index: picture

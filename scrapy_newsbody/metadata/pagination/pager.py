@@ -45,7 +45,7 @@ def find_next_page(extraction: Extraction) -> str | None:
 
 def find_pager(extraction: Extraction) -> Pager:
     document = extraction.page.blocks.document
-    base = base_url(document, extraction.url)
+    base = base_url(extraction.headline.declared)
     url = absolute(extraction.url or base, "")
     if not url or not extraction.size:  # A listing has no size.
         return Pager()

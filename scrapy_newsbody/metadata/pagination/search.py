@@ -17,6 +17,10 @@ _ID = re.compile(r"\d{5,}")
 _SLUG = re.compile(r"[a-z]-[a-z]+-[a-z]")
 # A query alone, or one name in this folder that is no other story's ID.
 _NEARBY = re.compile(r"\?|(?:\.\.?/)?(?:page/)?(?![^?]*\d{4})[^/?#:]+/?(?:$|[?#])")
+_ROOTED = re.compile("/(?!/)")
+_END = r"(?:/?(?:index|default|amp))?(?:\.\w+)?/?(?:$|[?#&])"
+_ENDING = re.compile(_END)
+_NUMBERED = re.compile(rf"\d(?<!\d{{4}}){_END}|/(?:p|page|seite)[-_/]?\d")
 
 
 def story_links(
@@ -48,17 +52,24 @@ def story_links(
 def _likely_elements(roots: list[Element], here: Address) -> Iterator[Element]:
     """Every page pays for this, and resolving a URL is slow, so look at each as it is written."""
     name = _clue(here)
+    is_telling = names_a_story(name) or "-" in name
     for root in roots:
         for element in root.iter("a", "link"):
             href = element.get("href", "").lower()
-            if href.startswith(("http", "//")):
-                is_likely = name in href and here.host in href.partition("?")[0]
-            elif href.startswith("/"):
-                is_likely = name in href
-            else:
+            if not href.startswith(("http", "/")):
                 is_likely = bool(_NEARBY.match(href)) or (name in href and href[:1] != "#")
+            elif name not in href:
+                continue
+            else:
+                is_here = here.host in href.partition("?")[0] or _ROOTED.match(href)
+                is_likely = bool(is_here) and (is_telling or _may_be_page(href, name))
             if is_likely and (element.tag == "a" or element.get("rel", "").lower() == "next"):
                 yield element
+
+
+def _may_be_page(href: str, name: str) -> bool:
+    """Many links have a section's *name*. A page of the story adds a number to it, or nothing."""
+    return bool(_NUMBERED.search(href) or (name and _ENDING.match(href.rpartition(name)[2])))
 
 
 def _clue(here: Address) -> str:
