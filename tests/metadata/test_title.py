@@ -116,3 +116,20 @@ def test_json_ld_that_is_cut_at_a_quotation_mark_corrects_nothing():
 )
 def test_phrases_of_a_heading_do_not_run_together(heading, title):
     assert article(heading=f"<h1>{heading}</h1>").title == title
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        f'<h1 class="text-brand">{HEADLINE}</h1>',
+        f'<h1><span class="plus-logo">Plus</span> {HEADLINE}</h1>',
+    ],
+)
+def test_a_colour_or_a_badge_does_not_make_a_headline_a_logo(heading):
+    assert HEADLINE in article(title="The Coast Times", heading=heading, head=SITE).title
+
+
+def test_a_site_that_gives_the_headline_as_its_name():
+    head = meta("og:title", HEADLINE) + meta("og:site_name", HEADLINE)
+    found = article(head=head + news(publisher={"name": "The Coast Times"}))
+    assert (found.title, found.site_name) == (HEADLINE, "The Coast Times")

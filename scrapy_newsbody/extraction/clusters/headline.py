@@ -36,7 +36,10 @@ MOST_CANDIDATES = 5
 
 _BUCKETS = 0x4000
 _HOME = re.compile(r"(?:(?:https?:)?//[^/?]+/?|\.?/)(?:index\.\w+)?")
-_LOGO_NAME = re.compile(r"logo|site-?(?:title|name)|blog-?name|\bbrand(?:ing)?\b|breadcrumb")
+_LOGO_NAME = re.compile(
+    r"logo|site-?(?:title|name)|blog-?name|breadcrumb"
+    r"|(?<!text-)\bbrand(?:ing)?\b"  # "text-brand" is a colour
+)
 _TITLE_NAME = re.compile(r"title|headline|biaoti|tit\b|bt\b")
 
 
@@ -145,9 +148,10 @@ def _names_site(blocks: Blocks, declared: Declarations, block: int) -> bool:
 
 
 def _names(blocks: Blocks, block: int) -> str:
-    """Return the class and id of a block's element, and of the one around its first text."""
-    markup = blocks.markup
-    nodes = blocks.owners[block], blocks.document.holders[blocks.starts[block]]
+    """Return the class and id of a block's element, and of the one around its longest text."""
+    markup, runs, first = blocks.markup, blocks.document.runs, blocks.first_runs[block]
+    longest = first + runs.sizes[first : blocks.last_runs[block] + 1].argmax()
+    nodes = blocks.owners[block], blocks.document.holders[runs.slots[longest]]
     return " ".join(markup.names[markup.name_ids[node]] for node in nodes).lower()
 
 
