@@ -64,11 +64,11 @@ def large_states() -> Iterator[HardState]:
     yield HardState("state-10mb-of-rows", _shell(_streamed(f"0:{json.dumps(STORY)}\n{rows}")))
     literal = f"window.STATE = {{title: '{TITLE}', body: '{BODY}', junk: [%s]}}"
     yield HardState("state-10mb-of-javascript", _shell(literal % ("{a:1}," * (10 * MB // 6))), ())
-    yield HardState("state-dense-javascript", _shell(literal % ("-a*b," * 195_000)))
+    yield HardState("state-dense-javascript", _shell(literal % ("-a*b," * 148_000)))
     yield HardState("state-broken-javascript", _shell(f"'{TITLE}'" + "{(a/'<[`${" * 39_000), ())
-    yield HardState("state-no-javascript", _shell(f"'{TITLE}'" + " }!" * 330_000), ())
-    yield HardState("state-unclosed-comments", _shell(f"'{TITLE}'" + "/* / " * 190_000), ())
-    yield HardState("state-only-operators", _shell(f"'{TITLE}'" + "!>" * 490_000), ())
+    yield HardState("state-no-javascript", _shell(f"'{TITLE}'" + " }!" * 249_000), ())
+    yield HardState("state-unclosed-comments", _shell(f"'{TITLE}'" + "/* / " * 149_000), ())
+    yield HardState("state-only-operators", _shell(f"'{TITLE}'" + "!>" * 374_000), ())
     scripts = [f"var a{n} = {{title: '{TITLE}', b: '{'x' * 300}'}}" for n in range(27_000)]
     yield HardState("state-10mb-of-scripts", _shell(_assigned(STORY), *scripts))
     chain = [{"next": n + 1, "title": 300_000} for n in range(300_000)]

@@ -82,7 +82,14 @@ def test_listing_urls(path):
 
 @pytest.mark.parametrize(
     "path",
-    ["/a/1", "/bridge-closed-today", "/ferry.html", "/?p=12", "/2024/06/09/ferry/index.html"],
+    [
+        "/a/1",
+        "/bridge-closed-today",
+        "/ferry.html",
+        "/?p=12",
+        "/2024/06/09/ferry/index.html",
+        "/新闻/港口大桥今日临时封闭",
+    ],
 )
 def test_story_urls(path):
     assert not is_listing_url(f"https://news.example{path}")

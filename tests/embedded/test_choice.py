@@ -113,6 +113,9 @@ NO_SHELLS = {
         title="Just a moment...",
         shown="<noscript>Enable JavaScript and cookies to continue</noscript>",
     ),
+    "a flash with no headline": shell(
+        APP, shown=f"<article>{paragraphs(PROSE[:4])}</article>", title="Overnight vote ends feud"
+    ),
     "a flash": page(paragraphs(PROSE[:1]), after=f"<noscript>Enable JavaScript.</noscript>{APP}"),
 }
 

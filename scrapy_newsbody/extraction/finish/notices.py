@@ -106,4 +106,5 @@ def _is_dated(blocks: Blocks, headline: Headline, body: Mask) -> bool:
         return True
     top = int(body.argmax())
     between = range(top if headline.block is None else headline.block + 1, top)
-    return any(_DATE.search(blocks.text(block)) for block in between)
+    dateline = [top] if blocks.plain_sizes[top] < PROSE_SIZE else []
+    return any(_DATE.search(blocks.text(block)) for block in [*between, *dateline])

@@ -86,6 +86,9 @@ class Writer:
             return self._string(value, parent)
         if not isinstance(value, dict | list):
             return ""
+        if len(value) > MOST_NODES:
+            self._nodes += len(value)
+            return ""
         self._written.add(id(value))
         if isinstance(value, dict):
             return self._node(value, parent, depth + 1)

@@ -16,7 +16,7 @@ from scrapy_newsbody.page.source import Element
 
 # For all the scripts of a page. JavaScript takes far more time and memory to read than JSON.
 JSON_LIMITS = 12_000_000, 2_000_000, "[{"
-JAVASCRIPT_LIMITS = 1_000_000, 200_000, ",;:([{+=`"
+JAVASCRIPT_LIMITS = 750_000, 200_000, ",;:([{+=`"
 MOST_PARSING_SECONDS = 1.5
 # What is left of a script beside its JSON is only code, if it is smaller than this.
 SMALLEST_SCRIPT = 300

@@ -56,13 +56,14 @@ def is_shell(shown: Shown) -> bool:
     is_placeholder = bool(_ASKS_FOR_SCRIPTS.search(body) or _LOADING.search(body))
     # Text under a headline is a story, however short, and whatever else the page needs scripts for.
     has_story = extraction.size >= PROSE_SIZE
-    if has_story and has_headline and not is_placeholder:
+    is_loading = _LOADING.search(text) is not None
+    if has_story and (has_headline or (shown.is_sure and not is_loading)) and not is_placeholder:
         return False
     if _ASKS_FOR_SCRIPTS.search(f"{text} {notes}"):
         return True
     has_code = any("ld+json" not in script.get("type", "") for script in declared.scripts)
     is_bare = blocks.sizes.sum() <= LARGEST_BARE_PAGE and not has_story
-    return has_code and bool(is_bare or _LOADING.search(text) or _has_mount(blocks.document))
+    return has_code and bool(is_bare or is_loading or _has_mount(blocks.document))
 
 
 def _noscript_text(document: Document) -> str:

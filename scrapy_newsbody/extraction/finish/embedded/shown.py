@@ -1,6 +1,5 @@
 """How much of a story a page shows: all of it, an opening, or nothing."""
 
-import re
 from functools import cached_property
 
 from scrapy_newsbody.extraction.finish.embedded.identity import (
@@ -12,8 +11,8 @@ from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.extraction.verdicts import DropReason
 from scrapy_newsbody.page.arrays import Ints
 from scrapy_newsbody.page.characters import PROSE_SIZE
+from scrapy_newsbody.page.listings import is_listing_url
 from scrapy_newsbody.page.schema import SchemaKind
-from scrapy_newsbody.page.values import LONGEST_VALUE
 
 TEASER_PARAGRAPHS = 2
 LARGEST_TEASER = 1000
@@ -30,9 +29,7 @@ DESCRIBED_SHARE = 0.5
 """A paragraph with this share of its words in the page's description is the story's."""
 LARGEST_EMPTY_PAGE = 1000
 SURE_SIGNS = 2
-
-# A number, or several words. A section has a word or two.
-_STORY_URL = re.compile(r"\d|[-_]\w+[-_]|[^\x00-\x7f]{8}")
+SURE_CONFIDENCE = 0.95
 
 
 class Shown:
@@ -56,7 +53,14 @@ class Shown:
         if self.extraction.headline.in_description[self._paragraphs].max() >= DESCRIBED_SHARE:
             return True
         is_long = self.extraction.size >= LONG_STORY
+        if is_long and self.is_sure:
+            return True
         return self.relevance >= SURE_RELEVANCE or (is_long and bool(self.opening))
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether the refiner has no doubt that the body is a story, whatever words it has."""
+        return (self.extraction.confidence or 0) >= SURE_CONFIDENCE
 
     @cached_property
     def relevance(self) -> float:
@@ -114,7 +118,8 @@ class Shown:
         if shown_size <= LARGEST_EMPTY_PAGE:
             return SURE_SIGNS - claims.linked_listing
         is_listing = claims.linked_listing or self.extraction.drop_reason is DropReason.LISTING
-        if is_listing and not claims.og_article and shown_size >= LONG_STORY:
+        may_be_story = claims.og_article and self.has_story_url
+        if is_listing and not may_be_story and shown_size >= LONG_STORY:
             return 0
         return min(claims.og_article + self.has_story_url + (not is_listing), SURE_SIGNS)
 
@@ -122,10 +127,10 @@ class Shown:
     def has_story_url(self) -> bool:
         """Whether its URL and its canonical one could be a story's, or are unknown."""
         canonical = next(self.extraction.headline.declared.links("canonical"), "")
-        url = self.extraction.url
-        paths = [url.split("/", 3)[-1]] if url else []
-        paths += filter(None, canonical.split("/", 3)[3:])  # A shell may name the front page.
-        return all(_STORY_URL.search(path[:LONGEST_VALUE]) for path in paths)
+        urls = [self.extraction.url]
+        if any(canonical.split("/", 3)[3:]):  # A shell may name the front page.
+            urls.append(canonical)
+        return not any(map(is_listing_url, filter(None, urls)))
 
     def _texts(self, blocks: Ints) -> list[str]:
         return list(map(self.extraction.page.blocks.text, blocks.tolist()))
