@@ -24,7 +24,7 @@ from training.variants import Variant
 
 # The least share of a labelled body that must be on the page, for the page to teach anything.
 LEAST_FOUND = 0.5
-VARIANTS = 4
+VARIANTS = 6
 LISTING_VARIANTS = 2
 FRONT_VARIANTS = 0.4
 INVENTIONS = 4
@@ -87,6 +87,7 @@ def _variants(source: Source, real: Labelled, random: Random) -> Iterator[Labell
         varied = prune(variant.roots, source.url, _OPTIONS)
         known = np.array([by_text.get(text, UNKNOWN) for text in _texts(varied.blocks)])
         known[_within(varied.blocks, variant.added)] = 0
+        known[_within(varied.blocks, variant.subheadings)] = 1
         if len(known) and (known > 0.5).any() == is_article:
             yield varied, known, is_article
     if is_article and random.random() < FRONT_VARIANTS:

@@ -17,7 +17,7 @@ from training.muon import Muon
 from training.network import TrainableNetwork
 from training.vocabulary import name_vocabulary, word_vocabulary
 
-STEPS = 3500
+STEPS = 6000
 PAGES_A_STEP = 16
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.05
@@ -25,7 +25,7 @@ WARM_UP = 0.05
 HIDDEN_RATE = 0.01
 HIDDEN_DECAY = 0.2
 # How often a page is drawn. Modern news is what users crawl.
-KIND_DRAWS = {"real": 1.0, "variant": 0.45, "invented": 0.3}
+KIND_DRAWS = {"real": 1.0, "variant": 0.36, "invented": 0.38}
 SMALLEST_SET = 60  # a smaller set is drawn as often as one of this many pages
 GROUP_DRAWS = {
     "world-news": 2.0,

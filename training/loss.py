@@ -15,7 +15,7 @@ F1_WEIGHT = 0.2
 FIRST_WEIGHT = 0.3
 REGION_WEIGHT = 0.05
 ARTICLE_WEIGHT = 0.25
-TRUSTED_LOSS = 0.4
+TRUSTED_LOSS = 1.5
 # A region is judged by F-beta with this beta: what it leaves out is lost for good.
 RECALL_WEIGHT = 4
 REGION_TOLERANCE = 0.02

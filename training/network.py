@@ -12,7 +12,7 @@ from scrapy_newsbody.extraction.refiners.learned.network import Network
 from scrapy_newsbody.page import tags
 
 EMBEDDING_WIDTHS = {"names": 12, "words": 8, "openings": 6, "tags": 12, "owners": 8}
-DROPOUT = 0.05
+DROPOUT = 0.1
 DROPOUT_LAYERS = ("block", "container", "context", "page")
 LEAST_HIDDEN_WIDTH = 12
 

@@ -1,7 +1,9 @@
 """Change a real page in ways that leave its labels true, to make more pages of it."""
 
+from collections import defaultdict
 from copy import deepcopy
 from random import Random
+from string import ascii_letters, digits
 
 import numpy as np
 from lxml import etree, html
@@ -15,7 +17,11 @@ from training.invented.writer import sentences_of
 FLASH_SIZES = [60, 120, 200, 300, 500, 900]
 MOST_NESTED = 60
 BOX_NAMES = ["", "ad", "cta", "image", "related"]
+FOLD_NAMES = ["more", "collapse", "hidden", "hide-text", "c3", ""]
+GENERATED_NAMES = ["{}", "css-{}", "sc-{}", "jsx-{}", "svelte-{}", "styles_root__{}", "tw-{} flex"]
 LEAST_REWRITTEN = 20
+ENTRY_NAMES = ["item", "card", "slide", "gallery-slide", "list-item", "product", "c7", ""]
+FEWEST_ENTRY_PARAGRAPHS = 6
 
 
 class Variant:
@@ -27,6 +33,8 @@ class Variant:
         self.roots, self.random = roots, random
         self.added: set[Element] = set()
         """New elements, none of which is body."""
+        self.subheadings: set[Element] = set()
+        """New elements that are."""
         self._blocks, self._headline = clusters.blocks, clusters.headline.block
         self._document = document = clusters.blocks.document
         copies = dict(zip(_all(document.roots), _all(roots), strict=True))
@@ -83,18 +91,25 @@ class Variant:
         return front.getroottree().getroot() in self.roots
 
     def _vary_story(self) -> None:
-        if self._writer and self._maybe(0.15):
+        if self._writer and self._maybe(0.16):
             self._add_further_story(self._writer)
         if self._writer:
             self._add_neighbours(self._writer)
-        if self._maybe(0.5):
+        if self._writer and self._maybe(0.15):
+            self._interrupt(self._writer)
+        if self._maybe(0.45):
             self._shorten()
+        elif self._writer and self._maybe(0.3):
+            self._make_list_story(self._writer)
+        elif self._writer and self._maybe(0.25):
+            self._split(self._writer)
         elif self._maybe(0.25):
             self._regroup()
         elif self._maybe(0.15):
             self._swallow(self.random.choice(self._body), "div", self.random.choice(BOX_NAMES))
-        elif self._maybe(0.1):
-            self._swallow(self.random.choice(self._body), "div", "more").set("hidden", "")
+        elif self._maybe(0.25):
+            name = self.random.choice(FOLD_NAMES)
+            self._swallow(self.random.choice(self._body), "div", name).set("hidden", "")
         elif self._maybe(0.1):
             tag = self.random.choice(["div", "div", "font", "span"])
             for block in self._body[:MOST_NESTED]:
@@ -106,18 +121,53 @@ class Variant:
         # A box that stands within the body's own container is rarer than one beside it.
         last = self._owner(self._body[-1])
         after = [*path[:3], *path, last, last]
-        for chance, part in (0.4, writer.comments), (0.2, writer.feed), (0.05, writer.blurb_box):
+        for chance, part in (0.4, writer.comments), (0.25, writer.feed), (0.05, writer.blurb_box):
             if self._maybe(chance):
                 self._add(part(), self.random.choice(after), after=True)
         for chance, part in (0.07, writer.consent_dialog), (0.08, writer.agreement):
             if self._maybe(chance):
                 self._add(part(), self.random.choice(path[-3:] + path), after=self._maybe(0.6))
-        for chance, part in (0.14, writer.gallery), (0.05, writer.player), (0.04, writer.summary):
+        for chance, part in (0.18, writer.gallery), (0.05, writer.player), (0.04, writer.summary):
             if self._maybe(chance):
                 place = self.random.choice(
                     [path[0], self._owner(self.random.choice(self._body[:3]))]
                 )
                 self._add(part(), place, after=self._maybe(0.5))
+
+    def _interrupt(self, writer: FrameWriter) -> None:
+        """Put boxes between the paragraphs. The story goes on after them, however large."""
+        for block in self.random.choices(self._body, k=self.random.randint(1, 3)):
+            self._add(self.random.choice(writer.insets())(), self._owner(block), after=True)
+
+    def _make_list_story(self, writer: FrameWriter) -> None:
+        """Set the paragraphs after an introduction as entries, which look much like teasers."""
+        owners = dict.fromkeys(map(self._owner, self._body))
+        paragraphs = [p for p in owners if p.tag == "p" and p.find(".//p") is None]
+        if len(paragraphs) < FEWEST_ENTRY_PARAGRAPHS:
+            return
+        start, length = self.random.randint(1, 3), self.random.randint(1, 3)
+        entries = [paragraphs[n : n + length] for n in range(start, len(paragraphs), length)]
+        name, tag = self.random.choice(ENTRY_NAMES), self.random.choice(["div", "li", "section"])
+        is_boxed, has_text_box = self._maybe(0.65), self._maybe(0.5)
+        heading, picture = writer.entry_heading(is_boxed=is_boxed), writer.entry_picture()
+        whole = etree.Element("ol" if tag == "li" else "div", {"class": f"{name}s"})
+        if is_boxed:
+            entries[0][0].addprevious(whole)
+        for number, texts in enumerate(entries, 1):
+            top = html.fragments_fromstring(heading(number) + picture)
+            self.subheadings.add(top[0])
+            self.added.update(top[1:])
+            if is_boxed:
+                entry = etree.SubElement(whole, tag, {"class": name})
+                entry.extend(top)
+                box = etree.SubElement(entry, "div", {"class": "text"}) if has_text_box else entry
+                box.extend(texts)
+            else:
+                for element in top:
+                    texts[0].addprevious(element)
+        frame = whole.getparent()
+        if frame is not None and frame.tag not in ("html", "body") and self._maybe(0.25):
+            frame.addnext(whole)
 
     def _add_further_story(self, writer: FrameWriter) -> None:
         """Print other text in the story's own markup, as endless pages do."""
@@ -129,7 +179,7 @@ class Variant:
         story, writer = deepcopy(frame), writer.on_another_topic()
         for element in story.iter():
             if element.tag == "h1":
-                element.tag = self.random.choice(["h1", "h2", "div"])
+                element.tag = self.random.choice(["h1", "h1", "h2", "h2", "div"])
             if len((element.text or "").strip()) > LEAST_REWRITTEN:
                 element.text = writer.like(element.text or "")
             if len((element.tail or "").strip()) > LEAST_REWRITTEN:
@@ -152,10 +202,29 @@ class Variant:
         element = html.fragment_fromstring(markup, create_parent="div")
         element = element[0] if len(element) == 1 and not element.text else element
         self.added.add(element)
+        if self._maybe(0.35):
+            self._restyle(element)
         if place.tag in ("html", "body"):
             place.insert(len(place) if after else 0, element)
         else:
             (place.addnext if after else place.addprevious)(element)
+
+    def _restyle(self, box: Element) -> None:
+        """Give each element a class that says nothing, as tools for styling do.
+
+        Otherwise such names are only seen on bodies, and come to stand for one.
+        """
+        random, form = self.random, self.random.choice(GENERATED_NAMES)
+        on_page = [name.partition(" #")[0] for name in self._blocks.markup.names]
+        is_borrowed = self._maybe(0.15)
+
+        def name() -> str:
+            letters = "".join(random.choices(ascii_letters + digits, k=random.randint(5, 8)))
+            return random.choice(on_page) if is_borrowed else form.format(letters)
+
+        names = defaultdict[tuple[str, str | None], str](name)
+        for element in box.iter(etree.Element):
+            element.set("class", names[element.tag, element.get("class")])
 
     def _shorten(self) -> None:
         """The corpus has few news flashes, which any comment or disclaimer outweighs."""
@@ -173,6 +242,25 @@ class Variant:
                     wrapper = etree.Element("div", {"class": name})
                     paragraph.addprevious(wrapper)
                 wrapper.append(paragraph)
+
+    def _split(self, writer: FrameWriter) -> None:
+        """Go on in copies of the body's box. Unlike a further story's, they have no headline."""
+        cuts = self.random.choices(self._body, k=self.random.randint(1, 3))
+        levels = self.random.randint(1, 3)
+        for paragraph in map(self._owner, sorted(set(cuts), reverse=True)):
+            boxes = list(paragraph.iterancestors())[:-2][:levels]
+            if paragraph.tag != "p" or paragraph.getprevious() is None or not boxes:
+                continue
+            rest = [paragraph, *paragraph.itersiblings()]
+            for box in boxes:
+                twin = deepcopy(box)
+                twin.text = twin.tail = None
+                del twin[:]
+                twin.extend(rest)
+                rest = [twin]
+            boxes[-1].addnext(rest[0])
+            if self._maybe(0.7):
+                self._add(self.random.choice(writer.insets())(), boxes[-1], after=True)
 
     def _swallow(self, block: int, tag: str, name: str) -> Element:
         """Put what follows a paragraph into a box, as happens where a site does not close one."""

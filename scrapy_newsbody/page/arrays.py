@@ -21,7 +21,8 @@ def running_total(values: NDArray[Any]) -> NDArray[Any]:
 def range_totals(values: NDArray[Any], starts: Ints, stops: Ints) -> NDArray[Any]:
     """Return the sum of ``values[start:stop]`` for each range."""
     totals = running_total(values)
-    sums: NDArray[Any] = totals.take(stops, 0) - totals.take(starts, 0)
+    sums: NDArray[Any] = totals.take(stops, 0)
+    sums -= totals.take(starts, 0)
     return sums
 
 

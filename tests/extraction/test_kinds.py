@@ -12,6 +12,7 @@ from tests.extraction.pages import (
     amid,
     body_of,
     joined,
+    links,
     page,
     paragraphs,
 )
@@ -101,3 +102,27 @@ def test_a_list_may_end_the_body():
 def test_a_chinese_disclaimer_is_left_out():
     disclaimer = "<p>免责声明：本文仅代表作者个人观点，与本网无关。请读者仅作参考。</p>"
     assert body_of(page(ZH_TEXT + disclaimer, title=ZH_TITLE)) == joined(*ZH_PROSE)
+
+
+ENTRIES = {
+    "numbered lines": "<p><b>{n}. Pier {name}</b></p><p>{text}</p>",
+    "cards": '<div class="item"><h3>{n}. Pier {name}</h3><img><div><p>{text}</p></div></div>',
+    "slides": '<div class="slide"><h2>Pier {name}</h2><figure><img></figure><p>{text}</p></div>',
+}
+
+
+@pytest.mark.parametrize("entry", ENTRIES.values(), ids=ENTRIES)
+def test_a_list_story_keeps_its_entries(entry):
+    texts = [f"{PROSE[n % 4 + 2]} {OTHER[n % 3]}" for n in range(12)]
+    names = ["North", "South", "East", "West"] * 3
+    entries = (entry.format(n=n + 1, name=names[n], text=text) for n, text in enumerate(texts))
+    body = body_of(page(LEAD + "".join(entries), title="The twelve piers that most need repair"))
+    assert [text for text in (*PROSE[:2], *texts) if text not in body] == []
+
+
+def test_a_story_goes_on_in_a_copy_of_its_box():
+    def box(texts):
+        return f'<div class="_r"><div class="_b">{paragraphs(texts)}</div></div>'
+
+    related = f"<div><h4>More on this</h4><ul>{links(3, 'Ferry fares rise, part')}</ul></div>"
+    assert body_of(page(box(PROSE[:2]) + related + box(PROSE[2:]))) == joined(*PROSE)

@@ -58,15 +58,23 @@ def test_threads_leave_the_users_blas_alone():
 
 
 @pytest.mark.parametrize(
-    ("url", "is_article"),
+    ("url", "probability", "is_article"),
     [
-        ("https://news.example/harbour-wall-vote", True),
-        ("https://news.example/tag/harbour", False),
-        ("https://[news", True),
-        (None, True),
+        ("https://news.example/council-votes-on-wall", 0.05, True),
+        ("https://news.example/view.php?id=4471203", 0.05, True),
+        ("https://news.example/council-votes-on-wall", 0.01, False),
+        ("https://news.example/column/4471203.html", 0.2, True),
+        ("https://news.example/a/17", 0.2, True),
+        ("https://news.example/a/17", 0.05, False),
+        ("https://news.example/world/", 0.2, False),
+        ("https://news.example/world/", 0.4, True),
+        ("https://news.example/tag/harbour", 0.4, False),
+        ("https://[news/a/17", 0.2, True),
+        (None, 0.2, True),
     ],
 )
-def test_the_url_settles_a_doubtful_page(tmp_path, url, is_article):
-    one_in_four = {"article": np.zeros_like, "article_bias": lambda bias: np.full_like(bias, -1.1)}
-    options = model_with(tmp_path / "doubtful.npz", **one_in_four)
+def test_the_url_settles_a_doubtful_page(tmp_path, url, probability, is_article):
+    odds = np.log(probability / (1 - probability))
+    fixed = {"article": np.zeros_like, "article_bias": lambda bias: np.full_like(bias, odds)}
+    options = model_with(tmp_path / "doubtful.npz", **fixed)
     assert extract(PAGE, url, options).is_article == is_article

@@ -8,6 +8,7 @@ from tests.extraction.pages import (
     OTHER,
     PROSE,
     REFINERS,
+    TITLE,
     amid,
     body_of,
     joined,
@@ -93,3 +94,20 @@ def test_confidence_is_high_for_a_story_alone():
     assert extract(page(TEXT)).confidence > 0.9
     assert extract(REASONS["listing"]).confidence < 0.2
     assert extract(REASONS["notice"]).confidence == 0
+
+
+def test_a_story_in_an_unclosed_hidden_box_outlasts_a_larger_hidden_dialog():
+    vendors = f"<div hidden>{paragraphs(f'{n}: {OTHER[n % 3]}' for n in range(200))}</div>"
+    story = [*PROSE, *(f"{text} That was in {1990 + n}." for n, text in enumerate(PROSE))]
+    html = page(paragraphs(story), before='<div><div class="search" style="display:none"><input>')
+    assert body_of(html.replace("</body>", f"</div></div>{vendors}")) == joined(*story)
+
+
+def test_a_further_story_is_known_by_its_headlines_class():
+    def story(tag, title, texts):
+        top = f'<div class="_t"><{tag} class="_h">{title}</{tag}></div>'
+        return f'<div class="_s">{top}<div class="_b">{paragraphs(texts)}</div></div>'
+
+    other = [f"{text} It was day {n}." for n in range(3) for text in OTHER]
+    stories = story("h1", TITLE, PROSE[:2]) + story("h2", "Buses to run later from May", other)
+    assert body_of(f"<title>{TITLE}</title><main>{stories}</main>") == joined(*PROSE[:2])

@@ -1,7 +1,10 @@
 """What stands around and within an article, and is no part of it."""
 
+from collections.abc import Callable
+from functools import partial
+
 from training.invented import phrases
-from training.invented.records import RecordWriter
+from training.invented.records import Part, RecordWriter
 
 
 class FrameWriter(RecordWriter):
@@ -31,6 +34,24 @@ class FrameWriter(RecordWriter):
         forms += ['<div><img><p class="caption">{}</p></div>', "<div><img><span>{}</span></div>"]
         forms += ['<p align="center"><img></p><p align="center">{}</p>'] * 2 * self.chinese
         return self.random.choice(forms).format(caption)
+
+    def insets(self) -> list[Part]:
+        """Return the kinds of box that stand between a story's paragraphs."""
+        boxes = [self.link_list, self.inset, self.player, self.advert, self.figure, self.gallery]
+        return [*boxes, partial(self.feed, 2, 8)]
+
+    def entry_heading(self, *, is_boxed: bool) -> Callable[[int], str]:
+        """Choose how a list story heads its entries. A box under a mere bold line is a comment."""
+        forms = ["<h2>{}</h2>", "<h3>{}</h3>"] + ["<p><b>{}</b></p>"] * (not is_boxed)
+        form = self.random.choice(forms)
+        numbering = self.random.choice(["", "", "{}. ", "{}、" if self.chinese else "#{} "])
+        name = self.link if self.maybe(0.2) else self.words
+        most = self.random.choice([2, 5, 12])
+        return lambda number: form.format(numbering.format(number) + name(1, most))
+
+    def entry_picture(self) -> str:
+        figure = f"<figure><img><figcaption>{self.words(2, 3)}</figcaption></figure>"
+        return self.random.choice(["", "<div><img></div>", figure])
 
     def pointer(self) -> str:
         label = self.phrase(phrases.POINTERS, phrases.POINTERS_ZH) or self.words(1, 2) + ": "
@@ -78,7 +99,8 @@ class FrameWriter(RecordWriter):
 
         clauses = self.repeat(5, 50, clause)
         form = "<input><input><button>OK</button>" * self.maybe(0.4)
-        hiding = ' style="display:none"' * self.maybe(0.8)  # or else by a style sheet
+        by_style_sheet = ["", ' aria-hidden="true"']
+        hiding = self.random.choice([' style="display:none"'] * 4 + by_style_sheet)
         content = f"{other.box_heading()}{self.box('terms-text', clauses)}{form}"
         return f"<div{hiding}>{self.box('popup', content)}</div>"
 

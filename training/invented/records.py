@@ -1,5 +1,6 @@
 """Runs of records of one shape: comments, teasers, slides and vendors."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -8,10 +9,12 @@ from training.invented.writer import Writer
 
 Part = Callable[[], str]
 
+_CLASS = re.compile(' class="[^"]*"')
+
 
 class RecordWriter(Writer):
     def comments(self) -> str:
-        other = self.on_another_topic() if self.maybe(0.6) else self
+        other = self.on_another_topic()
         name = self.line("user", self.either(partial(self.link, 1, 2), partial(self.words, 1, 2)))
         head = self.pick(
             (0.5, lambda: "<img>"), (0.92, name), (0.7, self.line("date", self.dates()))
@@ -25,19 +28,21 @@ class RecordWriter(Writer):
         )
         said = self.passages("said", other, self.random.choice([1, 1, 2, 3]))
         meta = self.wrapped("meta", head) if self.maybe(0.6) else self.together(head)
-        if self.maybe(0.2):
-            date = self.dates()
-            meta = self.line("signature", lambda: f"{self.words(1, 2)}, {date()}")
+        if self.maybe(0.3):
+            date, form = self.dates(), self.random.choice(["{}, {}", "<b>{}</b> {}"])
+            meta = self.line("signature", lambda: form.format(self.words(1, 2), date()))
         parts = [meta, said, *foot] if self.maybe(0.85) else [said, meta, *foot]
         count = self.random.choice([2, 3, 3, 4, 6, 10, 15, 25, 40] * 2 + [100, 200])
         form = "<form><textarea></textarea><button>OK</button></form>" * self.maybe(0.3)
         thread = self.records("comment", parts, count, nesting=self.random.choice([0, 0, 0.3]))
+        if self.maybe(0.15):
+            thread = _CLASS.sub("", thread)
         return self.box("comments", self.box_heading() + form + thread, "section")
 
     def feed(self, fewest: int = 3, most: int = 25) -> str:
-        other = self.on_another_topic() if self.maybe(0.7) else self
+        other = self.on_another_topic()
         tag = self.random.choice(["h2", "h3", "h4", "div", "b"])
-        is_linked, is_whole_link = self.maybe(0.85), self.maybe(0.1)
+        is_linked, is_whole_link = self.maybe(0.75), self.maybe(0.1)
 
         def title() -> str:
             return f"<{tag}>{other.link(5, 11) if is_linked else other.words(5, 11)}</{tag}>"
@@ -53,9 +58,15 @@ class RecordWriter(Writer):
         return self.box("related", self.box_heading() + cards, "section")
 
     def gallery(self) -> str:
-        caption = self.passages("caption", self.on_another_topic() if self.maybe(0.5) else self, 1)
+        other = self.on_another_topic() if self.maybe(0.8) else self
+        caption = self.passages("caption", other, 1)
         credit = self.line("credit", partial(self.phrase, phrases.CAPTIONS, phrases.CAPTIONS_ZH))
-        if self.maybe(0.25):
+        if self.maybe(0.2):
+            sign = self.random.choice(["© ", "(", "| ", ""])
+            caption = self.line(
+                "caption", lambda: f"{other.text(1, 3)} <span>{sign}{self.words(2, 3)}</span>"
+            )
+        elif self.maybe(0.2):
             date, text = self.dates(), self.text
             caption = self.line(
                 "caption", lambda: f"<i>{date()}</i> {text(1, 1)} {self.words(2, 3)}"
@@ -67,8 +78,8 @@ class RecordWriter(Writer):
         if self.maybe(0.3):
             figure = self.together(texts)
             parts = [lambda: f"<figure><img><figcaption>{figure()}</figcaption></figure>"]
-        elif self.maybe(0.5):
-            parts = [*self.pick((0.3, counter)), lambda: "<img>", caption]
+        elif self.maybe(0.65):
+            parts = [*self.pick((0.4, counter)), lambda: "<img>", caption]
         slides = self.records("slide", parts, self.random.choice([2, 3, 4, 6, 10, 15, 25, 50]))
         controls = f"<span>{self.words(2, 5)}</span><button>&gt;</button>" * self.maybe(0.6)
         return self.box(

@@ -10,16 +10,13 @@ from typing import Self
 BODY_MARK = "data-body"  # on each node that is all body; the extractor does not read it
 LOOSE = "x-text"  # carries the mark for text that has no node of its own, and is then taken out
 _SENTENCE = re.compile(r"[^.!?。！？]{12,}[.!?。！？]")
-_TOPIC_WORD = re.compile(r"(?<=\w)\w{5,}")
+_TOPIC_WORD = re.compile(r"(?<=\w)\w{5,12}")
 FEWEST_SENTENCES = 8
+OTHER_SENTENCES = [4, 12, 80, 80, 80]
 
 
 def sentences_of(paragraphs: Sequence[str]) -> list[str]:
     return [found.strip() for text in paragraphs for found in _SENTENCE.findall(text[:2000])]
-
-
-def _reversed(word: re.Match[str]) -> str:
-    return word[0][::-1]
 
 
 class Writer:
@@ -72,9 +69,22 @@ class Writer:
         return written[: len(text)].strip() + text.rstrip()[-1] * is_sentence
 
     def on_another_topic(self) -> Self:
-        """Return a writer whose long words are all new, so that it shares none with the story."""
+        """Return a writer whose long words are partly the story's, partly its own, partly new.
+
+        It has few sentences or many, or how often they recur would tell them from a story.
+        """
+        random = self.random
+        shared, own = random.choice([0.05, 0.15, 0.4]), random.choice([0, 0.2, 0.4])
+
+        def changed(word: re.Match[str]) -> str:
+            draw, letters = random.random(), word[0]
+            if draw < shared + own:
+                return letters if draw < shared else letters[::-1]
+            return "".join(random.choices(letters, k=len(letters)))
+
         other = copy(self)
-        other.sentences = [_TOPIC_WORD.sub(_reversed, text) for text in self.sentences]
+        drawn = random.choices(self.sentences, k=random.choice(OTHER_SENTENCES))
+        other.sentences = [_TOPIC_WORD.sub(changed, text) for text in drawn]
         return other
 
     def link(self, fewest: int, most: int) -> str:

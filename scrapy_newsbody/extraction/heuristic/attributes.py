@@ -11,7 +11,7 @@ from scrapy_newsbody.page.styles import hides, makes_box
 from scrapy_newsbody.page.tags import name_set
 
 _NAMING = ("id", "itemprop", "role", "data-testid", "data-component", "align")
-_NOTABLE = frozenset({*_NAMING, "style", "hidden", "popover"})
+_NOTABLE = frozenset({*_NAMING, "style", "hidden", "popover", "aria-hidden"})
 # These have no content, but libxml2 puts what follows them inside them.
 _VOID = name_set("embed source track wbr keygen bgsound")
 
@@ -41,6 +41,8 @@ def read_attributes(document: Document, wanted: Mask) -> Attributes:
             for key in _NAMING:
                 if key in keys:  # marked, so that an id is not taken for a class that hides
                     name = f"{name} #{element.get(key)}"
+            if "aria-hidden" in keys and element.get("aria-hidden", "").lower() == "true":
+                name += " #unspoken"  # a closed dialog, but also all that is behind an open one
             style = element.get("style", "").lower() if "style" in keys else ""
             if "center" in style:  # often all that marks a caption
                 name += " #center"

@@ -40,14 +40,19 @@ def find_folds(
     if not candidates.any():
         return folds
 
-    in_heading = document.inside(tags.HEADING[document.tags])[runs.slots]
-    is_shown = ~document.inside(hiding)[runs.slots]
-    leads_in = is_shown & (in_heading | (plain_sizes >= PROSE_SIZE))
-    follows_story = range_totals(leads_in, np.maximum(firsts - NEAR_RUNS, 0), firsts) > 0
-    follows_heading = in_heading[firsts - 1] & is_shown[firsts - 1]
     # One hidden paragraph among shown ones is a message or a trap, and several are a fold.
     paragraphs = range_totals(plain_sizes >= PROSE_SIZE, firsts, stops) * candidates
     is_passage = group_total(document.parents, paragraphs) > 1
+    # A box that was left unclosed takes in the story, whatever else is hidden beside it.
+    is_unclosed = document.around(document.opens[headline], document.opens[headline]) & is_passage
+    is_unclosed &= hiding & (held > plain_sizes[~document.inside(hiding)[runs.slots]].sum())
+    is_large |= is_unclosed
+
+    in_heading = document.inside(tags.HEADING[document.tags])[runs.slots]
+    is_shown = ~document.inside(hiding & ~is_unclosed)[runs.slots]
+    leads_in = is_shown & (in_heading | (plain_sizes >= PROSE_SIZE))
+    follows_story = range_totals(leads_in, np.maximum(firsts - NEAR_RUNS, 0), firsts) > 0
+    follows_heading = in_heading[firsts - 1] & is_shown[firsts - 1]
     shown_before = range_totals(plain_sizes * leads_in, firsts[headline : headline + 1], firsts)
     has_fields = document.count(_FIELDS[document.tags]) > 0
     is_beside_story = group_total(document.parents, follows_story & candidates) > 0

@@ -69,11 +69,11 @@ def describe(clusters: Clusters) -> Features:
     """Describe a page that has at least one block."""
     page = Survey(clusters)
     blocks, chains, containers = page.blocks, page.chains, page.containers
-    count, markup = len(blocks), blocks.markup
+    count, index, markup = len(blocks), page.index, blocks.markup
     lineage = np.array([containers.of_blocks, containers.parents[containers.of_blocks]])
     groups = np.array([clusters.strict, clusters.merged, page.styled, page.same_style])
     groups += count * np.arange(len(groups))[:, None]  # so that no two clusterings share a number
-    spans = np.array(list(_spans(page, lineage).values())).clip(0, count)
+    spans = np.array(list(_spans(page, lineage).values()))
     words, word_bounds = _first_words(page)
     sizes = blocks.plain_sizes + LINK_WEIGHT * blocks.sizes
     return Features(
@@ -83,7 +83,7 @@ def describe(clusters: Clusters) -> Features:
         tags=blocks.tags,
         block_chains=chains.of_blocks,
         lineage=lineage.T,
-        neighbours=(page.index[:, None] + (-1, 1)).clip(0, count - 1),
+        neighbours=np.array([np.maximum(index - 1, 0), np.minimum(index + 1, count - 1)]).T,
         groups=groups.T,
         span_starts=spans[:, 0].T,
         span_stops=spans[:, 1].T,
@@ -118,8 +118,8 @@ def _spans(page: Survey, lineage: Ints) -> dict[str, tuple[Ints, Ints]]:
         "page": (zeros, ends),
         "to_headline": (np.minimum(following, page.anchor), np.maximum(index, page.anchor)),
         "before": (zeros, index),
-        "just_before": (index - WINDOW, index),
-        "just_after": (following, following + WINDOW),
+        "just_before": (np.maximum(index - WINDOW, 0), index),
+        "just_after": (following, np.minimum(following + WINDOW, ends)),
         "container": (starts[0], stops[0]),
         "parent": (starts[1], stops[1]),
     }

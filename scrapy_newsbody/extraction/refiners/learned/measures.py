@@ -10,11 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from scrapy_newsbody.extraction.clusters.pruning import number_paths
 from scrapy_newsbody.extraction.refiners.learned.survey import Survey
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Floats, Ints, Mask, group_sizes, group_total
 from scrapy_newsbody.page.characters import PROSE_SIZE, Kind
+from scrapy_newsbody.page.listings import names_a_listing
 
 # Larger amounts count as these, so that a huge page looks like the large ones seen in training.
 LARGEST_SIZE = 5000
@@ -22,7 +24,8 @@ LARGEST_COUNT = 60
 DATE_DIGITS = 4
 MOST_FRAMES = 2
 QUOTED_SHARE = 0.6
-_PAGED = re.compile(r"\b(?:page[d/=]|search\b|tag/|category/)")
+TEASER_LINK_SIZE = 25
+NEAR_RUNS = 40
 _PATH_WORD = re.compile(r"[^\W_]+")
 
 Columns = Mapping[str, Callable[[Survey], Any]]
@@ -90,6 +93,22 @@ def _in_copy_of_frame(page: Survey) -> Mask:
     return page.blocks.inside(copies & (document.opens > starts[page.opening]))
 
 
+def _past_second_headline(page: Survey) -> Mask:
+    """Mark all from the next line that is set as the headline is: a further story."""
+    blocks, anchor, document = page.blocks, page.anchor, page.document
+    classes = page.node_classes[blocks.owners]
+    is_twin = classes == classes[anchor]
+    if not classes[anchor]:  # Then its place tells. A lesser heading beside it is a subheading.
+        places = number_paths(blocks, tags.BREAKS_TEXT[document.tags], page.node_classes)
+        boxes = document.parents[blocks.owners]
+        heads_other_box = tags.HEADING[blocks.tags] & (boxes != boxes[anchor])
+        is_twin = (places == places[anchor]) & heads_other_box
+        is_twin |= page.styled == page.styled[anchor]
+    is_twin &= blocks.text_hashes != blocks.text_hashes[anchor]
+    is_twin &= (page.index > page.opening) & (page.headline.block is not None)
+    return np.logical_or.accumulate(is_twin)
+
+
 BLOCK = Measures(
     sizes={
         "size": lambda page: page.blocks.sizes,
@@ -122,6 +141,7 @@ BLOCK = Measures(
         "in_fold": lambda page: page.blocks.inside(page.blocks.markup.revealed),
         "marked_as_body": _marked_as_body,
         "in_copy_of_frame": _in_copy_of_frame,
+        "past_second_headline": _past_second_headline,
         "record_discount": lambda page: page.discounts,
         "is_headline": lambda page: page.index == page.headline.block,
         "after_headline": lambda page: page.index > page.anchor,
@@ -208,18 +228,32 @@ CONTAINER = Measures(
     },
 )
 
+
+def _teaser_links(page: Survey) -> Mask:
+    """Mark the runs that link a headline. Most of a listing's went with the menus in stage 2."""
+    runs = page.document.runs
+    return page.blocks.markup.linked[runs.slots] & (runs.sizes >= TEASER_LINK_SIZE)
+
+
+def _teaser_links_below_headline(page: Survey) -> int:
+    start = page.blocks.first_runs[page.anchor]
+    return int(_teaser_links(page)[start : start + NEAR_RUNS].sum())
+
+
 PAGE = Measures(
     sizes={
         "headline_size": lambda page: page.blocks.sizes[page.anchor],
         "link_lines": lambda page: page.clusters.marked.sum(),
+        "teaser_links": lambda page: _teaser_links(page).sum(),
     },
     counts={
+        "teaser_links_below_headline": _teaser_links_below_headline,
         "path_words": lambda page: len(_PATH_WORD.findall(page.own_path or "")),
         "path_digits": lambda page: sum(map(str.isdigit, page.own_path or "")),
     },
     shares={
         "has_own_url": lambda page: page.own_path is not None,
-        "paged_path": lambda page: _PAGED.search(page.own_path or "") is not None,
+        "listing_path": lambda page: bool(page.own_path) and names_a_listing(f"/{page.own_path}"),
         "has_headline": lambda page: page.headline.block is not None,
         "og_article": lambda page: page.claims.og_article,
         "og_other": lambda page: page.claims.og_other,

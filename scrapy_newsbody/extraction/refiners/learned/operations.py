@@ -13,6 +13,7 @@ Array: TypeAlias = Any  # NumPy's in a crawl, PyTorch's in training
 
 # OpenBLAS starts threads for a larger product, which gain nothing here and double the CPU time.
 MOST_MULTIPLICATIONS = 2**18
+MOST_JOINED_ROWS = 4096  # joined whole, a huge page's inputs would double its memory
 BAG_SIZE = 4
 
 
@@ -21,8 +22,12 @@ class Operations:
         self.weights = weights
 
     def layer(self, name: str, width: int, *inputs: Array) -> Array:
-        outputs = self.linear(name, width, self.join(*inputs) if inputs[1:] else inputs[0])
-        return np.maximum(outputs, 0, out=outputs)
+        outputs = np.empty((len(inputs[0]), width), np.float32)
+        for start in range(0, len(outputs), MOST_JOINED_ROWS):
+            part = slice(start, start + MOST_JOINED_ROWS)
+            joined = self.join(*[table[part] for table in inputs])
+            np.maximum(self.linear(name, width, joined), 0, out=outputs[part])
+        return outputs
 
     def linear(self, name: str, width: int, inputs: Array) -> Array:
         weights = self.weights[name]
@@ -38,8 +43,9 @@ class Operations:
 
     def bag(self, table: Array, starts: Array, stops: Array) -> Array:
         """Pool each range of rows: a few add up, and any number stay bounded."""
-        counts = (stops - starts)[:, None]
-        return self.totals(table, starts, stops) / (1 + counts / BAG_SIZE)
+        totals = self.totals(table, starts, stops)
+        totals /= 1 + (stops - starts)[:, None] / BAG_SIZE
+        return totals
 
     def rows(self, table: Array, index: Array) -> Array:
         """Pick rows. Several for each entry are laid side by side."""
@@ -50,7 +56,7 @@ class Operations:
         return np.concatenate(tables, axis=1, dtype=np.float32)
 
     def totals(self, values: Array, starts: Array, stops: Array) -> Array:
-        return range_totals(values, starts, stops)
+        return range_totals(values, starts, stops).astype(np.float32)
 
     def pool(self, page: Features, table: Array) -> Array:
         """Sum the rows of a page's blocks."""

@@ -1,7 +1,5 @@
 """Let the trained classifier choose the blocks. It may overrule stages 3 and 4."""
 
-from contextlib import suppress
-
 import numpy as np
 
 from scrapy_newsbody.extraction.clusters.pruning import Clusters
@@ -11,12 +9,14 @@ from scrapy_newsbody.extraction.refiners.refinement import Refinement
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.arrays import Floats, Mask
-from scrapy_newsbody.page.listings import names_a_listing
+from scrapy_newsbody.page.listings import is_listing_url, names_a_listing, names_a_story
 
 # Below a half, since a lost paragraph does more harm than a stray line.
 KEPT_PROBABILITY = 0.35
 # A page is taken for a listing only on strong evidence: a dropped article is lost for good.
 ARTICLE_PROBABILITY = 0.1
+ARTICLE_PROBABILITY_AT_STORY_URL = 0.02
+ARTICLE_PROBABILITY_AT_SECTION_URL = 0.25
 ARTICLE_PROBABILITY_AT_LISTING_URL = 0.5
 
 
@@ -25,21 +25,25 @@ def classify(clusters: Clusters, options: Options) -> Refinement:
     probabilities, article = scores.body[:, 0], float(scores.article[0, 0])
     kept = probabilities >= min(KEPT_PROBABILITY, probabilities.max() / 2)
     earlier = clusters.verdicts
-    removed = np.where(earlier == Verdict.KEPT.value, Verdict.UNLIKELY, earlier)
-    is_listing = _is_listing(article, clusters.headline.declared.fetched_url)
+    removed = np.where(earlier == Verdict.KEPT.value, Verdict.UNLIKELY.value, earlier)
+    is_listing = article < _least_probability(clusters.headline.declared.fetched_url)
     return Refinement(
-        verdicts=np.where(kept, Verdict.KEPT, removed),
+        verdicts=np.where(kept, Verdict.KEPT.value, removed),
         counted=kept & (not is_listing),
         confidence=article * _expected_f1(probabilities, kept, clusters.blocks.sizes),
         is_listing=is_listing,
     )
 
 
-def _is_listing(article: float, url: str | None) -> bool:
-    if url and ARTICLE_PROBABILITY <= article < ARTICLE_PROBABILITY_AT_LISTING_URL:
-        with suppress(ValueError):  # A URL that cannot be parsed says nothing.
-            return names_a_listing(url)
-    return article < ARTICLE_PROBABILITY
+def _least_probability(url: str | None) -> float:
+    """Return how likely an article a page at *url* must be, to pass for one."""
+    if not url:
+        return ARTICLE_PROBABILITY
+    if names_a_story(url):
+        return ARTICLE_PROBABILITY if names_a_listing(url) else ARTICLE_PROBABILITY_AT_STORY_URL
+    if names_a_listing(url):
+        return ARTICLE_PROBABILITY_AT_LISTING_URL
+    return ARTICLE_PROBABILITY_AT_SECTION_URL if is_listing_url(url) else ARTICLE_PROBABILITY
 
 
 def _expected_f1(probabilities: Floats, kept: Mask, sizes: Floats) -> float:

@@ -20,6 +20,7 @@ from scrapy_newsbody.page.arrays import (
 )
 from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.page.declarations import Declarations
+from scrapy_newsbody.page.values import LONGEST_VALUE
 
 # Any number of containers of one shape, such as a thread's comments, weigh as this many.
 MOST_RECORDS = 8
@@ -31,7 +32,7 @@ _HOST = re.compile(r"^(?:\w+:)?//[^/?]*")
 def _own_path(declared: Declarations) -> str | None:
     """Return the path and query at which the page says that it is, wherever it was fetched."""
     url = next(declared.links("canonical"), None) or next(declared.meta(["og:url"]), None)
-    return None if url is None else _HOST.sub("", url, count=1).strip("/")
+    return None if url is None else _HOST.sub("", url[:LONGEST_VALUE], count=1).strip("/")
 
 
 class Survey:
@@ -55,7 +56,8 @@ class Survey:
         """The first prose after it. That is mostly of the body, and shows what the rest is like."""
         self.around_anchor = self.holding(self.anchor)
 
-        self.node_styles = styles = self._styles()
+        self.node_classes = self._classes()
+        self.node_styles = styles = self.node_classes * len(tags.NAMES) + document.tags
         self.styled = number_paths(blocks, tags.BREAKS_TEXT[document.tags], styles)
         """Clusters whose paths agree in class names as well as tags."""
         self.same_style = numbered(styles[blocks.owners])
@@ -93,13 +95,13 @@ class Survey:
         totals = inherited(values.astype(float), containers.opens, containers.closes)
         return totals[containers.of_blocks]
 
-    def _styles(self) -> Ints:
-        """Number the nodes by tag and class. An id would set each comment apart."""
+    def _classes(self) -> Ints:
+        """Number the nodes by class, with 0 for none. An id would set each comment apart."""
         markup, numbers = self.blocks.markup, dict[str, int]()
         classes = (name.partition(" #")[0] for name in markup.names)
         class_ids = np.array([numbers.setdefault(name, len(numbers)) for name in classes])
-        styles: Ints = class_ids[markup.name_ids] * len(tags.NAMES) + self.document.tags
-        return styles
+        by_node: Ints = class_ids[markup.name_ids]
+        return by_node
 
     def _shapes(self) -> Ints:
         """Number the containers by their tag and the way to their first text, not by name."""
