@@ -126,3 +126,9 @@ def test_a_story_goes_on_in_a_copy_of_its_box():
 
     related = f"<div><h4>More on this</h4><ul>{links(3, 'Ferry fares rise, part')}</ul></div>"
     assert body_of(page(box(PROSE[:2]) + related + box(PROSE[2:]))) == joined(*PROSE)
+
+
+def test_a_table_is_whole_however_long():
+    rows = "".join(f"<tr><td>Ward {n}<td>{n % 97}<td>{n % 13}" for n in range(20_000))
+    body = body_of(amid(f"<table>{rows}</table>"))
+    assert (body.count("Ward "), PROSE[-1] in body) == (20_000, True)

@@ -8,8 +8,11 @@ from scrapy_newsbody.extraction.clusters.pruning import Clusters
 from scrapy_newsbody.extraction.finish.repeats import find_repeats
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.page import tags
-from scrapy_newsbody.page.arrays import Ints, Mask
+from scrapy_newsbody.page.arrays import Ints, Mask, range_totals
 from scrapy_newsbody.page.blocks import Blocks
+
+# A table or a list is judged by its start: far from the headline, any text looks unlikely.
+JUDGED_BLOCKS = 300
 
 
 def finish(clusters: Clusters, verdicts: Ints) -> Ints:
@@ -46,10 +49,11 @@ def _minority(blocks: Blocks, verdicts: Ints, some: Mask) -> Mask:
 
 def _completed(blocks: Blocks, kept: Mask) -> Mask:
     """Mark every block of the data tables and lists that are mostly kept."""
-    document = blocks.document
-    sizes, held = blocks.totals(blocks.sizes), blocks.totals(blocks.sizes * kept)
+    document, kept_sizes = blocks.document, blocks.sizes * kept
     firsts, stops = blocks.of_nodes
+    judged = firsts, np.minimum(stops, firsts + JUDGED_BLOCKS)
+    sizes, held = range_totals(blocks.sizes, *judged), range_totals(kept_sizes, *judged)
     items = np.bincount(document.parents, minlength=len(sizes))
     lists = tags.LIST[document.tags] & (stops - firsts <= 2 * items)  # not a list of whole posts
-    whole = (lists | blocks.data_tables) & (2 * held > sizes) & (held < held[0])
-    return blocks.inside(whole)
+    is_part = blocks.totals(kept_sizes) < kept_sizes.sum(dtype=float)
+    return blocks.inside((lists | blocks.data_tables) & (2 * held > sizes) & is_part)
