@@ -78,7 +78,7 @@ def test_the_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": __name__}
     for block in blocks(PAGES[page], "python"):
-        for package in re.findall(r"\bscrapy_(?:playwright|redis)\b", block):
+        for package in re.findall(r"\b(?:scrapy_playwright|scrapy_redis|datatrove)\b", block):
             pytest.importorskip(package)
         exec(compile(block, page, "exec"), names)
         settings = {name: names[name] for name in names if name.startswith("NEWSBODY_")}
