@@ -20,8 +20,8 @@ _STORY_NAME = re.compile(r"\d{5}|^(?:[^\W_]++[-_+]){3}\w")
 _DATE_ARCHIVE = re.compile(r"/(?:19|20)\d\d(?:/\d\d?){0,2}$")
 
 
-def names_a_story(url: str) -> bool:
-    """Tell a URL with an ID or a long slug, which few listings have."""
+def has_id_or_long_slug(url: str) -> bool:
+    """Few listings have either."""
     segments, query = _parts(url)
     return any(map(_STORY_NAME.search, [*segments[-2:], *(ids[0] for ids in query.values())]))
 

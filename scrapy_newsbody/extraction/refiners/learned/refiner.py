@@ -9,7 +9,7 @@ from scrapy_newsbody.extraction.refiners.refinement import Refinement
 from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.arrays import Floats, Mask
-from scrapy_newsbody.page.listings import is_listing_url, names_a_listing, names_a_story
+from scrapy_newsbody.page.listings import has_id_or_long_slug, is_listing_url, names_a_listing
 
 # Below a half, since a lost paragraph does more harm than a stray line.
 KEPT_PROBABILITY = 0.35
@@ -26,7 +26,7 @@ def classify(clusters: Clusters, options: Options) -> Refinement:
     kept = probabilities >= min(KEPT_PROBABILITY, probabilities.max() / 2)
     earlier = clusters.verdicts
     removed = np.where(earlier == Verdict.KEPT.value, Verdict.UNLIKELY.value, earlier)
-    is_listing = article < _least_probability(clusters.headline.declared.fetched_url)
+    is_listing = _is_listing(article, clusters.headline.declared.fetched_url)
     return Refinement(
         verdicts=np.where(kept, Verdict.KEPT.value, removed),
         counted=kept & (not is_listing),
@@ -35,11 +35,16 @@ def classify(clusters: Clusters, options: Options) -> Refinement:
     )
 
 
+def _is_listing(article: float, url: str | None) -> bool:
+    """Most pages pass at any URL, so theirs is not read."""
+    return article < ARTICLE_PROBABILITY_AT_LISTING_URL and article < _least_probability(url)
+
+
 def _least_probability(url: str | None) -> float:
     """Return how likely an article a page at *url* must be, to pass for one."""
     if not url:
         return ARTICLE_PROBABILITY
-    if names_a_story(url):
+    if has_id_or_long_slug(url):
         return ARTICLE_PROBABILITY if names_a_listing(url) else ARTICLE_PROBABILITY_AT_STORY_URL
     if names_a_listing(url):
         return ARTICLE_PROBABILITY_AT_LISTING_URL
