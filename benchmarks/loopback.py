@@ -13,7 +13,7 @@ from scrapy import Request, Spider, signals
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.http import Response
 
-from scrapy_newsbody.crawl.stats import Stat
+from scrapy_newsbody.plugin.stats import Stat
 
 PIPELINE = {"ITEM_PIPELINES": {"scrapy_newsbody.NewsBodyPipeline": 300}}
 SETTINGS = {

@@ -11,8 +11,8 @@ from benchmarks.folds import add_corpus_arguments, model_for
 from corpus.pages import is_held_out, response_of
 from corpus.score import Page, body_match, f1, pages
 from scrapy_newsbody import Article, Options, extract
-from scrapy_newsbody.crawl.sites.memory import SiteMemory
 from scrapy_newsbody.options import RefinerName
+from scrapy_newsbody.plugin.sites.memory import SiteMemory
 
 Match = tuple[float, float]
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from scrapy_newsbody.extraction.record import Extraction
-from scrapy_newsbody.extraction.stages import run_stages
 from scrapy_newsbody.metadata.sourced import Sourced
+from scrapy_newsbody.method import run_stages
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.source import Source
+from scrapy_newsbody.stages.record import Extraction
 
 # The modules behind the lazy fields are imported on first use, so a body alone pays for none.
 if TYPE_CHECKING:
@@ -199,14 +199,14 @@ class Article:
     @cached_property
     def next_page(self) -> str | None:
         """The URL of this story's next page."""
-        from scrapy_newsbody.metadata.pagination.pager import find_next_page
+        from scrapy_newsbody.pagination.pager import find_next_page
 
         return find_next_page(self.origin.extraction) if self.origin else None
 
     @cached_property
     def fingerprint(self) -> str | None:
         """A hex string by which near copies of the body can be found."""
-        from scrapy_newsbody.metadata.fingerprint import fingerprint
+        from scrapy_newsbody.copies.fingerprint import fingerprint
 
         return fingerprint(self.body)
 

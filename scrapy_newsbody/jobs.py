@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from scrapy.http import Response
 
     from scrapy_newsbody.extractor import Extractor
-    from scrapy_newsbody.metadata.pagination.pager import Pager
+    from scrapy_newsbody.pagination.pager import Pager
 
 inside_extractor = ContextVar("inside_extractor", default=False)
 """A user's extractor may itself call ``extract()``, and must then get the built-in result."""
@@ -49,7 +49,7 @@ class Outcome:
 
     @cached_property
     def pager(self) -> "Pager":
-        from scrapy_newsbody.metadata.pagination.pager import Pager, find_pager
+        from scrapy_newsbody.pagination.pager import Pager, find_pager
 
         return find_pager(self.origin.extraction) if self.origin else Pager()
 

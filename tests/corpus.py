@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.crawl.harness import ROOT
+from tests.plugin.harness import ROOT
 
 CORPUS = ROOT.parent / "shared" / "corpus"
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="../shared/corpus is not there")

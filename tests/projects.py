@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.crawl.harness import ROOT
+from tests.plugin.harness import ROOT
 
 EXAMPLE = ROOT / "example_project"
 # Long enough for pip to fill a new environment on a loaded machine.

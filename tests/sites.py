@@ -3,7 +3,7 @@
 from threading import Event, Thread
 from typing import NamedTuple
 
-from tests.crawl.harness import Handler, Server
+from tests.plugin.harness import Handler, Server
 
 
 class Visit(NamedTuple):

@@ -12,11 +12,11 @@ from scrapy.utils.misc import load_object
 
 from scrapy_newsbody import Extractor, Options
 from scrapy_newsbody.article import FIELDS
-from scrapy_newsbody.crawl.settings import ITEM_RESULTS, OPTIONS, SETTINGS, Config
-from scrapy_newsbody.crawl.sites.health import HostHealth
-from scrapy_newsbody.crawl.stats import Stat
-from scrapy_newsbody.extraction.refiners.learned.model import MODEL_PATH
-from tests.crawl import pages
+from scrapy_newsbody.plugin.settings import ITEM_RESULTS, OPTIONS, SETTINGS, Config
+from scrapy_newsbody.plugin.sites.health import HostHealth
+from scrapy_newsbody.plugin.stats import Stat
+from scrapy_newsbody.refiners.learned.model import MODEL_PATH
+from tests.plugin import pages
 
 ROOT = Path(__file__).parents[1]
 PAGES = {

@@ -6,8 +6,8 @@ import pytest
 from scrapy.http import HtmlResponse
 
 from example_project.newscrawler.demo import SITE, DemoSite
-from tests.crawl.harness import PATIENCE
-from tests.crawl.pages import FLASH
+from tests.plugin.harness import PATIENCE
+from tests.plugin.pages import FLASH
 from tests.projects import EXAMPLE, read_feed, run, scrapy
 from tests.sites import Site
 

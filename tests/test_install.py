@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 
 from example_project.newscrawler.demo import DemoSite
-from tests.crawl.harness import ROOT
+from tests.plugin.harness import ROOT
 from tests.projects import EXAMPLE, read_feed, run, scrapy
 
 SPIDER = """

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from scrapy_newsbody import extract
-from scrapy_newsbody.extraction.refiners.learned.features import describe
-from scrapy_newsbody.extraction.refiners.learned.model import load_model
-from tests.crawl.harness import ROOT
+from scrapy_newsbody.refiners.learned.features import describe
+from scrapy_newsbody.refiners.learned.model import load_model
 from tests.extraction.pages import PROSE, TITLE, page, paragraphs
+from tests.plugin.harness import ROOT
 from training.labels import label_blocks
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from corpus import score
 from corpus.pages import fold_of
-from scrapy_newsbody.extraction.refiners.learned.model import MODEL_PATH, save_model
+from scrapy_newsbody.refiners.learned.model import MODEL_PATH, save_model
 from training.examples import Example, examples_of
 from training.fit import STEPS, fit
 

@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 import numpy as np
 import torch
 
-from scrapy_newsbody.extraction.refiners.learned.features import Features
+from scrapy_newsbody.refiners.learned.features import Features
 
 # Sites name things in their own ways, or not at all, and most languages are not in the corpus.
 WORD_DROPOUT = 0.3

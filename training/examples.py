@@ -11,12 +11,12 @@ from lxml import etree
 from corpus.pages import response_of
 from corpus.score import Page, Record
 from scrapy_newsbody import Options
-from scrapy_newsbody.extraction.clusters.pruning import Clusters
-from scrapy_newsbody.extraction.refiners.learned.features import Features, describe
-from scrapy_newsbody.extraction.stages import prune
+from scrapy_newsbody.method import prune
 from scrapy_newsbody.page.arrays import Floats, Mask, spanned
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.source import Element, Source
+from scrapy_newsbody.refiners.learned.features import Features, describe
+from scrapy_newsbody.stages.clusters.pruning import Clusters
 from training.invented.pages import Inventor
 from training.invented.writer import BODY_MARK, FEWEST_SENTENCES, LOOSE, sentences_of
 from training.labels import UNKNOWN, label_blocks

@@ -9,7 +9,7 @@ import torch
 from torch.optim import AdamW, Optimizer
 from torch.optim.lr_scheduler import LambdaLR
 
-from scrapy_newsbody.extraction.refiners.learned.model import Model
+from scrapy_newsbody.refiners.learned.model import Model
 from training.batches import augment, join_pages
 from training.examples import Example
 from training.loss import loss

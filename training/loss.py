@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy
 
-from scrapy_newsbody.extraction.refiners.learned.network import Scores
 from scrapy_newsbody.page.arrays import range_totals
+from scrapy_newsbody.refiners.learned.network import Scores
 from training.examples import Example
 
 F1_WEIGHT = 0.2

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from scrapy_newsbody.extraction.refiners.learned.features import Features
-from scrapy_newsbody.extraction.refiners.learned.network import Network
 from scrapy_newsbody.page import tags
+from scrapy_newsbody.refiners.learned.features import Features
+from scrapy_newsbody.refiners.learned.network import Network
 
 EMBEDDING_WIDTHS = {"names": 12, "words": 8, "openings": 6, "tags": 12, "owners": 8}
 DROPOUT = 0.1

@@ -8,9 +8,9 @@ from string import ascii_letters, digits
 import numpy as np
 from lxml import etree, html
 
-from scrapy_newsbody.extraction.clusters.pruning import Clusters
 from scrapy_newsbody.page.arrays import Floats, Ints
 from scrapy_newsbody.page.source import Element
+from scrapy_newsbody.stages.clusters.pruning import Clusters
 from training.invented.frame import FrameWriter
 from training.invented.writer import sentences_of
 

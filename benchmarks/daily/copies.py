@@ -17,8 +17,8 @@ from benchmarks.trials.cuts import parsed, required, written
 from corpus import score
 from corpus.pages import is_held_out, response_of
 from scrapy_newsbody import extract
-from scrapy_newsbody.crawl.daily.copies import Text
-from scrapy_newsbody.crawl.daily.store import Store
+from scrapy_newsbody.copies.comparison import Text
+from scrapy_newsbody.daily.store import Store
 
 EDITED_WORDS = 0.02
 FLASH_TOKENS = 30

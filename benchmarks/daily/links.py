@@ -18,7 +18,7 @@ from benchmarks.tables import print_table
 from corpus.pages import response_of
 from corpus.score import Page, pages
 from scrapy_newsbody import NewsSpider
-from scrapy_newsbody.crawl.spider.sitelist import domain_of
+from scrapy_newsbody.daily.spider.sitelist import domain_of
 
 SETS = ("chinese-news", "older-news")
 

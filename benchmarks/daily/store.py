@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from time import perf_counter, time
 
 from benchmarks.tables import print_table
-from scrapy_newsbody.crawl.daily.copies import Text
-from scrapy_newsbody.crawl.daily.store import Page, Store
+from scrapy_newsbody.copies.comparison import Text
+from scrapy_newsbody.daily.store import Page, Store
 
 WORDS_PER_STORY = 600
 STORIES_PER_DAY = 10_000

@@ -23,9 +23,9 @@ from scrapy_newsbody.commands.output import Output, fields_for
 from scrapy_newsbody.commands.pages import Note, Page
 from scrapy_newsbody.commands.reading import InputReader
 from scrapy_newsbody.commands.terminal import Progress, Terminal
-from scrapy_newsbody.crawl.settings import Config, blaming
-from scrapy_newsbody.crawl.workers.pool import Pool
 from scrapy_newsbody.jobs import Outcome, attempt
+from scrapy_newsbody.plugin.settings import Config, blaming
+from scrapy_newsbody.plugin.workers.pool import Pool
 
 PAGES_AHEAD = 8  # for each worker, so that one slow page leaves none idle
 

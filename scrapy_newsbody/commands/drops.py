@@ -1,7 +1,7 @@
 """Why a page is no article, in words."""
 
 from scrapy_newsbody.article import Article
-from scrapy_newsbody.extraction.verdicts import DropReason
+from scrapy_newsbody.stages.verdicts import DropReason
 
 _MEANINGS: dict[str | None, str] = {
     DropReason.LISTING: "it is a list of other pages",

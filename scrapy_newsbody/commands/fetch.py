@@ -13,13 +13,13 @@ from twisted.internet.defer import Deferred
 
 from scrapy_newsbody.commands.inputs import reason
 from scrapy_newsbody.commands.pages import Note, Page
-from scrapy_newsbody.crawl.joining import Joiner
-from scrapy_newsbody.crawl.responses import is_html
-from scrapy_newsbody.crawl.settings import META_KEY, Config
 from scrapy_newsbody.extractor import Extractor
 from scrapy_newsbody.jobs import Outcome, attempt
 from scrapy_newsbody.options import Options
-from scrapy_newsbody.story import Story
+from scrapy_newsbody.plugin.joining import Joiner
+from scrapy_newsbody.plugin.responses import is_html
+from scrapy_newsbody.plugin.settings import META_KEY, Config
+from scrapy_newsbody.plugin.story import Story
 
 # These would write to a crawl's outputs or queue, or open ports and processes for nothing.
 _RESET = """ITEM_PIPELINES FEEDS JOBDIR SCHEDULER DUPEFILTER_CLASS STATS_CLASS SPIDER_MIDDLEWARES

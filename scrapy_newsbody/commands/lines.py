@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from scrapy_newsbody.extraction.record import Content
-from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.whitespace import clean_line
+from scrapy_newsbody.stages.record import Content
+from scrapy_newsbody.stages.verdicts import Verdict
 
 # Scripts and styles are no reading matter, so only their start is shown.
 LONGEST_SOURCE_CODE = 90

@@ -8,9 +8,9 @@ from scrapy_newsbody.article import FIELDS
 from scrapy_newsbody.commands.inputs import InputError
 from scrapy_newsbody.commands.pages import Page
 from scrapy_newsbody.commands.terminal import Terminal
-from scrapy_newsbody.crawl.exporter import CsvExporter
-from scrapy_newsbody.crawl.settings import DEFAULT_FIELDS
 from scrapy_newsbody.jobs import Outcome
+from scrapy_newsbody.plugin.exporter import CsvExporter
+from scrapy_newsbody.plugin.settings import DEFAULT_FIELDS
 
 _BODY_FORMATS = {"text": "body", "markdown": "markdown", "html": "html"}
 _RECORD = {

@@ -8,7 +8,7 @@ from scrapy.http import HtmlResponse, Response
 
 from scrapy_newsbody.commands.inputs import InputError
 from scrapy_newsbody.page.decoding import is_data, to_utf8
-from scrapy_newsbody.story import Story
+from scrapy_newsbody.plugin.story import Story
 
 _START = 4096  # bytes in which a page shows that it is one
 _FRAGMENT = re.compile(rb"<(?!\?xml|rss|feed|urlset|sitemapindex|svg)[!?/a-z]", re.IGNORECASE)

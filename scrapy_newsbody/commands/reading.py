@@ -15,7 +15,7 @@ from scrapy_newsbody.commands.archives.cache import read_cache
 from scrapy_newsbody.commands.inputs import STDIN, Input, InputError, reason
 from scrapy_newsbody.commands.pages import Entry, Note, Page, Skipped, saved_response, too_large
 from scrapy_newsbody.commands.streams import DamageError, Stream, open_stream
-from scrapy_newsbody.crawl.settings import Config
+from scrapy_newsbody.plugin.settings import Config
 
 _BARE_ADDRESS = re.compile(r"www\.|[a-z0-9-]+(?:\.[a-z0-9-]+)+/")
 

@@ -11,9 +11,9 @@ from string import Template
 from scrapy_newsbody.article import FIELDS, Article, Origin
 from scrapy_newsbody.commands.drops import describe_drop
 from scrapy_newsbody.commands.lines import Line, list_lines
-from scrapy_newsbody.extraction.clusters.pruning import Cluster
-from scrapy_newsbody.extraction.record import Extraction
-from scrapy_newsbody.extraction.verdicts import Verdict
+from scrapy_newsbody.stages.clusters.pruning import Cluster
+from scrapy_newsbody.stages.record import Extraction
+from scrapy_newsbody.stages.verdicts import Verdict
 
 _SHOWN_ELSEWHERE = "body markdown html xpath cluster_size is_article confidence drop_reason".split()
 METADATA = [name for name in FIELDS if name not in _SHOWN_ELSEWHERE]

@@ -6,11 +6,12 @@ from itertools import islice
 
 import numpy as np
 
-from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.metadata.images.surroundings import Surroundings, near_article
 from scrapy_newsbody.page import tags
+from scrapy_newsbody.page.declarations import base_url
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.urls import absolute, base_url
+from scrapy_newsbody.stages.record import Extraction
+from scrapy_newsbody.urls import absolute
 
 LONGEST_ATTRIBUTE = 10_000
 MOST_INNER_ELEMENTS = 100

@@ -3,7 +3,6 @@
 from functools import cached_property, partial
 from typing import Any
 
-from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.metadata import corrections
 from scrapy_newsbody.metadata.authors.choice import find_authors
 from scrapy_newsbody.metadata.dates.choice import Dates
@@ -15,6 +14,7 @@ from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.metadata.title import find_title
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.source import Element
+from scrapy_newsbody.stages.record import Extraction
 
 
 class Metadata:

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scrapy_newsbody.extraction.record import Content
 from scrapy_newsbody.page import names
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.characters import PROSE_SIZE, Kind
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.tags import IDS, tag_set
-from scrapy_newsbody.page.values import LONGEST_VALUE, MOST_VALUES, letters, text_of
+from scrapy_newsbody.page.values import LONGEST_VALUE, MOST_VALUES, text_of
 from scrapy_newsbody.page.whitespace import clean_line
+from scrapy_newsbody.stages.record import Content
+from scrapy_newsbody.text import letters
 
 PARAGRAPH_SIZE = 160
 """A block with this much text outside links is prose, however it ends."""

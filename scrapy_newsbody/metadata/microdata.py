@@ -7,11 +7,11 @@ from itertools import islice, takewhile
 
 from lxml import etree
 
-from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.metadata.lines import ASIDE_NAME
 from scrapy_newsbody.page.schema import SchemaKind, kind_of
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.values import MOST_VALUES, plain, text_of
+from scrapy_newsbody.stages.record import Extraction
 
 _ITEMPROPS = etree.XPath("descendant::*/@itemprop")
 _NAME_PARTS = ("givenName", "familyName")

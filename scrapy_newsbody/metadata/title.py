@@ -2,12 +2,13 @@
 
 from itertools import accumulate, pairwise
 
-from scrapy_newsbody.extraction.clusters.headline import NEAR_BLOCKS
-from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.metadata.lines import ShownLine
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.site import title_parts
-from scrapy_newsbody.page.values import letters, plain
+from scrapy_newsbody.page.values import plain
+from scrapy_newsbody.stages.clusters.headline import NEAR_BLOCKS
+from scrapy_newsbody.stages.record import Extraction
+from scrapy_newsbody.text import letters
 
 CORE_SHARE = 0.4
 """A declared title that is this much of a heading is its core. The rest is a kicker or a date."""

@@ -14,6 +14,7 @@ from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.subjects import find_subjects
 from scrapy_newsbody.page.tags import IDS
 from scrapy_newsbody.page.values import LONGEST_VALUE, MOST_VALUES, plain, text_of
+from scrapy_newsbody.urls import absolute, resolve
 
 _TITLE_NAMES = ("og:title", "twitter:title", "articletitle", "dc.title", "title")
 _DESCRIPTION_NAMES = ("description", "og:description")
@@ -157,3 +158,9 @@ class Declarations:
         yield self.social_title
         headings = (self._document.tags == IDS["h1"]).nonzero()[0][:_MOST_HEADINGS]
         yield from (text_of(self._document.elements[node]) for node in headings)
+
+
+def base_url(declared: Declarations) -> str:
+    """Return what the page's URLs are relative to. A saved page may know its own address."""
+    url = declared.fetched_url or absolute(next(declared.links("canonical"), None), "") or ""
+    return resolve(declared.base, url) or url

@@ -2,7 +2,7 @@
 
 import re
 
-from scrapy_newsbody.page.values import CJK, is_cjk, letters
+from scrapy_newsbody.text import CJK, is_cjk, letters
 
 # A bare hyphen or underscore parts a title only beside ideographs: not in "78-76" or "user_id".
 _SEPARATOR = re.compile(

@@ -11,15 +11,11 @@ LONGEST_VALUE = 500
 """A longer string is no title, date or byline, and is not read."""
 MOST_VALUES = 100
 """How many values of one kind are read."""
-CJK = "\u3005\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
-"""The letters of Chinese, Japanese and Korean, for a character class."""
 
-_HAS_CJK = re.compile(f"[{CJK}]")
 _SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell half of a pair, which UTF-8 cannot
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|em|strong|span|sup|sub|font|div)(?: [^<>]*=[^<>=]*+)?>")
 # `unescape` alone would also read "&copy" in "cut&copy".
 _ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,32};)")
-_NOT_A_WORD = re.compile(r"[\W_]+")
 
 
 def plain(value: object, longest: int = LONGEST_VALUE) -> str:
@@ -37,12 +33,3 @@ def text_of(element: Element) -> str:
     """Return the text of a small element."""
     pieces = (piece[:LONGEST_VALUE] for piece in islice(element.itertext(), MOST_VALUES))
     return plain(" ".join("".join(pieces).split()))
-
-
-def is_cjk(text: str) -> bool:
-    return not text.isascii() and bool(_HAS_CJK.search(text))
-
-
-def letters(text: str) -> str:
-    """Return a key to compare by, blind to case, spacing and punctuation."""
-    return _NOT_A_WORD.sub("", text).casefold()

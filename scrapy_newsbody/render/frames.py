@@ -2,11 +2,11 @@
 
 import re
 
-from scrapy_newsbody.extraction.record import Content
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Ints, Mask
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.render.tree import Attributes, Path
+from scrapy_newsbody.stages.record import Content
 
 # A quote is one level and a list two. What is deeper is flattened: indentation would grow with the
 # square of the depth, and Markdown parsers give up at about 20.

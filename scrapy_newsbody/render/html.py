@@ -5,8 +5,8 @@ from html import escape
 import nh3
 
 from scrapy_newsbody.page.tags import name_set
-from scrapy_newsbody.page.urls import LINK_SCHEMES
 from scrapy_newsbody.render.tree import Node
+from scrapy_newsbody.urls import LINK_SCHEMES
 
 _VOID = name_set("br img")
 _ITEMS = name_set("li dt dd")

@@ -6,13 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from scrapy_newsbody.extraction.record import Content
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Mask, changes
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.urls import LINK_SCHEMES, resolve
 from scrapy_newsbody.page.whitespace import clean_line
 from scrapy_newsbody.render.tree import Path
+from scrapy_newsbody.stages.record import Content
+from scrapy_newsbody.urls import LINK_SCHEMES, resolve
 
 _MARKS = {
     **{tag: tag for tag in ("a", "strong", "em", "code", "sub", "sup", "del")},

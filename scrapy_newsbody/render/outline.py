@@ -4,17 +4,17 @@ import re
 
 import numpy as np
 
-from scrapy_newsbody.extraction.record import Content, Extraction
 from scrapy_newsbody.metadata.embeds import place_embeds
 from scrapy_newsbody.metadata.images.captions import LONGEST_NAME
 from scrapy_newsbody.metadata.images.choice import Image, place_images
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Mask
-from scrapy_newsbody.page.urls import base_url
+from scrapy_newsbody.page.declarations import base_url
 from scrapy_newsbody.render.frames import Frames
 from scrapy_newsbody.render.marks import Marks
 from scrapy_newsbody.render.text import separators
 from scrapy_newsbody.render.tree import Attributes, Node, Path, TreeBuilder
+from scrapy_newsbody.stages.record import Content, Extraction
 
 _IN_CELL = "td"
 _BREAK = Node("br", {}, [])

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from scrapy_newsbody.extraction.record import Content
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Ints, Mask, range_totals
+from scrapy_newsbody.stages.record import Content
 
 _BR = tags.tag_set("br")
 _ITEM = tags.tag_set("li dt dd")

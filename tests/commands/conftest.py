@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.crawl.harness import PATIENCE
+from tests.plugin.harness import PATIENCE
 from tests.sites import Site
 
 COMMAND = [Path(sys.executable).with_name("scrapy"), "newsbody"]

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks import awkward
 from benchmarks.warc_records import response
-from tests.crawl.harness import PATIENCE, ROOT
+from tests.plugin.harness import PATIENCE, ROOT
 
 
 def test_the_recipe_in_the_docs(tmp_path):

@@ -11,8 +11,8 @@ from contextlib import suppress
 import pytest
 
 from tests.commands.conftest import COMMAND
-from tests.crawl.harness import PATIENCE, wait_until
 from tests.extraction.pages import PROSE, joined, page, paragraphs
+from tests.plugin.harness import PATIENCE, wait_until
 
 FIRST = "港口调查听证会周一开幕，市议会表示，海堤的维修工作将比原计划耗时更长。"
 SECOND = "已经等待了两个冬天的老城区居民将及时得到通知，有关部门也会继续听取各方意见。"
@@ -295,4 +295,4 @@ def test_ctrl_c_while_fetching(site, tmp_path):
 def test_listing_the_command_imports_no_extractor():
     code = "import sys, scrapy_newsbody.commands.newsbody; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {"numpy", "tqdm", "nh3", "scrapy_newsbody.extraction"}.isdisjoint(modules)
+    assert {"numpy", "tqdm", "nh3", "scrapy_newsbody.stages"}.isdisjoint(modules)

@@ -6,7 +6,7 @@ from lxml import html
 
 from scrapy_newsbody import Options, extract
 from scrapy_newsbody.commands.report import render_report
-from tests.crawl.harness import ROOT
+from tests.plugin.harness import ROOT
 
 # The page is not to call home, and neither is the browser.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from corpus.folder import LABELS, write_page, write_rows
-from tests.crawl.harness import PATIENCE, ROOT
+from tests.plugin.harness import PATIENCE, ROOT
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from corpus import annotations, score
 from corpus.folder import write_rows
 from corpus.positions import flat_text, locate, spell
 from tests.corpus import CORPUS, needs_corpus
-from tests.crawl.harness import ROOT
+from tests.plugin.harness import ROOT
 
 PAGE = b"""<meta content="Ferry &amp; fog"><p>The <b>night</b>
  ferry sails.</p><script>{"author": "Zo\\u00eb Ng"}</script>"""

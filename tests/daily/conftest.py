@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from tests.crawl.harness import PATIENCE, ROOT
+from tests.plugin.harness import PATIENCE, ROOT
 from tests.projects import read_feed, scrapy
 from tests.sites import Site
 

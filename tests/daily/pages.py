@@ -3,7 +3,7 @@
 from urllib.parse import urlsplit
 from zlib import crc32
 
-from tests.crawl import pages
+from tests.plugin import pages
 
 FEED_LINK = '<link rel="alternate" type="application/rss+xml" href="{}">'
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrapy_newsbody.crawl.daily.copies import Text
-from scrapy_newsbody.metadata.fingerprint import fingerprint
-from tests.crawl import pages
-from tests.crawl.harness import ASYNCIO, NO_REACTOR, TWISTED
+from scrapy_newsbody.copies.comparison import Text
+from scrapy_newsbody.copies.fingerprint import fingerprint
 from tests.daily.pages import feed, front, lines, split_story, story
+from tests.plugin import pages
+from tests.plugin.harness import ASYNCIO, NO_REACTOR, TWISTED
 
 HOME = "http://a.test/"
 MARKED = {"NEWSBODY_FIELDS": "body,fingerprint,duplicate_of"}

@@ -13,9 +13,9 @@ from datetime import UTC, datetime
 
 from pyarrow import parquet
 
-from tests.crawl.harness import PATIENCE, ROOT
-from tests.crawl.pages import ZH_FLASH, page
 from tests.daily.pages import lines, put, story
+from tests.plugin.harness import PATIENCE, ROOT
+from tests.plugin.pages import ZH_FLASH, page
 from tests.projects import EXAMPLE, read_feed, run, scrapy
 
 TEXT = (ROOT / "docs/daily.md").read_text("utf-8")

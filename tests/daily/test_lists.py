@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scrapy import Request
 from scrapy.http import Response
 
-from scrapy_newsbody.crawl.spider.lists import Entry, read_list
-from scrapy_newsbody.crawl.spider.since import Since
-from scrapy_newsbody.crawl.spider.sitelist import Site, domain_of, domains_to_stay_on, read_sites
+from scrapy_newsbody.daily.spider.lists import Entry, read_list
+from scrapy_newsbody.daily.spider.since import Since
+from scrapy_newsbody.daily.spider.sitelist import Site, domain_of, domains_to_stay_on, read_sites
 
 SITE = "https://news.example"
 ATOM = 'xmlns:atom="http://www.w3.org/2005/Atom"'

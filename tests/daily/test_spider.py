@@ -2,8 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.crawl.harness import wait_until
 from tests.daily.pages import FEED_LINK, feed, front, lines, put, sitemap, split_story, story
+from tests.plugin.harness import wait_until
 
 
 def ago(days):

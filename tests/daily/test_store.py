@@ -7,12 +7,12 @@ import scrapy
 
 from benchmarks.daily.days import simulate
 from benchmarks.daily.sites import KINDS
-from scrapy_newsbody.crawl.daily import store as store_module
-from scrapy_newsbody.crawl.daily.copies import Text
-from scrapy_newsbody.crawl.daily.store import DAY, Page, Store
-from tests.crawl import pages
-from tests.crawl.harness import wait_until
+from scrapy_newsbody.copies.comparison import Text
+from scrapy_newsbody.daily import store as store_module
+from scrapy_newsbody.daily.store import DAY, Page, Store
 from tests.daily.pages import FEED_LINK, feed, front, lines, put, sitemap, split_story, story
+from tests.plugin import pages
+from tests.plugin.harness import wait_until
 
 STORE = {"NEWSBODY_STORE": "news.db"}
 HOME = "http://a.test/"

@@ -3,8 +3,8 @@ import signal
 import subprocess
 from contextlib import suppress
 
-from tests.crawl import pages
-from tests.crawl.harness import PATIENCE, wait_until
+from tests.plugin import pages
+from tests.plugin.harness import PATIENCE, wait_until
 from tests.sites import Site
 
 # Few pages in flight, so that most of the crawl is still queued when a test stops it.

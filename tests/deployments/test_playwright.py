@@ -5,8 +5,8 @@ from importlib.util import find_spec
 
 import pytest
 
-from tests.crawl import pages
-from tests.crawl.harness import ROOT
+from tests.plugin import pages
+from tests.plugin.harness import ROOT
 from tests.projects import read_feed, scrapy
 from tests.sites import Site
 

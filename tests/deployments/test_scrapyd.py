@@ -8,7 +8,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from tests.crawl.harness import PATIENCE
+from tests.plugin.harness import PATIENCE
 from tests.projects import EXAMPLE, NO_DELAY, read_feed, run
 
 BIN = Path(sys.executable).parent

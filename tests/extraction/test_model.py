@@ -7,7 +7,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from scrapy_newsbody import Options, extract
-from scrapy_newsbody.extraction.refiners.learned.model import MODEL_PATH
+from scrapy_newsbody.refiners.learned.model import MODEL_PATH
 from tests.extraction.pages import PROSE, page, paragraphs
 
 PAGE = page(paragraphs())

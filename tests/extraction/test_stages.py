@@ -11,9 +11,9 @@ from parsel import Selector
 from scrapy.http import HtmlResponse
 
 from scrapy_newsbody import Options, extract
-from scrapy_newsbody.extraction.refiners.fdr import benjamini_hochberg
-from scrapy_newsbody.extraction.refiners.learned.model import MODEL_PATH
-from scrapy_newsbody.extraction.verdicts import Verdict
+from scrapy_newsbody.refiners.fdr import benjamini_hochberg
+from scrapy_newsbody.refiners.learned.model import MODEL_PATH
+from scrapy_newsbody.stages.verdicts import Verdict
 from tests.extraction.pages import (
     PROSE,
     REFINERS,

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scrapy_newsbody import extract
-from scrapy_newsbody.metadata.pagination.pager import find_next_page, find_pager
-from tests.crawl import pages
+from scrapy_newsbody.pagination.pager import find_next_page, find_pager
+from tests.plugin import pages
 
 SITE = "https://news.example"
 SLUG = "/world/bridge-closed-today"

@@ -5,7 +5,7 @@ from io import BytesIO
 
 import pytest
 
-from tests.crawl.harness import ROOT
+from tests.plugin.harness import ROOT
 from tests.projects import read_feed, run, scrapy
 from tests.sites import Site
 

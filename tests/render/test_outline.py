@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scrapy_newsbody import extract
-from tests.crawl.harness import ROOT
+from tests.plugin.harness import ROOT
 from tests.render.pages import BLOCKS, PARSER, URL, article, parse, words_shown
 
 MARKS = {"a", "img", "strong", "em", "code", "sub", "sup", "del", "thead", "tbody", "tr"}

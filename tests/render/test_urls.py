@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scrapy import Request
 
-from scrapy_newsbody.page.urls import absolute
+from scrapy_newsbody.urls import absolute
 from tests.render.pages import URL, article, markdown_of, parse
 
 PIECES = st.sampled_from(

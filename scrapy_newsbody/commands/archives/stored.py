@@ -10,8 +10,8 @@ from urllib3.exceptions import HTTPError
 
 from scrapy_newsbody.commands.inputs import InputError
 from scrapy_newsbody.commands.pages import Page, Skipped, too_large
-from scrapy_newsbody.crawl.responses import is_html
 from scrapy_newsbody.page.decoding import is_data
+from scrapy_newsbody.plugin.responses import is_html
 
 LONGEST_HEAD = 64 * 1024  # bytes of headers
 

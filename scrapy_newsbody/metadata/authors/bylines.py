@@ -11,7 +11,7 @@ from scrapy_newsbody.metadata.authors.names import (
     split_names,
 )
 from scrapy_newsbody.metadata.lines import ADJACENT_LINES, LAST_LINES, Lines, ShownLine
-from scrapy_newsbody.page.values import is_cjk
+from scrapy_newsbody.text import is_cjk
 
 _AUTHOR_NAME = re.compile(r"author|autor|auteur|writer")
 _SIGNATURE = re.compile(

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.metadata.authors import bylines, cjknames
 from scrapy_newsbody.metadata.authors.names import distinct, keep_names, split_names
 from scrapy_newsbody.metadata.authors.words import AND, COLLECTIVE
@@ -12,7 +11,9 @@ from scrapy_newsbody.metadata.lines import Lines
 from scrapy_newsbody.metadata.microdata import Microdata
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.site import title_parts
-from scrapy_newsbody.page.values import is_cjk, letters, plain
+from scrapy_newsbody.page.values import plain
+from scrapy_newsbody.stages.record import Extraction
+from scrapy_newsbody.text import is_cjk, letters
 
 _META_NAMES = (
     *("article:author", "author", "og:article:author", "og:author", "byl", "parsely-author"),

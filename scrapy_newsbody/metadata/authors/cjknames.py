@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from scrapy_newsbody.page.values import CJK
+from scrapy_newsbody.text import CJK
 
 _SLASHES = "/／∕╱|｜丨"
 _COLONS = ":：=＝"

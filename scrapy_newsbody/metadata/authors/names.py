@@ -6,7 +6,7 @@ from functools import cache
 
 from scrapy_newsbody.metadata.authors import cjknames, words
 from scrapy_newsbody.metadata.details.agencies import AGENCY
-from scrapy_newsbody.page.values import is_cjk, letters
+from scrapy_newsbody.text import is_cjk, letters
 
 MOST_WORDS = 5
 LONGEST_NAME = 60

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 from typing import NamedTuple
 
-from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.metadata.dates.datelines import DateLines
 from scrapy_newsbody.metadata.dates.datetext import read_date
 from scrapy_newsbody.metadata.dates.locales import PageLocale
@@ -14,6 +13,7 @@ from scrapy_newsbody.metadata.lines import Lines
 from scrapy_newsbody.metadata.microdata import Microdata
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.values import MOST_VALUES, plain
+from scrapy_newsbody.stages.record import Extraction
 
 
 class Event(NamedTuple):

@@ -8,7 +8,8 @@ from scrapy_newsbody.metadata.dates.datetext import find_dates, read_date
 from scrapy_newsbody.metadata.dates.locales import PageLocale
 from scrapy_newsbody.metadata.lines import ShownLine
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.values import letters, plain
+from scrapy_newsbody.page.values import plain
+from scrapy_newsbody.text import letters
 
 _CHANGED = re.compile(
     r"updat|modifi|edited|revis|reviewed|aktualis|geändert|bearbeitet|editiert|\bstand\b"

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.urls import absolute
 from scrapy_newsbody.page.values import text_of
+from scrapy_newsbody.stages.record import Extraction
+from scrapy_newsbody.urls import absolute
 
 NODES_ABOVE_HEADLINE = 200
 MOST_STEPS = 7

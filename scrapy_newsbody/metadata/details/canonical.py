@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from scrapy_newsbody.metadata.sourced import Sourced
-from scrapy_newsbody.page.addresses import Address
 from scrapy_newsbody.page.declarations import Declarations
-from scrapy_newsbody.page.urls import LONGEST_URL, absolute
+from scrapy_newsbody.urls import LONGEST_URL, Address, absolute
 
 _SECTION_PATH = re.compile(r"[a-z/]*")  # a story's own path has a number or several words
 # A host with no scheme before it, or a value that a template left unfilled.

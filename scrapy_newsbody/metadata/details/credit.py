@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from scrapy_newsbody.extraction.record import Content
 from scrapy_newsbody.metadata.details.agencies import AGENCY
 from scrapy_newsbody.metadata.lines import Lines, ShownLine
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.declarations import Declarations
+from scrapy_newsbody.stages.record import Content
 
 # A dateline opens one of the first paragraphs: a standfirst or a caption may come before it.
 OPENING_PARAGRAPHS = 4

@@ -8,7 +8,8 @@ from scrapy_newsbody.metadata.lines import Lines
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.declarations import Declarations
-from scrapy_newsbody.page.values import letters, plain
+from scrapy_newsbody.page.values import plain
+from scrapy_newsbody.text import letters
 
 LONGEST_DESCRIPTION = 1000
 # In bytes of UTF-8, which is fair to Chinese.

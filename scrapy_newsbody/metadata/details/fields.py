@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.metadata.details.breadcrumbs import breadcrumbs
 from scrapy_newsbody.metadata.details.canonical import find_canonical_url
 from scrapy_newsbody.metadata.details.credit import find_credited_source
@@ -14,7 +13,8 @@ from scrapy_newsbody.metadata.details.topic import Topic
 from scrapy_newsbody.metadata.fields import Metadata
 from scrapy_newsbody.metadata.images.lead import find_lead_image
 from scrapy_newsbody.metadata.sourced import Sourced
-from scrapy_newsbody.page.urls import base_url
+from scrapy_newsbody.page.declarations import base_url
+from scrapy_newsbody.stages.record import Extraction
 
 
 class Details:

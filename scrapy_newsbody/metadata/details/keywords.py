@@ -9,7 +9,8 @@ from scrapy_newsbody.metadata.details.topic import Topic
 from scrapy_newsbody.metadata.lines import Lines
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.declarations import Declarations
-from scrapy_newsbody.page.values import MOST_VALUES, letters, plain, text_of
+from scrapy_newsbody.page.values import MOST_VALUES, plain, text_of
+from scrapy_newsbody.text import letters
 
 LONGEST_LIST = 2000
 # In bytes of UTF-8, which is fair to Chinese.

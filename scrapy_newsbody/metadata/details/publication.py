@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.page.site import LONGEST_NAME, title_parts
-from scrapy_newsbody.page.values import letters
+from scrapy_newsbody.text import letters
 
 # A longer piece of the headline is no name that the story happens to mention.
 LONGEST_NAME_IN_HEADLINE = 25

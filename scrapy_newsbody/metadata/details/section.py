@@ -7,7 +7,7 @@ from scrapy_newsbody.metadata.microdata import Microdata
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.page.tags import name_set
-from scrapy_newsbody.page.values import letters
+from scrapy_newsbody.text import letters
 
 LONGEST_SECTION = 40
 

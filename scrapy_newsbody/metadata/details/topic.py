@@ -2,7 +2,7 @@
 
 import re
 
-from scrapy_newsbody.extraction.record import Content
+from scrapy_newsbody.stages.record import Content
 
 MOST_BLOCKS = 200
 LONGEST_STORY = 20_000

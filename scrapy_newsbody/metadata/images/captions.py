@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from scrapy_newsbody.extraction.record import Content
-from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.page import names, tags
 from scrapy_newsbody.page.arrays import Ints
+from scrapy_newsbody.stages.record import Content
+from scrapy_newsbody.stages.verdicts import Verdict
 
 LARGEST_CAPTION = 800
 MOST_CAPTION_LINES = 5

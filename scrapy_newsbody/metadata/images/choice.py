@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TypedDict
 
-from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.metadata.images import furniture
 from scrapy_newsbody.metadata.images.captions import Captions
 from scrapy_newsbody.metadata.images.sources import image_url
 from scrapy_newsbody.metadata.images.surroundings import Surroundings, near_article
+from scrapy_newsbody.page.declarations import base_url
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.tags import tag_set
-from scrapy_newsbody.page.urls import LONGEST_URL, absolute, base_url
 from scrapy_newsbody.page.whitespace import clean_line
+from scrapy_newsbody.stages.record import Extraction
+from scrapy_newsbody.urls import LONGEST_URL, absolute
 
 # A graphic that comes more often is a bullet or a rule.
 MOST_USES = 2

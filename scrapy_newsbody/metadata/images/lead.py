@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.metadata.images import furniture
 from scrapy_newsbody.metadata.images.choice import find_images
 from scrapy_newsbody.metadata.sourced import Sourced
@@ -12,7 +11,8 @@ from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.page.names import name_words
 from scrapy_newsbody.page.site import Site
 from scrapy_newsbody.page.tags import name_set
-from scrapy_newsbody.page.urls import LONGEST_URL, absolute
+from scrapy_newsbody.stages.record import Extraction
+from scrapy_newsbody.urls import LONGEST_URL, absolute
 
 # A site's own image has a name such as "courier_social_v2", and no date or ID in its address.
 MOST_WORDS = 4

@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.urls import resolve
+from scrapy_newsbody.urls import resolve
 
 MOST_SOURCES = 30
 

@@ -4,13 +4,13 @@ import re
 
 import numpy as np
 
-from scrapy_newsbody.extraction.record import Extraction
-from scrapy_newsbody.extraction.verdicts import Verdict
 from scrapy_newsbody.metadata.images.captions import LARGEST_CAPTION
 from scrapy_newsbody.page import names, tags
 from scrapy_newsbody.page.arrays import Ints, Mask, running_total
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.urls import resolve
+from scrapy_newsbody.stages.record import Extraction
+from scrapy_newsbody.stages.verdicts import Verdict
+from scrapy_newsbody.urls import resolve
 
 # An image with more links than this between it and the article is in a menu or a side bar.
 MOST_LINKS_BETWEEN = 12

@@ -8,11 +8,11 @@ from functools import cached_property
 
 import numpy as np
 
-from scrapy_newsbody.extraction.record import Extraction
 from scrapy_newsbody.metadata.language.codes import country_of, read_tag
 from scrapy_newsbody.metadata.language.detection import detect
 from scrapy_newsbody.metadata.language.scripts import LATIN, USUAL_LANGUAGES, script_of
 from scrapy_newsbody.page.declarations import Declarations
+from scrapy_newsbody.stages.record import Extraction
 
 SAMPLE_LENGTH = 1000
 SAMPLE_BLOCKS = 8

@@ -1,0 +1,1 @@
+"""Find bodies that are near duplicates of each other."""

@@ -1,1 +1,0 @@
-"""The extractor: four pruning stages and a refinement. Nothing here imports Scrapy."""

@@ -1,1 +1,0 @@
-"""What holds for every body, whichever refiner chose it."""

@@ -1,0 +1,82 @@
+"""Find the box in which a paywall makes its offer."""
+
+import re
+
+import numpy as np
+
+from scrapy_newsbody.page.arrays import Ints, Mask
+from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.characters import PROSE_SIZE
+from scrapy_newsbody.pagekind.paywall.wording import find_demands, is_selling
+from scrapy_newsbody.stages.record import Extraction
+
+# A wall stands within this many blocks of the body's start, or of its end.
+AFTER_START, BEFORE_END, AFTER_END = 10, 4, 8
+LARGEST_DEMAND = 350
+LARGEST_OFFER = 3000
+LARGEST_OFFER_HEAD = 200
+"""The most text that an offer has before its demand: a title, say."""
+MOST_LEVELS = 6
+
+_WALL_NAME = re.compile(r"(?:pay|reg|sub)-?wall|offer|barrier|piano|\bgate\b", re.IGNORECASE)
+
+
+def find_offer(extraction: Extraction, *, is_declared: bool) -> Mask | None:
+    """Mark the blocks of the offer. Where a wall *is_declared*, vaguer words will do."""
+    blocks = extraction.page.blocks
+    near = _near_body(extraction)
+    slots = map(slice, blocks.starts[near].tolist(), blocks.stops[near].tolist())
+    lines = ["".join(blocks.texts[part]) for part in slots]
+    demands = find_demands(lines)
+    if not demands and not is_declared:
+        return None
+    offer = np.zeros(len(blocks), bool)
+    for index, block in enumerate(near.tolist()):
+        if index in demands:
+            offer[_box_around(blocks, block)] = True
+        elif is_declared and _is_in_wall(blocks, block) and is_selling(lines[index]):
+            box = _box_around(blocks, block)
+            if box.stop - box.start > 1:  # alone, it may be a paragraph of the story
+                offer[box] = True
+    return offer if offer.any() else None
+
+
+def _near_body(extraction: Extraction) -> Ints:
+    """Return the short blocks at the start of the body, and around its end."""
+    blocks, kept, headline = extraction.page.blocks, extraction.page.kept, extraction.headline.block
+    near = np.zeros(len(blocks), bool)
+    if len(kept):
+        first, last = int(kept[0]), int(kept[-1])
+        near[first : min(first + AFTER_START, last)] = True
+        near[max(last - BEFORE_END, first) : last + AFTER_END] = True
+    if headline is not None:
+        near[headline + 1 : headline + AFTER_START] |= extraction.size <= LARGEST_OFFER
+        near[headline] = False
+    return (near & (blocks.sizes <= LARGEST_DEMAND)).nonzero()[0]
+
+
+def _is_in_wall(blocks: Blocks, block: int) -> bool:
+    node = blocks.owners[block]
+    for _ in range(MOST_LEVELS):
+        node = blocks.document.parents[node]
+        element = blocks.document.elements[node]
+        if _WALL_NAME.search(f"{element.get('class')} {element.get('id')}"):
+            return True
+    return False
+
+
+def _box_around(blocks: Blocks, line: int) -> slice:
+    """Return the blocks of the largest box that starts near a *line*, and whose prose sells."""
+    firsts, stops = blocks.of_nodes
+    node, box = blocks.owners[line], slice(line, line + 1)
+    for _ in range(MOST_LEVELS):
+        first, stop = int(firsts[node]), int(stops[node])
+        head, whole = blocks.sizes[first:line].sum(), blocks.sizes[first:stop].sum()
+        if head > LARGEST_OFFER_HEAD or whole > LARGEST_OFFER:
+            break
+        prose = [n for n in range(first, stop) if blocks.plain_sizes[n] >= PROSE_SIZE]
+        story = [n for n in prose if n != line and not is_selling(blocks.text(n))]
+        if story and (story[0] < line or 2 * len(story) > len(prose)):
+            break
+        node, box = blocks.document.parents[node], slice(first, stop)
+    return box

@@ -1,0 +1,178 @@
+"""What the pipeline and the middleware of one crawl have in common."""
+
+import logging
+from dataclasses import replace
+from typing import ClassVar
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.utils.misc import build_from_crawler
+
+from scrapy_newsbody.jobs import Job, Outcome, jobs
+from scrapy_newsbody.options import Options
+from scrapy_newsbody.plugin.futures import result_of, shared_future
+from scrapy_newsbody.plugin.joining import Joiner
+from scrapy_newsbody.plugin.responses import is_html
+from scrapy_newsbody.plugin.settings import META_KEY, Config, blaming, override
+from scrapy_newsbody.plugin.sites.health import SiteHealth
+from scrapy_newsbody.plugin.sites.memory import SiteMemory
+from scrapy_newsbody.plugin.stats import Stat
+from scrapy_newsbody.plugin.story import Story
+from scrapy_newsbody.plugin.visits import Visit
+from scrapy_newsbody.plugin.workers.pool import Pool
+
+logger = logging.getLogger("scrapy_newsbody")
+
+
+class Service:
+    """Extracts a crawl's responses, each at most once, and keeps account of them."""
+
+    _instances: ClassVar[WeakValueDictionary[int, "Service"]] = WeakValueDictionary()
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self.config = config = Config.from_settings(crawler.settings)
+        self.has_pipeline = False
+        with blaming("NEWSBODY_EXTRACTOR"):
+            self._extractor = build_from_crawler(config.extractor, crawler)
+        with blaming("NEWSBODY_HEALTH_REPORT"):
+            self._health = SiteHealth(config.health_report, self._warn_of_host)
+        with blaming("NEWSBODY_WORKERS"):
+            self._pool = Pool(self._extractor, config) if config.workers else None
+        self._memory = SiteMemory() if config.site_memory else None
+        self._visits: WeakKeyDictionary[Response, Visit] = WeakKeyDictionary()
+        # Without the middleware, this is what gives extract(response) the crawl's options.
+        crawler.signals.connect(self.visit, signals.response_received)
+        crawler.signals.connect(self._close, signals.spider_closed)
+
+    @classmethod
+    def of(cls, crawler: Crawler) -> "Service":
+        # By id, because a key that the value refers to would keep both for ever.
+        if (service := cls._instances.get(id(crawler))) is None:
+            service = cls._instances[id(crawler)] = cls(crawler)
+        return service
+
+    def visit(self, response: Response, request: Request | None = None) -> Visit:
+        """Return the response's visit. A downloader middleware must name the *request*."""
+        if response not in self._visits:
+            request = request or response.request
+            meta = request.meta.get(META_KEY) if request else None
+            job = jobs[response] = self._plan(response.url, meta)
+            self._visits[response] = Visit(job, _obstacle(response, meta))
+        return self._visits[response]
+
+    def share_visit(self, response: Response, copy: Response) -> None:
+        self._visits[copy] = self.visit(response)
+
+    async def finish(self, job: Job, response: Response) -> Outcome:
+        if self._pool and job.outcome is None:
+            job.in_worker = job.in_worker or self._pool.submit(response, job.options)
+            await result_of(job.in_worker)
+        return job.finish(response)
+
+    async def story(self, response: Response, first: Outcome) -> Story:
+        """Join the response's further pages, once however many items it gave."""
+        visit = self.visit(response)
+        if visit.story is None:
+            visit.story = shared_future()
+            story = self.single_page(response, first)
+            try:
+                await self._join(story, response, visit.job.options)
+            finally:
+                visit.story.set_result(story)
+        return await result_of(visit.story)
+
+    def single_page(self, response: Response, outcome: Outcome) -> Story:
+        try:
+            return Story.starting_with(response.url, outcome)
+        except Exception:
+            self.report_failed_result("next_page", response.url)
+            return Story([outcome.unwrap()], [response.url], lost_fields=outcome.lost_fields)
+
+    def record(self, response: Response, *, dropped: bool) -> None:
+        """Count a page towards its site's health, once however many items it gave."""
+        visit = self.visit(response)
+        if visit.job.outcome and not visit.is_recorded:
+            visit.is_recorded = True
+            self._health.record(response.url, visit.job.outcome.article, dropped=dropped)
+
+    def report_failed_result(self, result: str, url: str) -> None:
+        """Count and log the exception that is being handled."""
+        self.count(Stat.FIELDS_FAILED)
+        self.log(logging.ERROR, "Could not compute %s of %s", result, url, exc_info=True)
+
+    def count(self, stat: Stat, count: int = 1) -> None:
+        if count:
+            self.crawler.stats.inc_value(stat.value, count)
+
+    def log(self, level: int, message: str, *args: object, exc_info: bool = False) -> None:
+        logger.log(level, message, *args, exc_info=exc_info, extra={"spider": self.crawler.spider})
+
+    def _plan(self, url: str, meta: object) -> Job:
+        job = Job(self._extractor, self.config.options_for(url), self._report_and_learn)
+        if meta is not None and not isinstance(meta, bool):
+            try:
+                job.options = override(job.options, meta)
+            except (ValueError, OSError) as error:
+                job.settle(url, Outcome(error=f"meta[{META_KEY!r}]: {error}"))
+        if self._memory and (lines := self._memory.lines(url)):
+            job.options = replace(job.options, exclude_lines=lines.union(job.options.exclude_lines))
+        return job
+
+    async def _join(self, story: Story, response: Response, options: Options) -> None:
+        joiner = Joiner(self.crawler.engine, self._extract_further_page)
+        await joiner.join(story, response, options)
+        self.count(Stat.PAGES_JOINED, len(story.pages) - 1)
+        if story.failure:
+            self.count(Stat.JOIN_FAILED)
+            message = "Could not join %s to %s: %s"
+            self.log(logging.WARNING, message, story.next_page, response.url, story.failure)
+        elif story.next_page and len(story.pages) > 1:
+            self.count(Stat.MAX_PAGES_REACHED)
+            message = "%s has more pages than max_pages (%d). The next is %s"
+            self.log(logging.WARNING, message, response.url, options.max_pages, story.next_page)
+
+    async def _extract_further_page(self, response: Response, options: Options) -> Outcome:
+        return await self.finish(Job(self._extractor, options, self._report), response)
+
+    def _report_and_learn(self, url: str, outcome: Outcome) -> None:
+        self._report(url, outcome)
+        if self._memory and outcome.article and outcome.article.is_article:
+            self.count(Stat.LINES_LEARNED, self._memory.learn(url, outcome.article.body))
+
+    def _report(self, url: str, outcome: Outcome) -> None:
+        for fate in outcome.lost_workers:
+            self.count(Stat.WORKERS_REPLACED)
+            self.log(logging.WARNING, "Replaced a worker that %s, at %s", fate, url)
+        if lost := sorted(outcome.lost_fields):
+            self.count(Stat.FIELDS_FAILED, len(lost))
+            self.log(logging.ERROR, "No worker could compute %s of %s", ", ".join(lost), url)
+        if (article := outcome.article) is None:
+            self.count(Stat.LIMIT_EXCEEDED if outcome.over_limit else Stat.FAILED)
+            level = logging.WARNING if outcome.over_limit else logging.ERROR
+            self.log(level, "Could not extract %s: %s", url, outcome.error)
+            return
+        self.count(Stat.EXTRACTED)
+        if article.selector_missed:
+            self.count(Stat.SELECTOR_MISSED)
+            self.log(logging.INFO, "content_selector matched no text in %s", url)
+
+    def _warn_of_host(self, message: str) -> None:
+        self.count(Stat.UNHEALTHY_HOSTS)
+        self.log(logging.WARNING, "%s", message)
+
+    def _close(self) -> None:
+        if self._pool:
+            self._pool.close()
+            self._pool = None  # Another handler of spider_closed may still download a page.
+        self._health.close()
+
+
+def _obstacle(response: Response, meta: object) -> Stat | None:
+    if meta is False:
+        return Stat.PASSED_DISABLED
+    if not 200 <= response.status < 300:
+        return Stat.PASSED_BAD_STATUS
+    return None if is_html(response) else Stat.PASSED_NOT_HTML

@@ -1,0 +1,59 @@
+"""Rules that hold for every body, whichever refiner chose its blocks."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from scrapy_newsbody.page import tags
+from scrapy_newsbody.page.arrays import Ints, Mask, range_totals
+from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.refiners.repeats import find_repeats
+from scrapy_newsbody.stages.clusters.pruning import Clusters
+from scrapy_newsbody.stages.verdicts import Verdict
+
+# A table or a list is judged by its start: far from the headline, any text looks unlikely.
+JUDGED_BLOCKS = 300
+
+
+def finish(clusters: Clusters, verdicts: Ints) -> Ints:
+    blocks, verdicts = clusters.blocks, verdicts.copy()
+
+    def remove(unwanted: Mask, verdict: Verdict) -> None:
+        verdicts[unwanted & (verdicts == Verdict.KEPT.value)] = verdict
+
+    verdicts[_completed(blocks, verdicts == Verdict.KEPT.value)] = Verdict.KEPT
+    if headline := clusters.headline.lines:
+        copies = blocks.text_hashes == blocks.text_hashes[headline[0]]
+        copies[headline] = True
+        if (verdicts[~copies] == Verdict.KEPT.value).any():  # A flash may be its own headline.
+            remove(copies, Verdict.HEADLINE)
+    remove(clusters.verdicts == Verdict.NEXT_STORY.value, Verdict.NEXT_STORY)
+    remove(find_repeats(clusters, verdicts == Verdict.KEPT.value), Verdict.REPEATED)
+    return verdicts
+
+
+def exclude_lines(blocks: Blocks, verdicts: Ints, lines: Collection[str]) -> Ints:
+    if not lines:
+        return verdicts
+    kept = (verdicts == Verdict.KEPT.value).nonzero()[0]
+    listed = np.zeros(len(blocks), bool)
+    listed[kept] = [blocks.text(block) in lines for block in kept.tolist()]
+    return np.where(_minority(blocks, verdicts, listed), Verdict.EXCLUDED, verdicts)
+
+
+def _minority(blocks: Blocks, verdicts: Ints, some: Mask) -> Mask:
+    """Return *some* blocks, or none if they are most of the body."""
+    sizes = blocks.sizes * (verdicts == Verdict.KEPT.value)
+    return some & bool(2 * sizes[some].sum() <= sizes.sum())
+
+
+def _completed(blocks: Blocks, kept: Mask) -> Mask:
+    """Mark every block of the data tables and lists that are mostly kept."""
+    document, kept_sizes = blocks.document, blocks.sizes * kept
+    firsts, stops = blocks.of_nodes
+    judged = firsts, np.minimum(stops, firsts + JUDGED_BLOCKS)
+    sizes, held = range_totals(blocks.sizes, *judged), range_totals(kept_sizes, *judged)
+    items = np.bincount(document.parents, minlength=len(sizes))
+    lists = tags.LIST[document.tags] & (stops - firsts <= 2 * items)  # not a list of whole posts
+    is_part = blocks.totals(kept_sizes) < kept_sizes.sum(dtype=float)
+    return blocks.inside((lists | blocks.data_tables) & (2 * held > sizes) & is_part)

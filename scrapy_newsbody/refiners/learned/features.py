@@ -1,0 +1,133 @@
+"""What the learned refiner knows of a page. Crawls and training both use this code."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scrapy_newsbody.page.arrays import Floats, Ints, running_total
+from scrapy_newsbody.refiners.learned import measures
+from scrapy_newsbody.refiners.learned.survey import Survey
+from scrapy_newsbody.stages.clusters.pruning import Clusters
+
+MOST_WORDS = 24  # of each block: its first words tell a disclaimer or a caption
+WINDOW = 4
+LINK_WEIGHT = 0.2
+SIZE_UNIT = 500
+
+
+@dataclass(frozen=True)
+class Features:
+    """Training joins many pages into one of these, so a few fields say where each page is."""
+
+    page: Floats
+    """One row of `measures.PAGE`."""
+
+    blocks: Floats
+    """A row of `measures.BLOCK` for each block."""
+    weights: Floats
+    """How much text each block is."""
+    tags: Ints
+    block_chains: Ints
+    lineage: Ints
+    """For each block, its container and that one's parent."""
+    neighbours: Ints
+    """The blocks before and after each."""
+    groups: Ints
+    """Each block's number in each of several clusterings."""
+    span_starts: Ints
+    span_stops: Ints
+    """For each block, the ranges of blocks of `_spans`."""
+    words: NDArray[Any]
+    word_starts: Ints
+    word_stops: Ints
+
+    containers: Floats
+    """A row of `measures.CONTAINER` for each container."""
+    container_chains: Ints
+    roots: Ints
+    """For each container, the one that is the whole page."""
+    parents: Ints
+    container_starts: Ints
+    container_stops: Ints
+    """For each container, two ranges of blocks: its own, and those from the headline to it."""
+    opens: Ints
+    closes: Ints
+
+    chain_starts: Ints
+    chain_stops: Ints
+    """For each chain, its range of the nodes that these describe:"""
+    node_tags: Ints
+    name_ids: Ints
+    name_words: NDArray[Any]
+    name_starts: Ints
+    name_stops: Ints
+
+
+def describe(clusters: Clusters) -> Features:
+    """Describe a page that has at least one block."""
+    page = Survey(clusters)
+    blocks, chains, containers = page.blocks, page.chains, page.containers
+    count, index, markup = len(blocks), page.index, blocks.markup
+    lineage = np.array([containers.of_blocks, containers.parents[containers.of_blocks]])
+    groups = np.array([clusters.strict, clusters.merged, page.styled, page.same_style])
+    groups += count * np.arange(len(groups))[:, None]  # so that no two clusterings share a number
+    spans = np.array(list(_spans(page, lineage).values()))
+    words, word_bounds = _first_words(page)
+    sizes = blocks.plain_sizes + LINK_WEIGHT * blocks.sizes
+    return Features(
+        page=measures.PAGE.table(page, 1),
+        blocks=measures.BLOCK.table(page, count),
+        weights=(sizes * page.discounts / SIZE_UNIT).astype(np.float32)[:, None],
+        tags=blocks.tags,
+        block_chains=chains.of_blocks,
+        lineage=lineage.T,
+        neighbours=np.array([np.maximum(index - 1, 0), np.minimum(index + 1, count - 1)]).T,
+        groups=groups.T,
+        span_starts=spans[:, 0].T,
+        span_stops=spans[:, 1].T,
+        words=words,
+        word_starts=word_bounds[:-1],
+        word_stops=word_bounds[1:],
+        containers=measures.CONTAINER.table(page, len(containers.nodes)),
+        container_chains=containers.chains,
+        roots=np.zeros_like(containers.nodes),
+        parents=containers.parents,
+        container_starts=np.array(
+            [containers.starts, np.minimum(containers.starts, page.anchor)]
+        ).T,
+        container_stops=np.array([containers.stops, containers.starts]).T,
+        opens=containers.opens,
+        closes=containers.closes,
+        chain_starts=chains.starts,
+        chain_stops=chains.stops,
+        node_tags=page.document.tags[chains.nodes],
+        name_ids=markup.name_ids[chains.nodes],
+        name_words=markup.name_words.hashes,
+        name_starts=markup.name_words.bounds[:-1],
+        name_stops=markup.name_words.bounds[1:],
+    )
+
+
+def _spans(page: Survey, lineage: Ints) -> dict[str, tuple[Ints, Ints]]:
+    index, following = page.index, page.index + 1
+    zeros, ends = np.zeros_like(index), np.full_like(index, len(index))
+    starts, stops = page.containers.starts[lineage], page.containers.stops[lineage]
+    return {
+        "page": (zeros, ends),
+        "to_headline": (np.minimum(following, page.anchor), np.maximum(index, page.anchor)),
+        "before": (zeros, index),
+        "just_before": (np.maximum(index - WINDOW, 0), index),
+        "just_after": (following, np.minimum(following + WINDOW, ends)),
+        "container": (starts[0], stops[0]),
+        "parent": (starts[1], stops[1]),
+    }
+
+
+def _first_words(page: Survey) -> tuple[NDArray[np.uint32], Ints]:
+    starts, stops = page.blocks.word_ranges
+    lengths = np.minimum(stops - starts, MOST_WORDS)
+    bounds = running_total(lengths)
+    places = np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths)
+    return page.document.runs.words.hashes[places], bounds

@@ -1,0 +1,110 @@
+"""The literals of a script. Nothing is run: names are only bound to the literals given them."""
+
+from functools import cache
+from time import thread_time
+from typing import Any
+
+import tree_sitter_javascript
+from tree_sitter import Language, Node, Parser
+
+from scrapy_newsbody.scriptstate.escapes import unescape_javascript
+
+CHUNK_SIZE = 65_536
+
+_BOOLEANS = {"true": True, "!0": True, "false": False, "!1": False}
+_MEMBERS = ("member_expression", "subscript_expression")
+_FUNCTIONS = ("function_expression", "arrow_function")
+
+
+def read_literals(script: str, deadline: float) -> list[Any]:
+    """Return the objects, arrays and strings that *script* assigns, returns or passes on.
+
+    The parser takes quadratic time on some broken scripts, which no browser would run. So it stops
+    at a syntax error, or when the thread's CPU time reaches *deadline*.
+    """
+    source = script.encode(errors="replace")
+    reader = _LiteralReader(source)
+    try:
+        tree = Parser(_language()).parse(
+            lambda offset, _: source[offset : offset + CHUNK_SIZE],
+            progress_callback=lambda _, has_error: has_error or thread_time() > deadline,
+        )
+        reader.read(tree.root_node)
+    except (ValueError, RecursionError):
+        return []
+    return reader.literals
+
+
+@cache
+def _language() -> Language:
+    return Language(tree_sitter_javascript.language())
+
+
+class _LiteralReader:
+    def __init__(self, source: bytes) -> None:
+        self._source = source
+        self.literals: list[Any] = []
+        self._names: dict[str, Any] = {}
+
+    def read(self, node: Node) -> Any:
+        """Return the value of a literal or a name. Search any other node for literals."""
+        match node.type, node.named_children:
+            case "string" | "template_string", _:
+                return unescape_javascript(self._text(node)[1:-1])
+            case "number", _:
+                return int(digits) if (digits := self._text(node)[:20]).isdecimal() else None
+            case "true" | "false" | "unary_expression", _:
+                return _BOOLEANS.get(self._text(node))
+            case "identifier", _:
+                return self._names.get(self._text(node))
+            case "array", items:
+                return [self.read(item) for item in items]
+            case "object", members:
+                pairs = (member.named_children for member in members if member.type == "pair")
+                return {self._key(pair[0]): self.read(pair[-1]) for pair in pairs}
+            case "assignment_expression" | "variable_declarator", [target, *_, source]:
+                return self._assign(target, self.read(source))
+            case "call_expression", [function, *_, arguments]:
+                return self._call(function, arguments)
+            case _, children:
+                return self._keep([self.read(child) for child in children])
+
+    def _keep(self, values: list[Any]) -> Any:
+        """Note *values* as literals of the script, and return the last."""
+        self.literals.extend(value for value in values if isinstance(value, dict | list | str))
+        return values[-1] if values else None
+
+    def _key(self, node: Node) -> str:
+        return self.read(node) if node.type == "string" else self._text(node)
+
+    def _assign(self, target: Node, value: Any) -> Any:
+        """Nuxt 2 passes in empty objects and arrays, and then fills them: ``a.title = "…"``."""
+        if target.type == "identifier":
+            self._names[self._text(target)] = value
+        if target.type not in _MEMBERS:
+            return value
+        holder, *_, key = target.named_children
+        container = self._names.get(self._text(holder)) if holder.type == "identifier" else None
+        if isinstance(container, dict):
+            container[self._key(key)] = value
+        elif isinstance(container, list):
+            container.append(value)
+        else:
+            return value
+        return None
+
+    def _call(self, function: Node, arguments: Node) -> Any:
+        """Nuxt 2 names each repeated value, as a parameter of a function that is called at once."""
+        if function.type == "identifier" and self._text(function) == "Array":
+            return []
+        values = [self.read(argument) for argument in arguments.named_children]
+        while function.type == "parenthesized_expression" and function.named_children:
+            function = function.named_children[0]
+        if function.type in _FUNCTIONS and (names := function.child_by_field_name("parameters")):
+            self._names.update(zip(map(self._text, names.named_children), values, strict=False))
+            return self.read(function.named_children[-1])
+        self.read(function)
+        return self._keep(values)
+
+    def _text(self, node: Node) -> str:
+        return self._source[node.start_byte : node.end_byte].decode(errors="replace")

@@ -1,0 +1,1 @@
+"""The four pruning stages, in order: preprocess, heuristic, rules and clusters."""

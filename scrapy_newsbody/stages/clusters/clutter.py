@@ -1,0 +1,73 @@
+"""Text that its markup shows to be a comment, caption, teaser or notice, however long it is."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scrapy_newsbody.page import names, tags
+from scrapy_newsbody.page.arrays import Mask, group_total, range_totals
+from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.characters import PROSE_SIZE, Characters
+from scrapy_newsbody.stages.clusters.headline import Headline
+
+_CLUTTER_NAMES = names.CLUTTER | names.GALLERY
+_CLUTTER_TAGS = tags.tag_set("aside footer nav figcaption dialog label")
+
+# A teaser opens with a link that is a line of its own, is short, and stands among its like.
+LARGEST_TEASER = 500
+FEWEST_TEASERS = 3
+FEWEST_BODY_PARAGRAPHS = 2
+
+
+@dataclass(frozen=True)
+class Clutter:
+    """Masks of blocks. Nothing around the headline is clutter."""
+
+    named: Mask
+    """Within an element whose tag or name says so."""
+    teasers: Mask
+
+    @property
+    def any(self) -> Mask:
+        return self.named | self.teasers
+
+
+def find_clutter(blocks: Blocks, headline: Headline) -> Clutter:
+    document = blocks.document
+    named = named_as(blocks, _CLUTTER_NAMES) | _CLUTTER_TAGS[document.tags]
+    named &= document.tags > tags.IDS["body"]
+    teasers = _teasers(blocks)
+    if headline.block is not None:
+        start = blocks.starts[headline.block]
+        apart = ~document.around(start, start)
+        # Names such as "has-comments" also mark bodies: those hold the first prose after it.
+        prose = (blocks.plain_sizes >= PROSE_SIZE) & (blocks.starts > start)
+        opening = blocks.starts[prose.argmax()]
+        paragraphs = blocks.totals(prose)
+        is_body = (paragraphs >= FEWEST_BODY_PARAGRAPHS) | (paragraphs == paragraphs[0])
+        named &= apart & ~(document.around(opening, opening) & is_body)
+        teasers &= apart
+    return Clutter(blocks.inside(named), blocks.inside(teasers))
+
+
+def named_as(blocks: Blocks, wanted: frozenset[str]) -> Mask:
+    """Mark the nodes that have one of the *wanted* words in their name."""
+    words, hashes = blocks.markup.name_words, _sorted_hashes(wanted)
+    is_wanted = hashes.take(hashes.searchsorted(words.hashes), mode="clip") == words.hashes
+    by_name: Mask = range_totals(is_wanted, words.bounds[:-1], words.bounds[1:]) > 0
+    return by_name[blocks.markup.name_ids]
+
+
+def _teasers(blocks: Blocks) -> Mask:
+    firsts, stops = blocks.of_nodes
+    is_link = np.concatenate([blocks.plain_sizes == 0, [False]])
+    sizes = blocks.totals(blocks.plain_sizes)
+    cards: Mask = is_link[firsts] & (stops - firsts > 1) & (sizes < LARGEST_TEASER)
+    return cards & (group_total(blocks.document.parents, cards) >= FEWEST_TEASERS)
+
+
+@cache
+def _sorted_hashes(words: frozenset[str]) -> NDArray[np.uint32]:
+    return np.sort(Characters(list(words)).words().hashes)

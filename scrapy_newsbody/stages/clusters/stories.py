@@ -1,0 +1,60 @@
+"""Further stories, which endless pages print in full below the one that was asked for."""
+
+import numpy as np
+
+from scrapy_newsbody.page import tags
+from scrapy_newsbody.page.arrays import Ints, Mask
+from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.characters import PROSE_SIZE, Kind
+from scrapy_newsbody.stages.clusters.headline import Headline, is_titled
+
+
+def find_next_stories(blocks: Blocks, headline: Headline, paths: Ints) -> Mask:
+    """Mark all from the headline of a second story on."""
+    later = np.zeros(len(blocks), bool)
+    if (first := headline.block) is not None:
+        second = _second_h1(blocks, first, paths) or _second_frame(blocks, first)
+        later[second or len(blocks) :] = True
+    return later
+
+
+def _second_h1(blocks: Blocks, first: int, paths: Ints) -> int | None:
+    """Find another ``h1`` in the headline's place, after the frame of a whole story."""
+    twins = (paths == paths[first]) & (blocks.owners > blocks.owners[first])
+    if blocks.tags[first] != tags.IDS["h1"] or not twins.any():
+        return None
+    second = int((twins & (blocks.text_hashes != blocks.text_hashes[first])).argmax())
+    if not first < second < len(blocks) - 1:
+        return None
+    starts, stops = blocks.of_nodes
+    frames = (starts <= first) & (first < stops) & (stops <= second)
+    told = blocks.plain_sizes[first + 1 : stops[frames].max(initial=0)].sum()
+    # Sections of one story may each have an h1 too. They are no `article`, and have no byline.
+    is_article = (blocks.document.tags[frames] == tags.IDS["article"]).any()
+    have_bylines = paths[first + 1] == paths[second + 1] and _have_bylines(blocks, first, second)
+    return second if told >= PROSE_SIZE and (is_article or have_bylines) else None
+
+
+def _second_frame(blocks: Blocks, first: int) -> int | None:
+    """Find a title and a byline in a box named as the one with the headline and its prose is."""
+    document, name_ids = blocks.document, blocks.markup.name_ids
+    opening = first + int((blocks.plain_sizes[first:] >= PROSE_SIZE).argmax())
+    frame = document.around(blocks.starts[first], blocks.starts[opening]).nonzero()[0][-1]
+    after = document.ends[frame]
+    copies = after + (name_ids[after:] == name_ids[frame]).nonzero()[0]
+    if opening == first or not name_ids[frame] or not len(copies):
+        return None
+    starts, stops = blocks.of_nodes
+    second, stop = int(starts[copies[0]]), stops[copies[0]]
+    text_boxes = name_ids[blocks.containers]
+    has_text = (text_boxes[second + 2 : stop] == text_boxes[opening]).any()
+    is_story = has_text and is_titled(blocks, second) and _have_bylines(blocks, first, second)
+    return second if is_story else None
+
+
+def _have_bylines(blocks: Blocks, *headlines: int) -> bool:
+    """Tell whether each is followed by a short line with a date or a link."""
+    lines = np.array(headlines) + 1
+    is_label = (blocks.sizes[lines] < PROSE_SIZE) & (blocks.tags[lines] != tags.IDS["p"])
+    is_signed = blocks.counts[lines, Kind.DIGIT.value] + blocks.links[lines] > 0
+    return bool((is_label & is_signed).all())

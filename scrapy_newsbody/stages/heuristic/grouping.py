@@ -1,0 +1,76 @@
+"""Group the text that survives stage 2 into blocks."""
+
+import numpy as np
+
+from scrapy_newsbody.page import tags
+from scrapy_newsbody.page.arrays import (
+    Mask,
+    changes,
+    sums_by,
+)
+from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.document import Document
+from scrapy_newsbody.page.markup import Markup
+from scrapy_newsbody.stages.verdicts import Verdict
+
+
+def group_blocks(document: Document, markup: Markup) -> Blocks:
+    all_runs = document.runs
+    removed = markup.removed
+    runs = (~removed[all_runs.slots] & (all_runs.sizes > 0)).nonzero()[0]
+    slots, sizes = all_runs.slots[runs], all_runs.sizes[runs]
+
+    unseen = document.inside(markup.verdicts == Verdict.HIDDEN.value)[document.opens]
+    breaks = (tags.BREAKS_TEXT[document.tags] | markup.boxes | markup.selected) & ~unseen
+    texts = document.texts.copy()
+    for slot in all_runs.slots[removed[all_runs.slots]].tolist():
+        texts[slot] = ""
+    breaks &= ~_break_code_lines(document, breaks, texts)
+
+    boundary = np.empty(len(texts), bool)
+    boundary[document.opens] = boundary[document.closes] = breaks
+    lines = boundary.cumsum()
+    first = changes(lines[slots])
+    firsts, of_run = first.nonzero()[0], first.cumsum() - 1
+    lasts = np.concatenate([firsts, [len(runs)]])[1:] - 1
+    starts = slots[firsts]
+    owners = document.nearest(breaks)[document.holders[starts]]
+
+    # A link that holds several lines counts in each.
+    linked = markup.linked[slots]
+    link_starts = linked & (
+        first | changes(document.nearest(markup.links)[document.holders[slots]])
+    )
+    return Blocks(
+        document=document,
+        markup=markup,
+        texts=texts,
+        runs=runs,
+        of_run=of_run,
+        first_runs=runs[firsts],
+        last_runs=runs[lasts],
+        starts=starts,
+        stops=slots[lasts] + 1,
+        owners=owners,
+        code=document.tags[owners] == tags.IDS["pre"],
+        counts=np.add.reduceat(all_runs.counts[runs], firsts),
+        sizes=sums_by(of_run, sizes),
+        linked_sizes=sums_by(of_run, sizes * linked),
+        links=sums_by(of_run, link_starts),
+    )
+
+
+def _break_code_lines(document: Document, breaks: Mask, texts: list[str]) -> Mask:
+    """Write the line breaks that tags make within a ``pre`` into *texts*, and mark those tags."""
+    pre: Mask = document.tags == tags.IDS["pre"]
+    if not pre.any():
+        return pre
+    nested: Mask = breaks & (document.inherited(pre)[document.opens] > pre)
+    for node in nested.nonzero()[0].tolist():
+        start, stop = document.opens[node], document.closes[node]
+        ends_in_break = stop - start > 1 and nested[document.holders[stop - 2]]
+        if not (texts[stop - 1] or "-").endswith("\n") and not (
+            ends_in_break and not texts[stop - 1]
+        ):
+            texts[stop] = "\n" + texts[stop]
+    return nested

@@ -1,0 +1,52 @@
+"""Remove what is never content, menus, and what readers never see."""
+
+import numpy as np
+
+from scrapy_newsbody.page.arrays import Mask
+from scrapy_newsbody.page.characters import Characters
+from scrapy_newsbody.page.document import Document
+from scrapy_newsbody.page.markup import Markup
+from scrapy_newsbody.page.tags import IDS
+from scrapy_newsbody.stages.heuristic.attributes import read_attributes
+from scrapy_newsbody.stages.heuristic.folds import find_folds
+from scrapy_newsbody.stages.heuristic.menus import find_menus
+from scrapy_newsbody.stages.heuristic.visibility import hidden_by_class
+from scrapy_newsbody.stages.verdicts import Verdict
+
+# A link with more text than any teaser has was left unclosed, and has taken in the article.
+LARGEST_LINK = 600
+
+
+def prune_heuristically(document: Document, excluded: Mask, selected: Mask) -> Markup:
+    """What the user has *selected* is shown, and is no menu."""
+    has_selection = selected.any()
+    menus = document.mask([]) if has_selection else find_menus(document)
+    in_menu = document.inside(menus)
+    firsts, stops = document.run_ranges
+    attributes = read_attributes(document, (stops > firsts) & ~in_menu[document.opens])
+    names, name_ids = attributes.names, attributes.name_ids
+
+    links = attributes.have_href & (document.tags == IDS["a"]) & (document.sizes <= LARGEST_LINK)
+    linked = document.inside(links) | in_menu
+    hiding = attributes.hidden | hidden_by_class(document, names, name_ids)
+    revealed = find_folds(document, hiding, linked, names, name_ids)
+    if has_selection:
+        revealed |= hiding & (document.count(selected) > 0)
+
+    verdicts = np.zeros(len(document.elements), np.intp)
+    verdicts[menus] = Verdict.MENU
+    verdicts[hiding & ~revealed] = Verdict.HIDDEN
+    verdicts[document.skipped] = Verdict.NEVER_CONTENT
+    verdicts[excluded] = Verdict.EXCLUDED
+    return Markup(
+        verdicts=verdicts,
+        removed=document.inside(verdicts > 0),
+        names=names,
+        name_words=Characters(names).words(camel_case=True),
+        name_ids=name_ids,
+        linked=linked,
+        links=links,
+        boxes=attributes.boxes,
+        revealed=revealed,
+        selected=selected,
+    )

@@ -1,0 +1,78 @@
+"""What a run of the stages leaves behind."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from scrapy_newsbody.page.arrays import Ints
+from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.source import Element
+from scrapy_newsbody.page.xpath import common_ancestor
+from scrapy_newsbody.stages.clusters.headline import Headline
+from scrapy_newsbody.stages.clusters.pruning import Clusters
+from scrapy_newsbody.stages.verdicts import DropReason, Verdict
+
+
+@dataclass(frozen=True)
+class Content:
+    """Some blocks, and the verdict on each."""
+
+    blocks: Blocks
+    verdicts: Ints
+
+    @cached_property
+    def kept(self) -> Ints:
+        return np.flatnonzero(self.verdicts == Verdict.KEPT.value)
+
+    @property
+    def size(self) -> int:
+        """The kept characters outside links, weighted by script."""
+        return round(float(self.blocks.plain_sizes[self.kept].sum()))
+
+    @property
+    def element(self) -> Element:
+        """The smallest element that holds the kept blocks."""
+        document = self.blocks.document
+        if document.is_streamed and len(self.kept):
+            holders = document.holders[self.blocks.starts[self.kept]]
+            return common_ancestor(document.elements[node] for node in holders.tolist())
+        return document.elements[self.node]
+
+    @cached_property
+    def node(self) -> int:
+        """The smallest node that holds the kept blocks."""
+        if not len(self.kept):
+            return 1
+        first, last = self.blocks.starts[self.kept[0]], self.blocks.stops[self.kept[-1]] - 1
+        document = self.blocks.document
+        if node := int(document.around(first, last).nonzero()[0][-1]):
+            return node
+        # The body runs on past a stray </html>, and no node holds it all. Take the larger part's.
+        sizes = self.blocks.totals(self.blocks.sizes * (self.verdicts == Verdict.KEPT.value))[1:]
+        return 1 + int((sizes == sizes.max()).nonzero()[0][-1])
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """The record of one run. Bodies, metadata and explanations are all read from it."""
+
+    url: str | None
+    page: Content
+    """The page's own blocks, with the verdict on each."""
+    headline: Headline
+    clusters: Clusters
+    body: Content
+    """The same as `page`, unless the body is embedded: then it has a document of its own."""
+    element: Element
+    """The element of the page that holds the body."""
+    size: int
+    confidence: float | None
+    drop_reason: DropReason
+    """Why the page is no article, should `size` be too small."""
+    selector_missed: bool
+    paywalled: bool = False
+    """Whether the page declares or shows a paywall."""
+    state_entity: dict[str, Any] = field(default_factory=dict)
+    """What script state says of the story that it gave, in the keys of a JSON-LD article."""
