@@ -74,6 +74,17 @@ def body_match(label: Record, body: str) -> tuple[float, float]:
     return right / max(right + wrong, 1), right / max(required.total(), 1)
 
 
+def is_exact(label: Record, body: str) -> bool:
+    """Tell whether a body has no stray line and lacks no paragraph, ignoring punctuation."""
+
+    def all_in(lines: Iterable[str], text: str) -> bool:
+        whole = "".join(tokens(text))
+        return all("".join(tokens(line)) in whole for line in lines)
+
+    required = [p for i, p in enumerate(label["body"]) if i not in label.get("optional", ())]
+    return all_in(body.splitlines(), "\n".join(label["body"])) and all_in(required, body)
+
+
 def snippet_counts(label: Record, body: str) -> Counter[str]:
     text = " ".join(body.split())
     counts: Counter[str] = Counter()
@@ -100,6 +111,7 @@ def score_group(labels: list[Record], predictions: Mapping[str, Record]) -> dict
         result["recall"] = mean(r for _, r in matches)
         result["f1"] = mean(f1(*match) for match in matches)
         result["clean"] = mean(f1(*match) >= CLEAN_F1 for match in matches)
+        result["exact"] = mean(is_exact(label, body) for label, body in bodies)
     elif "with" in labels[0]:
         n = sum((snippet_counts(label, body) for label, body in bodies), Counter())
         result["precision"] = n["found with"] / max(n["found with"] + n["found without"], 1)
@@ -124,7 +136,7 @@ def score(predictions: Mapping[str, Record], among: Iterable[Page]) -> dict[str,
 
 
 def table(results: Mapping[str, Mapping[str, float]]) -> str:
-    columns = ("f1", "precision", "recall", "clean", "dropped", *COMPARED_BY)
+    columns = ("f1", "precision", "recall", "clean", "exact", "dropped", *COMPARED_BY)
     rows = [f"{'':14}{'pages':>6}" + "".join(f"{c:>10}" for c in columns)]
     for group, result in results.items():
         cells = (f"{result[c]:10.3f}" if c in result else f"{'-':>10}" for c in columns)

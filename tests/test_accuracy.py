@@ -10,6 +10,7 @@ from corpus import score
 from corpus.pages import response_of
 from scrapy_newsbody import Options, extract
 from tests.corpus import CORPUS, needs_corpus
+from tests.models import SHIPPED_MODEL
 
 NEWS = ("world-news", "chinese-news", "older-news")
 FLOORS = {
@@ -17,6 +18,8 @@ FLOORS = {
     "english-news": {"f1": 0.977, "title": 0.96, "published": 0.87, "authors": 0.87},
     "selector-news": {"f1": 0.99},
     "chinese-modern": {"f1": 0.99},
+    "wide-news": {"f1": 0.97, "exact": 0.7},
+    "site-runs": {"f1": 0.98, "exact": 0.78},
     "chinese-news": {"f1": 0.974},
     "older-news": {"f1": 0.94},
     "chinese-raw": {"f1": 0.93},
@@ -24,6 +27,7 @@ FLOORS = {
     "snippets": {"f1": 0.945, "title": 0.89, "published": 0.88},
     "dated-news": {"published": 0.91},
     "fronts": {"dropped": 0.96},
+    "sections": {"dropped": 0.75},
     "not-articles": {"dropped": 0.83},
 }
 UNREFINED_FLOORS = {"world-news": 0.935, "chinese-news": 0.96, "older-news": 0.89}
@@ -36,7 +40,7 @@ def results_of(refiner, groups, fields=()):
     pages = [page for page in score.pages(CORPUS) if page.group in groups]
     predictions = {}
     for page in pages:
-        article = extract(response_of(page), options=Options(refiner=refiner))
+        article = extract(response_of(page), options=Options(refiner=refiner, model=SHIPPED_MODEL))
         found = {field: getattr(article, field) for field in fields}
         predictions[page.label["id"]] = {"body": article.body * article.is_article, **found}
     return score.score(predictions, pages)

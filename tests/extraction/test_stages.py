@@ -12,7 +12,6 @@ from scrapy.http import HtmlResponse
 
 from scrapy_newsbody import Options, extract
 from scrapy_newsbody.refiners.fdr import benjamini_hochberg
-from scrapy_newsbody.refiners.learned.model import MODEL_PATH
 from scrapy_newsbody.stages.verdicts import Verdict
 from tests.extraction.pages import (
     PROSE,
@@ -26,6 +25,7 @@ from tests.extraction.pages import (
     page,
     paragraphs,
 )
+from tests.models import SHIPPED_MODEL
 
 
 def verdicts(html, **options):
@@ -74,7 +74,7 @@ def test_benjamini_hochberg_steps_up():
 
 
 def test_the_model_is_small():
-    assert MODEL_PATH.stat().st_size <= 1_000_000
+    assert SHIPPED_MODEL.stat().st_size <= 1_000_000
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,17 @@
+"""The model files that tests use."""
+
+from pathlib import Path
+
+from scrapy_newsbody.refiners.learned.model import MODEL_PATH as SHIPPED_MODEL
+
+VERSION_1_MODEL = Path(__file__).with_name("version-1.npz")
+"""A model file as release 0.2.0 wrote it. It is never trained again."""
+
+FIXED_MODEL = VERSION_1_MODEL
+"""Scores the blocks in tests of rules and plumbing, so that training cannot change their results.
+
+In the process of pytest it is the default model. A crawl or a command in a subprocess needs the
+setting ``NEWSBODY_MODEL``.
+"""
+
+__all__ = ["FIXED_MODEL", "SHIPPED_MODEL", "VERSION_1_MODEL"]
