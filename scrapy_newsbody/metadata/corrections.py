@@ -35,8 +35,8 @@ def date_in(elements: list[Element], locale: PageLocale) -> str | None:
             plain(one.get(key)) for one in holders for key in ("content", *date_attributes(one))
         ]
         for value in *values, text_of(element):
-            if iso := read_date(value, locale):
-                return iso
+            if written := read_date(value, locale):
+                return written.iso
     return None
 
 

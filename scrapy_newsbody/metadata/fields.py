@@ -100,4 +100,4 @@ class Metadata:
         return corrections.selected(self._extraction.page.blocks.document.roots, selector)
 
     def _in_zone(self, found: Sourced[str | None]) -> Sourced[str | None]:
-        return Sourced(corrections.in_zone(found.value, self._options.timezone), found.source)
+        return found._replace(value=corrections.in_zone(found.value, self._options.timezone))

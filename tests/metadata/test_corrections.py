@@ -14,7 +14,7 @@ PAGE = page(
 
 def found(**options):
     metadata = extract(PAGE, options=Options(**options)).origin.metadata
-    return [tuple(metadata.found(name)) for name in NAMES]
+    return [metadata.found(name)[:2] for name in NAMES]
 
 
 def test_selectors():

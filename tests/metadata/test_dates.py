@@ -223,3 +223,22 @@ def test_month_that_two_languages_name_alike():
         " planirano, a stanovnici će o svakoj promjeni biti obaviješteni na vrijeme.</p>"
     )
     assert article("9. listopada 2024.", text=text, lang="en").published == "2024-10-09"
+
+
+@pytest.mark.parametrize(
+    ("parts", "is_doubtful"),
+    [
+        ({"head": news(datePublished=MOMENT)}, False),
+        ({"line": "9 June 2024"}, False),
+        ({"line": "19/06/2024"}, False),
+        ({"line": "09/06/2024"}, True),
+        ({"head": meta("date", "09/06/2024")}, True),
+        ({"line": "Updated 9 June 2024"}, True),
+        ({"head": '<script>var page = {pubtime: "2024-06-09"}</script>'}, True),
+        ({"line": "9 June 2021", "head": news(datePublished=MOMENT)}, True),
+    ],
+)
+def test_a_guessed_date_is_marked_as_doubtful(parts, is_doubtful):
+    found = article(**parts).origin.metadata.found("published")
+    assert found.value
+    assert found.is_doubtful == is_doubtful

@@ -6,14 +6,15 @@ from babel.dates import format_date
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrapy_newsbody.metadata.dates.datetext import read_date
+from scrapy_newsbody.metadata.dates.datetext import read_certain_date, read_date
 from scrapy_newsbody.metadata.dates.locales import PageLocale
 from scrapy_newsbody.metadata.language import Language
 
 
 def read(text, tag="en", host=""):
     code, _, region = tag.partition("-")
-    return read_date(text, PageLocale(lambda: Language(code, region or None), host))
+    found = read_date(text, PageLocale(lambda: Language(code, region or None), host))
+    return found and found.iso
 
 
 @pytest.mark.parametrize(
@@ -211,3 +212,44 @@ PIECES = [
 def test_any_text_gives_a_valid_date_or_none(pieces, tag):
     iso = read("".join(pieces), tag)
     assert iso is None or datetime.fromisoformat(iso).year >= 1800
+
+
+@pytest.mark.parametrize(
+    ("text", "iso"),
+    [
+        (" 2025-03-09T08:00:00.000+08:00\n", "2025-03-09T08:00:00+08:00"),
+        ("2025-03-09 08:00:00 +0800", "2025-03-09T08:00:00+08:00"),
+        ("Sun, 09 Mar 2025 08:00:00 UT", "2025-03-09T08:00:00+00:00"),
+        ("Sun, 9 Mar 25 08:00 EST", "2025-03-09T08:00:00-05:00"),
+        ("Sun, 09 Mar 2025 08:00:00 CST", "2025-03-09T08:00:00"),
+        ("Sun, 09 Mar 2025 08:00:00 Europe/Paris", "2025-03-09T08:00:00"),
+        ("Sun Mar 09 08:00:00 GMT+08:00 2025", "2025-03-09T08:00:00+08:00"),
+        ("So, 09 Mär 2025 08:00:00 MEZ", "2025-03-09T08:00:00+01:00"),
+        ("mar, 09 dic 2025 08:00:00 -0300", "2025-12-09T08:00:00-03:00"),
+        ("Вс, 09 мар 2025 08:00:00 +0300", "2025-03-09T08:00:00+03:00"),
+        ("Paz, 09 Şub 2025 08:00:00 +0300", "2025-02-09T08:00:00+03:00"),
+        ("周日, 09 3月 2025 08:00:00 +0800", "2025-03-09T08:00:00+08:00"),
+        ("星期二, 09 十二月 2025 08:00:00 GMT", "2025-12-09T08:00:00+00:00"),
+        ("2025/03/09 08:00", "2025-03-09T08:00:00"),
+        ("2025.03.09", "2025-03-09"),
+        ("2025年3月9日", "2025-03-09"),
+        ("1741507200", "2025-03-09T08:00:00+00:00"),
+        ("1741507200000", "2025-03-09T08:00:00+00:00"),
+        ("25-03-2025", "2025-03-25"),
+        ("03/25/2025", "2025-03-25"),
+        ("03/03/2025", "2025-03-03"),
+        ("09/03/2025", None),
+        ("09.03.2025", None),
+        ("25-03-19", None),
+        ("09 lis 2025", None),  # This is October in Croatian and November in Polish.
+        ("0001-01-01T00:00:00", None),
+        ("Thu, 01 Jan 1970 00:00:00 GMT", None),
+        ("2568-03-09", None),
+        ("2025-02-30", None),
+        ("2025-03", None),
+        ("yesterday", None),
+        ("", None),
+    ],
+)
+def test_a_date_with_no_page_is_read_only_if_it_is_certain(text, iso):
+    assert read_certain_date(text) == iso

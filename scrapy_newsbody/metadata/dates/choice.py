@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from scrapy_newsbody.metadata.dates.datelines import DateLines
-from scrapy_newsbody.metadata.dates.datetext import read_date
+from scrapy_newsbody.metadata.dates.datetext import WrittenDate, read_date
 from scrapy_newsbody.metadata.dates.locales import PageLocale
 from scrapy_newsbody.metadata.dates.scripts import scripted_dates
 from scrapy_newsbody.metadata.lines import Lines
@@ -69,18 +69,20 @@ class Dates:
         self._shown = DateLines(locale, title)
 
     def published(self) -> Sourced[str | None]:
-        found = _best(self._publications()) or _best(self._last_resorts())
+        found = _best(self._publications())
+        if found is None and (last := _best(self._last_resorts())):
+            found = last._replace(is_doubtful=True)
         if found is None:
             # A page that shows no other date presents this one to its readers as the story's.
             update = _best(self._shown_changes())
-            return Sourced(update.value, "date of update") if update else Sourced(None, None)
+            return Sourced(update.value, "date of update", True) if update else Sourced(None, None)
         # Sites stamp their metadata anew when they are rebuilt, and go on showing the true date.
         shown = next(self._shown.sure_publications(self._lines.opening[:NEAREST_LINES]), None)
-        if shown and _is_surely_before(shown, found.value):
-            return Sourced(shown, "dateline")
-        if shown and _day(shown) != _day(found.value):
-            found = self._declaration_on(_day(shown), found)
-        return Sourced(self._in_local_time(found.value), found.source)
+        if shown and _is_surely_before(shown.iso, found.value):
+            return Sourced(shown.iso, "dateline", True)
+        if shown and _day(shown.iso) != _day(found.value):
+            found = self._declaration_on(_day(shown.iso), found)
+        return Sourced(self._in_local_time(found.value), found.source, found.is_doubtful)
 
     def modified(self) -> Sourced[str | None]:
         found = _best(self._changes())
@@ -135,8 +137,8 @@ class Dates:
         return _from(source, filter(None, (read_date(value, self._locale) for value in values)))
 
 
-def _from(source: str, dates: Iterable[str]) -> _Candidates:
-    return (Sourced(iso, source) for iso in dates)
+def _from(source: str, dates: Iterable[WrittenDate]) -> _Candidates:
+    return (Sourced(one.iso, source, one.is_ambiguous) for one in dates)
 
 
 def _best(dates: _Candidates) -> Sourced[str] | None:

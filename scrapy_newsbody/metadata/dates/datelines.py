@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from scrapy_newsbody.metadata.dates.datetext import find_dates, read_date
+from scrapy_newsbody.metadata.dates.datetext import WrittenDate, find_dates, read_date
 from scrapy_newsbody.metadata.dates.locales import PageLocale
 from scrapy_newsbody.metadata.lines import ShownLine
 from scrapy_newsbody.page.source import Element
@@ -41,7 +41,9 @@ LONGEST_LINK = 40
 
 
 class ShownDate(NamedTuple):
-    iso: str
+    """A date on the page, with the words and names around it in lower case."""
+
+    written: WrittenDate
     label: str
 
     @property
@@ -59,7 +61,7 @@ class ShownDate(NamedTuple):
     @property
     def is_stamp(self) -> bool:
         """Whether it has both a time and a label, as no date in the story would."""
-        return "T" in self.iso and (self.says_published or self.is_change)
+        return "T" in self.written.iso and (self.says_published or self.is_change)
 
 
 class DateLines:
@@ -68,21 +70,21 @@ class DateLines:
         self._title = title
         self._read: dict[int, list[ShownDate]] = {}
 
-    def publications(self, lines: Iterable[ShownLine]) -> Iterator[str]:
+    def publications(self, lines: Iterable[ShownLine]) -> Iterator[WrittenDate]:
         dates = (date for line in lines for date in self._dates(line))
-        return (date.iso for date in dates if not date.is_change and not date.is_other_event)
+        return (date.written for date in dates if not date.is_change and not date.is_other_event)
 
-    def sure_publications(self, lines: Iterable[ShownLine]) -> Iterator[str]:
+    def sure_publications(self, lines: Iterable[ShownLine]) -> Iterator[WrittenDate]:
         """Yield only the dates that open their line, or are labelled as the publication."""
         dates = (date for line in lines if line.has_digits for date in self._dates(line))
-        return (date.iso for date in dates if not date.label or date.says_published)
+        return (date.written for date in dates if not date.label or date.says_published)
 
-    def labelled_publications(self, lines: Iterable[ShownLine]) -> Iterator[str]:
+    def labelled_publications(self, lines: Iterable[ShownLine]) -> Iterator[WrittenDate]:
         labelled = (line for line in lines if _PUBLISHED.match(line.text.lower()))
         return self.sure_publications(labelled)
 
-    def changes(self, lines: Iterable[ShownLine]) -> Iterator[str]:
-        return (date.iso for line in lines for date in self._dates(line) if date.is_change)
+    def changes(self, lines: Iterable[ShownLine]) -> Iterator[WrittenDate]:
+        return (date.written for line in lines for date in self._dates(line) if date.is_change)
 
     def _dates(self, line: ShownLine) -> list[ShownDate]:
         if line.block not in self._read:
@@ -96,19 +98,17 @@ class DateLines:
             return
         for node, element in line.elements():
             for key in date_attributes(element):
-                if iso := read_date(plain(element.get(key)), self._locale):
+                if written := read_date(plain(element.get(key)), self._locale):
                     text = line.text_in(node)
                     before = _label(line, line.text.partition(text)[0]) if text else ""
-                    yield ShownDate(iso, f"{before} {text} {line.name(node)} {key}".lower())
+                    yield ShownDate(written, f"{before} {text} {line.name(node)} {key}".lower())
 
     def _in_text(self, line: ShownLine) -> Iterator[ShownDate]:
         text = line.text[:DATELINE_LENGTH] if line.is_prose else line.text
         end = 0
         for found in find_dates(text, self._locale):
             before = text[end : found.start]
-            date = ShownDate(
-                found.iso, before[-LABEL_LENGTH:].lower() if end else _label(line, before)
-            )
+            date = ShownDate(found, before[-LABEL_LENGTH:].lower() if end else _label(line, before))
             end = found.end
             is_in_title = text[found.start : end].strip() in self._title
             if is_in_title and letters(self._title) in letters(text):

@@ -1,4 +1,4 @@
-"""Read the dates in a line of text, as ISO 8601.
+"""Find the dates in a line of text, and write them in ISO 8601.
 
 A date needs its year, month and day. Nothing is taken from the machine's clock, zone or locale.
 """
@@ -12,18 +12,20 @@ from typing import NamedTuple
 from scrapy_newsbody.metadata.dates import calendars
 from scrapy_newsbody.metadata.dates.calendars import ERAS, HIJRI_YEARS, NUMERALS, number
 from scrapy_newsbody.metadata.dates.clock import with_time
-from scrapy_newsbody.metadata.dates.locales import PageLocale
+from scrapy_newsbody.metadata.dates.locales import PageLocale, UnknownLocale
+from scrapy_newsbody.page.values import plain
 
 YEARS = range(1800, 2100)
-"""Outside these, a number is no year of publication."""
+"""A number outside this range is not a year of publication."""
 SHORT_YEARS = range(1985, 2045)
-"""What a year of two digits can stand for."""
+"""The years that two digits can stand for."""
 PLACEHOLDERS = ("1970-01-01", "1969-12-31", "1900-01-01", "1899-12-30")
-"""What publishing systems write where they have no date."""
+"""Publishing systems write these days when they have no date."""
 MONTHS = 12
 
 _YEAR_COMES_FIRST = frozenset({"zh", "ja", "ko"})
-# These are written in one time zone, in which an epoch falls on the day that readers saw.
+# Each of these languages is used in one time zone. A Unix time is given in that zone, so that
+# its day is the one that readers saw.
 _HOURS_EAST: dict[str | None, int] = {"zh": 8, "ja": 9, "ko": 9}
 
 # Some Arabic months have two words, and some pages give two names: "حزيران/يونيو".
@@ -34,9 +36,9 @@ _YEAR = r"(?P<year>\d{4})"
 _ERA = rf"(?<![a-z])(?P<era>(?-i:{'|'.join(ERAS)}))\s?"
 _NUMBER = rf"[\d{NUMERALS}]"
 _OTHER_YEAR = r"(?:\s?[(（][^()（）]{2,8}[)）])?"  # 2024年（令和6年）
-_NO_MORE_DIGITS = r"(?:(?=\d\d:)|(?!\d))"  # but for a time that follows without a space
+_NO_MORE_DIGITS = r"(?:(?=\d\d:)|(?!\d))"  # A time may follow without a space.
 
-# Each group of forms is tried only on text that has its first pattern, which is quick to seek.
+# Each key is a pattern that is quick to search for. Its forms are tried only if it matches.
 _FORMS = {
     r"\d\s?[-/.|]\s?\d\d?\s?[-/.|]\s?\d": (
         # 2024-06-09, and 113/06/09 in Taiwan
@@ -64,7 +66,9 @@ _FORMS = {
         # 2024. június 9.
         rf"{_YEAR}\.?[\s-](?P<month>{_WORD})[\s-](?P<day>\d\d?)(?![\d:])",
         # 9 tháng 6 năm 2024
-        rf"(?P<day>\d\d?)\stháng\s{_MONTH},?\s(?:năm\s)?{_YEAR}",
+        rf"(?P<day>\d\d?)\s(?:tháng|thg)\s?{_MONTH},?\s(?:năm\s)?{_YEAR}",
+        # 09 6月 2024, as a server with a Chinese or Korean locale writes RFC 822
+        rf"(?P<day>\d\d?)\s(?P<month>{_NUMBER}{{1,2}})[月월]\s{_YEAR}",
     ),
     r"\d\d(?!\d)": (
         # 9 Jun 24, 09-Jun-24; but "9 Jun 24 comments" has no year
@@ -84,36 +88,62 @@ _DAY_WITH_OFFSET = re.compile(r"\d{4}-\d\d-\d\d[-+](?:0\d|1[0-4]):(?:00|30|45)(?
 _EPOCH = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
 
 
-class Found(NamedTuple):
+class WrittenDate(NamedTuple):
+    """A date in a text, which has it between the indexes *start* and *end*."""
+
+    iso: str
     start: int
     end: int
-    iso: str
-    is_hijri: bool
+    is_ambiguous: bool = False
+    """Whether its numbers could be in another order, so that the locale had to decide."""
+    is_hijri: bool = False
 
 
-def read_date(value: str, locale: PageLocale) -> str | None:
-    """Read a value that is meant for machines."""
+def read_certain_date(value: str) -> str | None:
+    """Read a date that has no page around it, such as one in a feed or a sitemap.
+
+    Args:
+        value: A date in ISO 8601, RFC 822 or another common form, or a Unix time in seconds or
+            milliseconds. Month names may be in any widely used language.
+
+    Returns:
+        The date in the form of ``Article.published``, or None unless it has exactly one reading.
+        A time whose zone is unknown or ambiguous has no offset.
+
+    Example:
+        >>> read_certain_date("dim., 09 mars 2025 08:00:00 +0100")
+        '2025-03-09T08:00:00+01:00'
+        >>> read_certain_date("03/09/2025") is None
+        True
+    """
+    found = read_date(plain(value), UnknownLocale())
+    return found.iso if found and not found.is_ambiguous else None
+
+
+def read_date(value: str, locale: PageLocale) -> WrittenDate | None:
+    """Read the date in an attribute, a meta tag or a JSON value."""
     if epoch := _EPOCH.fullmatch(value):
         zone = timezone(timedelta(hours=_HOURS_EAST.get(locale.code, 0)))
-        return datetime.fromtimestamp(int(epoch[1]), zone).isoformat()
+        return WrittenDate(datetime.fromtimestamp(int(epoch[1]), zone).isoformat(), 0, len(value))
     if iso := _ISO.fullmatch(value):
         with suppress(ValueError):
             day = date.fromisoformat(iso["day"])
             if _is_plausible(day):
                 clock = iso["time"] and time.fromisoformat(iso["time"])
-                return f"{day}T{clock.isoformat('seconds')}" if clock else day.isoformat()
-    return next((found.iso for found in find_dates(value, locale)), None)
+                text = f"{day}T{clock.isoformat('seconds')}" if clock else day.isoformat()
+                return WrittenDate(text, 0, len(value))
+    return next(iter(find_dates(value, locale)), None)
 
 
-def find_dates(text: str, locale: PageLocale) -> list[Found]:
-    """Return the dates in *text*, from left to right. A Gregorian one displaces a Hijri one."""
+def find_dates(text: str, locale: PageLocale) -> list[WrittenDate]:
+    """Return the dates in *text* from left to right. Hijri dates count only if no other does."""
     if not _MAY_HAVE_DATE.search(text):
         return []
     dates = list(_dates(text, locale))
     return [found for found in dates if not found.is_hijri] or dates
 
 
-def _dates(text: str, locale: PageLocale) -> Iterator[Found]:
+def _dates(text: str, locale: PageLocale) -> Iterator[WrittenDate]:
     patterns = (form for sign, forms in _PATTERNS.items() if sign.search(text) for form in forms)
     matches = (match for pattern in patterns for match in pattern.finditer(text))
     end = 0
@@ -124,7 +154,15 @@ def _dates(text: str, locale: PageLocale) -> Iterator[Found]:
             if _DAY_WITH_OFFSET.match(text, match.start()):
                 following = ""
             is_hijri = number(match["year"]) in HIJRI_YEARS
-            yield Found(match.start(), end, with_time(day, following, locale), is_hijri)
+            iso = with_time(day, following, locale)
+            yield WrittenDate(iso, match.start(), end, _is_ambiguous(match, day), is_hijri)
+
+
+def _is_ambiguous(match: re.Match[str], day: date) -> bool:
+    """Return True for a numeric date, such as 06/09/2024 or 24-06-19, that has two readings."""
+    if not match.groupdict().get("mark") or match.start("year") < match.start("day"):
+        return False
+    return len(match["year"]) == 2 or day.month != day.day <= MONTHS
 
 
 def _day(match: re.Match[str], locale: PageLocale) -> date | None:

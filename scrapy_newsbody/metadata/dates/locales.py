@@ -18,6 +18,8 @@ _SHORT_LENGTHS = 3, 4
 _REGIONAL_LOCALES = {"ar": ["ar_SY", "ar_DZ", "ar_MA"]}
 # Listopad is October in Croatian and November in Polish, so these are worth detecting the language.
 _FALSE_FRIENDS = ("lis", "lip", "srp")
+_WIDELY_USED_LOCALES = """ar ar_DZ ar_MA ar_SY bg bn ca cs da de de_AT el es et fa fi fr he hi hr hu
+    id it lt lv ms nl no pl pt ro ru sk sl sr sr_Latn sv sw ta th tr uk ur""".split()
 _PREPOSITION = re.compile(r"^(?:de |d’)")  # Catalan has "de juny"
 
 
@@ -65,6 +67,21 @@ class PageLocale:
         return self._find_language()
 
 
+class UnknownLocale(PageLocale):
+    """The locale of a date that has no page around it."""
+
+    def __init__(self) -> None:
+        super().__init__(lambda: Language(None, None))
+
+    def month_number(self, word: str) -> int | None:
+        """Return the month that *word* names, unless it names different ones in two languages."""
+        key = name_key(word)
+        if month := _months("en").get(key):
+            return month
+        months = {_months(locale).get(key) for locale in _WIDELY_USED_LOCALES} - {None}
+        return months.pop() if len(months) == 1 else None
+
+
 def name_key(word: str) -> str:
     """Return a month's name without case, accents or full stops."""
     word = word.casefold().replace(".", "")
@@ -102,6 +119,6 @@ def _locale(identifier: str) -> "Locale | None":
     from babel import Locale, UnknownLocaleError  # most pages write dates that need no locale
 
     try:
-        return Locale(*identifier.split("_"))
+        return Locale.parse(identifier, resolve_likely_subtags=False)
     except (UnknownLocaleError, ValueError):
         return None
