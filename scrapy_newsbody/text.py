@@ -1,18 +1,101 @@
-"""Split text into words, and compare texts, in any script."""
+"""Split text into words, and compare texts, in any script.
+
+The names in capitals are ranges of characters, to be put between the brackets of a regular
+expression.
+"""
 
 import re
+import unicodedata
 
-CJK = "\u3005\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
-"""The letters of Chinese, Japanese and Korean, for a character class."""
+HAN = "\u3400-\u9fff"
+KANA = "\u3040-\u30ff"
+HANGUL = "\uac00-\ud7af"
+CJK = f"\u3005\u3040-\u30fa\u30fc{HAN}{HANGUL}"
+"""The letters of Chinese, Japanese and Korean, without their punctuation."""
+UNSPACED_ALPHABETS = "\u0e00-\u109f\u1780-\u17ff"
+"""Thai, Lao, Tibetan, Myanmar and Khmer."""
+UNSPACED = f"{UNSPACED_ALPHABETS}{KANA}{HAN}"
+"""The scripts that put no spaces between words. Korean has spaces, so it is not among them."""
 
+# Python's \w leaves out the vowel signs of the Indic scripts.
+_INDIC = "\u0900-\u0963\u0966-\u0dff"
+_WORD = re.compile(f"[{UNSPACED}]|(?:[^\\W{UNSPACED}]+|[{_INDIC}])+")
+_NOT_A_LETTER = re.compile(f"(?:[^\\w{_INDIC}{UNSPACED_ALPHABETS}]|_)+")
 _HAS_CJK = re.compile(f"[{CJK}]")
-_NOT_A_WORD = re.compile(r"[\W_]+")
+_HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
+_UNSPACED_TERM = re.compile(f"(?=([{CJK}]{{2}}|[{UNSPACED_ALPHABETS}]{{4}}))")
+
+STEM_LETTERS = 5
+"""A word is compared by its first letters, because its ending may be inflected."""
 
 
 def is_cjk(text: str) -> bool:
+    """Return True if *text* has a Chinese, Japanese or Korean letter."""
     return not text.isascii() and bool(_HAS_CJK.search(text))
 
 
+def is_unspaced(text: str) -> bool:
+    """Return True if *text* has a letter of a script that puts no spaces between words."""
+    return not text.isascii() and bool(_HAS_UNSPACED.search(text))
+
+
 def letters(text: str) -> str:
-    """Return a key to compare by, blind to case, spacing and punctuation."""
-    return _NOT_A_WORD.sub("", text).casefold()
+    """Return the letters and digits of *text* in lower case, as a key to compare texts by."""
+    return _NOT_A_LETTER.sub("", text).casefold()
+
+
+def words(text: str) -> list[str]:
+    """Split *text* into words in lower case. In an unspaced script each character is a word.
+
+    Stores hold hashes of these words, so a change to them needs a new store format.
+
+    >>> words("The harbour 大桥, at 9:15")
+    ['the', 'harbour', '大', '桥', 'at', '9', '15']
+    """
+    return _WORD.findall(_normalized(text))
+
+
+def terms(text: str) -> set[str]:
+    """Return the pieces of *text* that say what it is about.
+
+    These are the stems of its longer words, and in CJK and unspaced scripts its short runs of
+    characters. A text that has only short words gives those.
+
+    >>> sorted(terms("The harbour 大桥 is closing"))
+    ['closi', 'harbo', '大桥']
+    """
+    text = _normalized(text)
+    all_words = _WORD.findall(text)
+    found = {word[:STEM_LETTERS] for word in all_words if _is_long(word) and not is_cjk(word)}
+    if not text.isascii():
+        found.update(_UNSPACED_TERM.findall(text))
+    return found or set(all_words)
+
+
+class Vocabulary:
+    """A text that is prepared for comparison with any number of shorter ones.
+
+    >>> Vocabulary("The council closed the harbour bridge.").overlap("Bridges close, ferries wait")
+    0.5
+    """
+
+    def __init__(self, text: str) -> None:
+        self._text = _normalized(text)
+
+    def overlap(self, text: str) -> float:
+        """Return the share of the `terms` of *text* that this text has too, from 0 to 1.
+
+        A term counts even inside a longer word, such as a German compound. The cost is the
+        product of the two lengths, so *text* should be a headline or a paragraph.
+        """
+        wanted = terms(text)
+        return sum(term in self._text for term in wanted) / len(wanted) if wanted else 0
+
+
+def _normalized(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).replace("\xad", "").casefold()
+
+
+def _is_long(word: str) -> bool:
+    """Three letters are mostly a word like "the" in ASCII, but a full word in Arabic or Hindi."""
+    return len(word) > (3 if word.isascii() else 2)

@@ -12,8 +12,9 @@ from typing import Self
 
 import numpy as np
 
-from scrapy_newsbody.copies.fingerprint import UNSPACED, hash_of, parts_of, words_of
+from scrapy_newsbody.copies.fingerprint import hash_of, parts_of, words_of
 from scrapy_newsbody.page.arrays import Mask
+from scrapy_newsbody.text import UNSPACED
 
 # A word is in both texts if MATCH_WORDS in a row are. A passage is PASSAGE_WORDS that are not.
 PASSAGE_WORDS = 8

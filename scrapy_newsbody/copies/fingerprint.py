@@ -3,8 +3,6 @@
 Stores hold these hashes, so a change to what they are needs a new store format.
 """
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from itertools import islice
 
@@ -13,6 +11,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from scrapy_newsbody.page.arrays import changes
+from scrapy_newsbody.text import words as split_words
 
 SHINGLE_WORDS = 4
 OPENING_SHINGLES = 30
@@ -21,17 +20,10 @@ BODY_PARTS = 7
 PART_DIGITS = 8
 LONGEST_READ = 1_000_000  # characters
 
-# Thai to Myanmar, Khmer, kana and Han have no spaces, so each character stands for a word.
-UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-# Python's \w leaves out the vowel signs of the Indic scripts.
-_INDIC = "\u0900-\u0963\u0966-\u0dff"
-_WORD = re.compile(f"[{UNSPACED}]|(?:[^\\W{UNSPACED}]+|[{_INDIC}])+")
-
 
 def words_of(body: str) -> list[str]:
     """Split a body into words, blind to letter case, punctuation and layout."""
-    text = unicodedata.normalize("NFKC", body[:LONGEST_READ])
-    return _WORD.findall(text.replace("\xad", "").casefold())
+    return split_words(body[:LONGEST_READ])
 
 
 def fingerprint(body: str) -> str | None:
