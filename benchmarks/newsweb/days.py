@@ -149,7 +149,9 @@ class Scorecard:
                 self._add_item(item)
         problems = set(report.get(site.host, {}).get("problems", ()))
         if site.day not in site.broken_on:
-            self._faults["false alarms"] += bool(problems) and site.day not in site.may_be_flagged_on
+            self._faults["false alarms"] += (
+                bool(problems) and site.day not in site.may_be_flagged_on
+            )
         elif not problems:
             self._faults["unreported"] += 1
         elif site.causes and problems.isdisjoint(site.causes):

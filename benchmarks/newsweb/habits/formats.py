@@ -73,13 +73,18 @@ class UnescapedFeed(Rss):
 
     def feed_file(self) -> Reply:
         reply = super().feed_file()
-        return replace(reply, body=reply.body.replace("<item>", "<item><category>Q&nbsp;& A</category>"))
+        return replace(
+            reply, body=reply.body.replace("<item>", "<item><category>Q&nbsp;& A</category>")
+        )
 
 
 class FeedService(Rss):
     """The feed is on another domain, and its links redirect to the stories."""
 
-    feed, other_hosts = "http://feeds.{name}-service.example/post", ("feeds.{name}-service.example",)
+    feed, other_hosts = (
+        "http://feeds.{name}-service.example/post",
+        ("feeds.{name}-service.example",),
+    )
 
     def feed_link(self, story: Story) -> str:
         return f"http://{self.hosts[1]}/r{story.path}"
@@ -109,5 +114,8 @@ class TextSitemap(Site):
 
 
 class SitemapElsewhere(Site):
-    sitemap, other_hosts = "http://static.{name}-cdn.example/post.xml", ("static.{name}-cdn.example",)
+    sitemap, other_hosts = (
+        "http://static.{name}-cdn.example/post.xml",
+        ("static.{name}-cdn.example",),
+    )
     home_has_links = False

@@ -134,7 +134,7 @@ class SecondPage(FrontOnly):
         return f'<nav><a href="/local/">local</a></nav>{self.teasers(self.stories[-2:])}'
 
     def section_page(self, section: int, number: int) -> list[Story]:
-        newest_first = sorted(self.stories[::-1], key=lambda story: story.published, reverse=True)
+        newest_first = [story for story in reversed(self.stories) if story.day] + self.stories_of(0)
         return newest_first[(number - 1) * 4 : number * 4]
 
 
