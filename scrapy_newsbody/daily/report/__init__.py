@@ -1,0 +1,1 @@
+"""The report of a daily crawl: what each site gave, and what went wrong."""
