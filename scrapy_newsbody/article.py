@@ -74,7 +74,7 @@ class Origin:
     def outline(self) -> "Node":
         from scrapy_newsbody.render.outline import outline
 
-        return outline(self.extraction)
+        return outline(self.extraction, self.options)
 
     def found(self, name: str) -> Sourced[Any]:
         """Return a result with where it came from. Those with one possible source give nothing."""

@@ -70,11 +70,20 @@ class Options:
     timezone: str | None = None
     """The zone of times that have no offset, such as ``"Asia/Shanghai"`` or ``"+08:00"``."""
 
+    include_links: bool = True
+    """Whether ``markdown`` and ``html`` keep links. If not, a link is reduced to its text."""
+
+    include_images: bool = True
+    """Whether ``markdown`` and ``html`` keep images. The ``images`` result is not affected."""
+
     def __post_init__(self) -> None:
         for name, least in ("min_cluster_size", 0), ("max_page_size", 1), ("max_pages", 1):
             value = getattr(self, name)
             if type(value) is not int or value < least:
                 self._refuse(name, f"an integer of {least} or more")
+        for name in "include_links", "include_images":
+            if not isinstance(getattr(self, name), bool):
+                self._refuse(name, "True or False")
         if self.refiner not in get_args(RefinerName):
             self._refuse("refiner", f"one of {', '.join(get_args(RefinerName))}")
         if self.model is not None and not isinstance(self.model, str | Path):

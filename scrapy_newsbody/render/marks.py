@@ -29,13 +29,15 @@ _MAY_MARK = tags.tag_set(" ".join(tag if tag in tags.IDS else "?" for tag in _MA
 class Marks:
     """Cuts blocks into spans of text, each with the path of the marks around it."""
 
-    def __init__(self, content: Content, base: str) -> None:
+    def __init__(self, content: Content, base: str, *, include_links: bool) -> None:
         self._blocks = blocks = content.blocks
         document = blocks.document
         is_kept = np.zeros(len(blocks), bool)
         is_kept[content.kept] = True
         slots = document.runs.slots[blocks.runs[is_kept[blocks.of_run]]]
         marks = _MAY_MARK[document.tags] & (document.totals(slots) > 0)
+        if not include_links:
+            marks &= document.tags != tags.IDS["a"]
         nearest = document.nearest(marks)
 
         self._paths: dict[int, Path] = {0: ()}

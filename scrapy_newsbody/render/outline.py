@@ -7,6 +7,7 @@ import numpy as np
 from scrapy_newsbody.metadata.embeds import place_embeds
 from scrapy_newsbody.metadata.images.captions import LONGEST_NAME
 from scrapy_newsbody.metadata.images.choice import Image, place_images
+from scrapy_newsbody.options import Options
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Mask
 from scrapy_newsbody.page.declarations import base_url
@@ -23,21 +24,24 @@ _LANGUAGE = re.compile(
 )
 
 
-def outline(extraction: Extraction) -> Node:
+def outline(extraction: Extraction, options: Options) -> Node:
     """Return the body as a tree of paragraphs, lists, quotes and tables."""
-    return _Outliner(extraction).build()
+    return _Outliner(extraction, options).build()
 
 
 class _Outliner:
-    def __init__(self, extraction: Extraction) -> None:
+    def __init__(self, extraction: Extraction, options: Options) -> None:
         self._content = extraction.body
         self._frames = Frames(self._content)
         base = base_url(extraction.headline.declared)
-        self._marks = Marks(self._content, base)
-        # A quoted post has its own link.
-        embeds = place_embeds(extraction).items()
-        self._media = {node: _link(url) for node, url in embeds if url not in self._marks.urls}
-        self._media |= {node: _image(image) for node, image in place_images(extraction).items()}
+        self._marks = Marks(self._content, base, include_links=options.include_links)
+        embeds = place_embeds(extraction) if options.include_links else {}
+        images = place_images(extraction) if options.include_images else {}
+        # An embed needs no link if the text has one to it, as a quoted post does.
+        self._media = {
+            node: _link(url) for node, url in embeds.items() if url not in self._marks.urls
+        }
+        self._media |= {node: _image(image) for node, image in images.items()}
         self._tree = TreeBuilder()
 
     def build(self) -> Node:

@@ -12,10 +12,10 @@ PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 BLOCKS = name_set("p h1 h2 h3 h4 h5 h6 li dt dd pre td th br blockquote ul ol dl table")
 
 
-def article(markup, url=URL, head=""):
+def article(markup, url=URL, head="", **options):
     """The article with *markup* between two paragraphs. A selector keeps all of it."""
     page = f"<head>{head}</head><body><main><p>{FIRST}</p>{markup}<p>{LAST}</p></main></body>"
-    return extract(page, url, Options(content_selector="main"))
+    return extract(page, url, Options(content_selector="main", **options))
 
 
 def markdown_of(markup, **kwargs):

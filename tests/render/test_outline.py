@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scrapy_newsbody import extract
+from scrapy_newsbody import Options, extract
 from tests.plugin.harness import ROOT
 from tests.render.pages import BLOCKS, PARSER, URL, article, parse, words_shown
 
@@ -123,3 +123,24 @@ def test_a_layout_table_around_a_flash_leaves_no_table():
     side = "<td>Most read: <a href='/a'>Ferry fares</a></td>"
     html = f"<title>Bridge shut today</title><table><tr><td><h1>Bridge shut today</h1><p>{flash}"
     assert extract(f"{html}</p></td>{side}</tr></table>").markdown == flash
+
+
+MEDIA = """<p>See <a href="/plan">the <b>plan</b></a>.</p><img src="/quay.jpg" alt="Quay">
+<iframe src="https://www.youtube.com/embed/abcdefghijk"></iframe>"""
+
+
+@pytest.mark.parametrize("links", [True, False])
+@pytest.mark.parametrize("images", [True, False])
+def test_links_and_images_can_be_left_out(links, images):
+    whole, chosen = article(MEDIA), article(MEDIA, include_links=links, include_images=images)
+    for markup in chosen.html, PARSER.render(chosen.markdown):
+        root = parse(markup)
+        assert (len(root.xpath("//a")), len(root.xpath("//img"))) == (2 * links, images)
+        assert root.xpath("string(//p[.//strong])") == "See the plan."
+        assert not root.xpath("//p[not(node())]")
+    assert (chosen.body, chosen.images, chosen.embeds) == (whole.body, whole.images, whole.embeds)
+
+
+def test_a_word_is_no_value_for_include_links():
+    with pytest.raises(ValueError, match="include_links must be True or False"):
+        Options(include_links="no")
