@@ -10,20 +10,20 @@ from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.source import Source
 from scrapy_newsbody.page.tags import IDS
-from scrapy_newsbody.refiners.finishing import exclude_lines
-from scrapy_newsbody.scriptstate.identity import (
+from scrapy_newsbody.pagekind.shown import LARGEST_TEASER, ShownPage
+from scrapy_newsbody.pagekind.topic import (
     LEAST_RELEVANCE,
     LONGEST_COMPARED,
     SURE_RELEVANCE,
 )
-from scrapy_newsbody.scriptstate.shown import LARGEST_TEASER, Shown
-from scrapy_newsbody.scriptstate.sources import Story
+from scrapy_newsbody.refiners.finishing import exclude_lines
+from scrapy_newsbody.scriptstate.sources import Story, is_declared_story
 from scrapy_newsbody.stages.heuristic.fragment import blocks_of
-from scrapy_newsbody.stages.record import Content, Extraction
-from scrapy_newsbody.stages.verdicts import DropReason, Verdict
+from scrapy_newsbody.stages.record import Content
+from scrapy_newsbody.stages.verdicts import Verdict
 from scrapy_newsbody.text import letters
 
-Method = Callable[[Source, Options], Extraction]
+Method = Callable[[Source, Options], ShownPage]
 
 # The method takes captions and promotions out of a body. If it takes more, it has misjudged it.
 LEAST_KEPT_SHARE = 0.6
@@ -38,7 +38,7 @@ LONGEST_LABEL = 120
 COMPARED_BLOCKS, COMPARED_LETTERS = 200, 30
 
 
-def read_body(story: Story, shown: Shown, options: Options, method: Method) -> Content | None:
+def read_body(story: Story, shown: ShownPage, options: Options, method: Method) -> Content | None:
     """Return the body of a *story*, or None if the page is better left as it is."""
     html, blocks = story.html, blocks_of(story.html)
     text = _letters_of(blocks) if shown.opening else ""
@@ -55,42 +55,42 @@ def read_body(story: Story, shown: Shown, options: Options, method: Method) -> C
     if len(html) > LARGEST_CLEANED:
         return body
 
-    headline = escape(shown.identity.headline)
+    headline = escape(shown.topic.headline)
     page = f"<title>{headline}</title><article><h1>{headline}</h1><div>{html}</div></article>"
     options = replace(options, content_selector=None, max_page_size=len(page))
     cleaned = method(Source(page), options)
-    is_vouched_for = story.is_declared or story.is_dated or shown.is_declared_story
-    if cleaned.drop_reason is DropReason.LISTING and not is_vouched_for:
+    is_vouched_for = story.is_declared or story.is_dated or is_declared_story(shown)
+    if cleaned.is_listing and not is_vouched_for:
         return None
-    if cleaned.page.size < LEAST_KEPT_SHARE * body.size:
+    if cleaned.content.size < LEAST_KEPT_SHARE * body.size:
         return body
-    return cleaned.page if _says_more(cleaned.page, story, shown) else None
+    return cleaned.content if _says_more(cleaned.content, story, shown) else None
 
 
-def _may_replace(story: Story, shown: Shown) -> bool:
+def _may_replace(story: Story, shown: ShownPage) -> bool:
     """Judge a story that does not repeat the opening. What is shown may be the real one."""
-    extraction, identity = shown.extraction, shown.identity
-    if not extraction.size:
+    identity = shown.topic
+    if not shown.size:
         return True
     relevance = identity.relevance(story.html)
     if relevance is None:
         return not shown.is_longer_than_teaser and (story.is_declared or not shown.opening)
-    kept = extraction.page.kept[:COMPARED_BLOCKS].tolist()
-    shown_relevance = identity.relevance(" ".join(map(extraction.page.blocks.text, kept))) or 0
+    kept = shown.content.kept[:COMPARED_BLOCKS].tolist()
+    shown_relevance = identity.relevance(" ".join(map(shown.blocks.text, kept))) or 0
     if shown_relevance < LEAST_RELEVANCE:
-        return relevance >= SURE_RELEVANCE or story.is_declared or extraction.size < LARGEST_TEASER
+        return relevance >= SURE_RELEVANCE or story.is_declared or shown.size < LARGEST_TEASER
     if relevance < SURE_RELEVANCE:
         return False
     # A standfirst or key points are as relevant as their story, so the state must vouch for it.
     is_vouched_for = story.is_declared or story.is_dated
-    return relevance > shown_relevance or (is_vouched_for and extraction.size < LARGEST_TEASER)
+    return relevance > shown_relevance or (is_vouched_for and shown.size < LARGEST_TEASER)
 
 
-def _uncleaned(blocks: Blocks, shown: Shown, options: Options) -> Content:
+def _uncleaned(blocks: Blocks, shown: ShownPage, options: Options) -> Content:
     """Keep all but the captions and the headline."""
     is_caption = blocks.inside(blocks.document.tags == IDS["figcaption"])
     verdicts = np.where(is_caption, Verdict.CLUTTER, Verdict.KEPT)
-    if len(blocks) and letters(blocks.text(0)) == letters(shown.identity.headline):
+    if len(blocks) and letters(blocks.text(0)) == letters(shown.topic.headline):
         verdicts[0] = Verdict.HEADLINE
     return Content(blocks, exclude_lines(blocks, verdicts, options.exclude_lines))
 
@@ -101,18 +101,17 @@ def _is_prose(body: Content) -> bool:
     return bool(sizes[is_prose].sum() >= LEAST_PROSE_SHARE * sizes.sum())
 
 
-def _says_more(body: Content, story: Story, shown: Shown) -> bool:
+def _says_more(body: Content, story: Story, shown: ShownPage) -> bool:
     """Count the text that is neither shown nor in the description."""
-    extraction = shown.extraction
-    if story.is_declared and not extraction.size:
+    if story.is_declared and not shown.size:
         return body.size > 0
-    page = extraction.page
+    page = shown.content
     # Text that the method left out is mostly clutter, unless the method missed the story.
     if story.is_surely_news and not shown.seems_whole:
         known = letters("".join(map(page.blocks.text, page.kept[:COMPARED_BLOCKS].tolist())))
     else:
         known = _letters_of(page.blocks)
-    known += letters(extraction.headline.declared.description)
+    known += letters(shown.declared.description)
     # A teaser may cut a paragraph short, so paragraphs are compared by their ends.
     added = sum(
         body.blocks.plain_sizes[block]

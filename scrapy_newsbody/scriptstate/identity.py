@@ -6,8 +6,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from scrapy_newsbody.page.values import LONGEST_VALUE, plain
+from scrapy_newsbody.pagekind.shown import ShownPage
 from scrapy_newsbody.scriptstate.values import Object, words_of
-from scrapy_newsbody.stages.record import Extraction
 from scrapy_newsbody.text import CJK, letters
 
 # In bytes of UTF-8. A shorter title is a section's name, and a shorter slug is a small number.
@@ -36,26 +36,15 @@ _PAGE_ENDING = re.compile(r"(?:/index|/amp)?(?:\.[a-z]{3,5})?/*$")
 class Identity:
     """What a page is known by."""
 
-    def __init__(self, extraction: Extraction) -> None:
-        declared, block = extraction.headline.declared, extraction.headline.block
+    def __init__(self, shown: ShownPage) -> None:
+        declared, block = shown.declared, shown.headline.block
         self.titles = [declared.social_title, declared.title]
-        self.heading = "" if block is None else plain(extraction.page.blocks.text(block))
-        urls = [extraction.url, *declared.meta(["og:url"]), *declared.links("canonical")]
+        self.heading = "" if block is None else plain(shown.blocks.text(block))
+        urls = [shown.url, *declared.meta(["og:url"]), *declared.links("canonical")]
         slugs = {_slug(url) for url in urls if url}
         self.slugs = {slug for slug in slugs if len(slug) >= SHORTEST_SLUG}
         self.description = plain(declared.description)
         self._declared = declared
-
-    @cached_property
-    def headline(self) -> str:
-        return self.heading or self._stated_headline
-
-    def relevance(self, text: str) -> float | None:
-        """Return the largest share of a topic's terms in *text*, or None if the page has none."""
-        text = text[:LONGEST_COMPARED].casefold()
-        found = {term for terms, _ in self._topics for term in terms if term in text}
-        shares = (weight * len(terms & found) / len(terms) for terms, weight in self._topics)
-        return max(shares, default=None)
 
     def names(self, text: str) -> bool:
         """Tell whether *text* is the page's headline, URL or slug."""
@@ -96,19 +85,6 @@ class Identity:
         return any(slug in url and _slug(url) == slug for slug in self.slugs)
 
     @cached_property
-    def _stated_headline(self) -> str:
-        return self.titles[0] or self._declared.site.remove_from(self.titles[1], expected=True)
-
-    @cached_property
-    def _topics(self) -> list[tuple[set[str], float]]:
-        """A shell's heading may be a sidebar's, and its description the whole site's."""
-        description = _terms(self.description)
-        topics = []
-        for terms in map(_terms, {self.heading, self._stated_headline} - {""} or {""}):
-            topics += [(terms | description, 1.0), (terms, HEADLINE_ALONE_WEIGHT)]
-        return [(terms, weight) for terms, weight in topics if len(terms) >= FEWEST_TERMS]
-
-    @cached_property
     def _all_titles(self) -> str:
         return " ".join([*self.titles, self.heading])
 
@@ -129,10 +105,6 @@ def strings_under(node: Object, words: frozenset[str]) -> list[str]:
             is_wrapper = isinstance(value, dict) and len(value) <= MOST_VARIANTS
             found += value.values() if is_wrapper else [value]
     return [text for text in found if isinstance(text, str) and 0 < len(text) <= LONGEST_VALUE]
-
-
-def _terms(text: str) -> set[str]:
-    return set(_TERM.findall(text.casefold()))
 
 
 def _is_in_title(text: str, title: str) -> bool:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 
+from scrapy_newsbody.pagekind.shown import ShownPage
 from scrapy_newsbody.scriptstate.escapes import unescape_javascript
 from scrapy_newsbody.scriptstate.identity import Identity
-from scrapy_newsbody.scriptstate.shown import Shown
 from scrapy_newsbody.text import letters
 
 PASSAGE_LENGTH = 5000
@@ -31,14 +31,14 @@ def marks_of(identity: Identity) -> set[str]:
     return {*identity.slugs, *spellings, *_ENCODED}
 
 
-def goes_on(shown: Shown, scripts: Collection[str]) -> bool:
+def goes_on(shown: ShownPage, scripts: Collection[str]) -> bool:
     """Tell whether, in some script, the opening is followed by sentences that the page lacks."""
     paragraphs = shown.opening[1:] or shown.opening  # the first is often the summary too
     spellings = [spelling for text in reversed(paragraphs) for spelling in _spellings(text)]
     passages = list(islice(_passages(scripts, spellings), MOST_PASSAGES))
     if not passages:
         return False
-    blocks, kept = shown.extraction.page.blocks, shown.extraction.page.kept
+    blocks, kept = shown.blocks, shown.content.kept
     known = letters("".join(blocks.texts[: blocks.stops[kept[-1]]]))
     for passage in passages:
         text = unescape_javascript(unescape_javascript(passage))  # JSON, in a string

@@ -9,19 +9,20 @@ from typing import Any
 
 from lxml import etree
 
+from scrapy_newsbody.page.schema import SchemaKind
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.tags import IDS
 from scrapy_newsbody.pagekind.paywall import linked_data_has
+from scrapy_newsbody.pagekind.shown import ShownPage
 from scrapy_newsbody.scriptstate.entity import StoryRecord
+from scrapy_newsbody.scriptstate.identity import Identity
 from scrapy_newsbody.scriptstate.nodes import Writer
 from scrapy_newsbody.scriptstate.prose import PLAIN_TEXT_WEIGHT, Prose
 from scrapy_newsbody.scriptstate.scripts import read_scripts
 from scrapy_newsbody.scriptstate.search import goes_on, marks_of
-from scrapy_newsbody.scriptstate.shown import Shown
 from scrapy_newsbody.scriptstate.story import find_candidates
 from scrapy_newsbody.scriptstate.strings import string_html
 from scrapy_newsbody.scriptstate.values import Object
-from scrapy_newsbody.stages.record import Extraction
 
 SMALLEST_STATE = 200
 LONGEST_INTRODUCTION = 1000
@@ -54,9 +55,18 @@ class Story:
         return self.is_dated or (self.is_declared and self.weight >= LONGEST_INTRODUCTION)
 
 
-def linked_stories(shown: Shown) -> Iterator[Story]:
+def is_declared_story(shown: ShownPage) -> bool:
+    claims = shown.declared.claims
+    if claims.dated:
+        return True
+    return claims.linked_article and any(
+        s.kind is SchemaKind.ARTICLE for s in shown.declared.subjects
+    )
+
+
+def linked_stories(shown: ShownPage) -> Iterator[Story]:
     """Yield the page's own ``articleBody``, with all the entries if it is a live blog."""
-    declared, identity = shown.extraction.headline.declared, shown.identity
+    declared, identity = shown.declared, Identity(shown)
     if not linked_data_has(declared, _HAS_BODY):
         return
     graph = declared.graph
@@ -83,18 +93,18 @@ def linked_stories(shown: Shown) -> Iterator[Story]:
             yield Story(subject.script, html, weight, is_declared)
 
 
-def template_stories(extraction: Extraction) -> Iterator[Story]:
+def template_stories(shown: ShownPage) -> Iterator[Story]:
     """Yield the markup that waits in a ``textarea`` for a script to show it."""
-    document = extraction.page.blocks.document
+    document = shown.blocks.document
     for node in (document.tags == IDS["textarea"]).nonzero()[0].tolist():
         html = document.elements[node].text or ""
         if html.lower().count("</p>") >= FEWEST_TEMPLATE_PARAGRAPHS:
             yield Story(document.elements[node], html, Prose(bool).size(html))
 
 
-def state_stories(shown: Shown) -> Iterator[Story]:
+def state_stories(shown: ShownPage) -> Iterator[Story]:
     """Yield the likeliest bodies in the page's state."""
-    identity = shown.identity
+    identity = Identity(shown)
     texts = _state_texts(shown)
     marks = marks_of(identity)
 
@@ -104,7 +114,7 @@ def state_stories(shown: Shown) -> Iterator[Story]:
 
     if shown.seems_whole and not goes_on(shown, texts.values()):
         return
-    if shown.extraction.size and not any(map(is_promising, texts.values())):
+    if shown.size and not any(map(is_promising, texts.values())):
         return
     scripts = read_scripts(texts, is_promising)
     # Unlike the items of a list, the members of an object are not taken for parts of one body.
@@ -131,14 +141,14 @@ def state_stories(shown: Shown) -> Iterator[Story]:
         )
 
 
-def _state_texts(shown: Shown) -> dict[Element, str]:
+def _state_texts(shown: ShownPage) -> dict[Element, str]:
     texts = {}
-    for script in shown.extraction.headline.declared.scripts:
+    for script in shown.declared.scripts:
         text = script.text or ""
         is_large = len(text) >= SMALLEST_STATE or "__next_f" in text
         if is_large and "ld+json" not in script.get("type", "").lower():
             texts[script] = text.strip()
     if not shown.opening:
-        for root in shown.extraction.page.blocks.document.roots:
+        for root in shown.blocks.document.roots:
             texts |= {value.getparent(): str(value) for value in _STATE_ATTRIBUTES(root)}
     return texts

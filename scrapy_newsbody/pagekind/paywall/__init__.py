@@ -1,7 +1,7 @@
 """Tell a paywalled page, and keep its body to what a reader who has not paid can read."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,70 +10,48 @@ from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.pagekind.paywall.filler import find_filler
 from scrapy_newsbody.pagekind.paywall.offers import find_offer
-from scrapy_newsbody.stages.record import Content, Extraction
-from scrapy_newsbody.stages.verdicts import DropReason, Verdict
+from scrapy_newsbody.pagekind.shown import ShownPage
+from scrapy_newsbody.stages.record import Content
+from scrapy_newsbody.stages.verdicts import Verdict
 
-STUB_CONFIDENCE = 0.2
-LARGEST_STUB = 1000
-"""Under a declared wall, a shorter body is taken for a stub though nothing shows the cut."""
-LARGEST_CUT_STORY = 5000
-"""A longer body may be whole, with an offer that a script shows only to other readers."""
-LONG_CUT_CONFIDENCE = 0.6
 MOST_TEASER_BLOCKS = 15
 
 _FALSE = re.compile(r"(?:https?://schema.org/)?false", re.IGNORECASE)
 _NOT_FREE = re.compile(r'isAccessibleForFree"\s*:[^,}]{0,40}(?i:false)')
 
 
-def mark_paywall(extraction: Extraction) -> Extraction:
-    """Set `paywalled`, and leave the body as it is."""
-    is_declared = _is_declared(extraction.headline.declared)
-    is_walled = is_declared or find_offer(extraction, is_declared=False) is not None
-    return replace(extraction, paywalled=is_walled)
+@dataclass(frozen=True)
+class Paywall:
+    """A paywall that a page declares or shows."""
+
+    offer: Mask | None
+    """The blocks in which it asks the reader to pay, if the page shows any."""
 
 
-def apply_paywall(extraction: Extraction, *, is_declared: bool = False) -> Extraction:
-    """If the page has a wall, take its offer, its filler and what it hides out of the body."""
-    is_declared = is_declared or _is_declared(extraction.headline.declared)
-    offer = find_offer(extraction, is_declared=is_declared)
-    if offer is None and not is_declared:
-        return extraction
-    page = _free_part(extraction, offer)
-    # An offer may have made the page look like a listing, but it makes no story of a notice.
-    is_notice = extraction.drop_reason is DropReason.NOTICE
-    is_story = extraction.size > 0 or (offer is not None and not is_notice)
-    return replace(
-        extraction,
-        page=page,
-        body=page,
-        element=page.element,
-        size=page.size if is_story else 0,
-        confidence=_confidence(extraction.confidence, page),
-        drop_reason=DropReason.TOO_SHORT if is_story else extraction.drop_reason,
-        paywalled=True,
-    )
+def find_paywall(shown: ShownPage) -> Paywall | None:
+    """Return the paywall that the page declares or shows, if it has one."""
+    if _is_declared(shown.declared):
+        return paywall_of(shown)
+    offer = find_offer(shown, is_declared=False)
+    return None if offer is None else Paywall(offer)
 
 
-def _free_part(extraction: Extraction, offer: Mask | None) -> Content:
-    blocks, verdicts = extraction.page.blocks, extraction.page.verdicts.copy()
-    verdicts[_hidden(extraction)] = Verdict.PAYWALL
+def paywall_of(shown: ShownPage) -> Paywall:
+    """Return the paywall of a page that is known to have one."""
+    return Paywall(find_offer(shown, is_declared=True))
+
+
+def free_part(shown: ShownPage, paywall: Paywall) -> Content:
+    """Take the paywall's offer, its filler and the text that it hides out of the body."""
+    offer = paywall.offer
+    blocks, verdicts = shown.blocks, shown.content.verdicts.copy()
+    verdicts[_hidden(shown)] = Verdict.PAYWALL
     if offer is not None:
         verdicts[offer] = Verdict.PAYWALL
         if Content(blocks, verdicts).size < PROSE_SIZE:
-            verdicts[_teaser(extraction, int(offer.argmax()))] = Verdict.KEPT
+            verdicts[_teaser(shown, int(offer.argmax()))] = Verdict.KEPT
     verdicts[find_filler(blocks, Content(blocks, verdicts).kept)] = Verdict.PAYWALL
     return Content(blocks, verdicts)
-
-
-def _confidence(confidence: float | None, page: Content) -> float | None:
-    shows_wall = bool((page.verdicts == Verdict.PAYWALL.value).any())
-    if page.size <= (LARGEST_CUT_STORY if shows_wall else LARGEST_STUB):
-        most = STUB_CONFIDENCE
-    elif shows_wall:
-        most = LONG_CUT_CONFIDENCE
-    else:
-        return confidence
-    return most if confidence is None else min(confidence, most)
 
 
 def _is_declared(declared: Declarations) -> bool:
@@ -94,21 +72,21 @@ def linked_data_has(declared: Declarations, pattern: re.Pattern[str]) -> bool:
     return any(pattern.search(script.text or "") for script in scripts)
 
 
-def _hidden(extraction: Extraction) -> Mask:
+def _hidden(shown: ShownPage) -> Mask:
     """Mark what stage 2 unfolded. No wall hides the headline: that waits for a script to run."""
-    blocks, headline = extraction.page.blocks, extraction.headline.block
+    blocks, headline = shown.blocks, shown.headline.block
     folds = blocks.markup.revealed
     if headline is not None:
         folds = folds & ~blocks.document.around(blocks.starts[headline], blocks.starts[headline])
-    is_kept: Mask = extraction.page.verdicts == Verdict.KEPT.value
+    is_kept: Mask = shown.content.verdicts == Verdict.KEPT.value
     return blocks.inside(folds) & is_kept
 
 
-def _teaser(extraction: Extraction, wall: int) -> Mask:
+def _teaser(shown: ShownPage, wall: int) -> Mask:
     """Mark the prose between the headline and the wall, which lost to the longer offer."""
-    blocks, headline = extraction.page.blocks, extraction.headline.block
+    blocks, headline = shown.blocks, shown.headline.block
     teaser = np.zeros(len(blocks), bool)
     if headline is not None and wall - headline <= MOST_TEASER_BLOCKS:
         teaser[headline + 1 : wall] = True
     teaser &= (blocks.plain_sizes >= PROSE_SIZE) & ~blocks.inside(blocks.markup.revealed)
-    return teaser & ~np.isin(extraction.page.verdicts, [Verdict.CLUTTER, Verdict.EXCLUDED])
+    return teaser & ~np.isin(shown.content.verdicts, [Verdict.CLUTTER, Verdict.EXCLUDED])

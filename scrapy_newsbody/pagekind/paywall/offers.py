@@ -8,7 +8,7 @@ from scrapy_newsbody.page.arrays import Ints, Mask
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.pagekind.paywall.wording import find_demands, is_selling
-from scrapy_newsbody.stages.record import Extraction
+from scrapy_newsbody.pagekind.shown import ShownPage
 
 # A wall stands within this many blocks of the body's start, or of its end.
 AFTER_START, BEFORE_END, AFTER_END = 10, 4, 8
@@ -21,10 +21,10 @@ MOST_LEVELS = 6
 _WALL_NAME = re.compile(r"(?:pay|reg|sub)-?wall|offer|barrier|piano|\bgate\b", re.IGNORECASE)
 
 
-def find_offer(extraction: Extraction, *, is_declared: bool) -> Mask | None:
+def find_offer(shown: ShownPage, *, is_declared: bool) -> Mask | None:
     """Mark the blocks of the offer. Where a wall *is_declared*, vaguer words will do."""
-    blocks = extraction.page.blocks
-    near = _near_body(extraction)
+    blocks = shown.blocks
+    near = _near_body(shown)
     slots = map(slice, blocks.starts[near].tolist(), blocks.stops[near].tolist())
     lines = ["".join(blocks.texts[part]) for part in slots]
     demands = find_demands(lines)
@@ -41,16 +41,16 @@ def find_offer(extraction: Extraction, *, is_declared: bool) -> Mask | None:
     return offer if offer.any() else None
 
 
-def _near_body(extraction: Extraction) -> Ints:
+def _near_body(shown: ShownPage) -> Ints:
     """Return the short blocks at the start of the body, and around its end."""
-    blocks, kept, headline = extraction.page.blocks, extraction.page.kept, extraction.headline.block
+    blocks, kept, headline = shown.blocks, shown.content.kept, shown.headline.block
     near = np.zeros(len(blocks), bool)
     if len(kept):
         first, last = int(kept[0]), int(kept[-1])
         near[first : min(first + AFTER_START, last)] = True
         near[max(last - BEFORE_END, first) : last + AFTER_END] = True
     if headline is not None:
-        near[headline + 1 : headline + AFTER_START] |= extraction.size <= LARGEST_OFFER
+        near[headline + 1 : headline + AFTER_START] |= shown.size <= LARGEST_OFFER
         near[headline] = False
     return (near & (blocks.sizes <= LARGEST_DEMAND)).nonzero()[0]
 

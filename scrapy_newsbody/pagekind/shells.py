@@ -6,8 +6,7 @@ from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.page.document import Document
 from scrapy_newsbody.page.tags import IDS
 from scrapy_newsbody.page.values import text_of
-from scrapy_newsbody.scriptstate.shown import Shown
-from scrapy_newsbody.stages.verdicts import DropReason
+from scrapy_newsbody.pagekind.shown import ShownPage
 
 LARGEST_FRAME = 600
 """The most text outside links that a shell shows: its footer, say."""
@@ -31,31 +30,30 @@ _REFUSAL = re.compile(
 _MOUNT_NAME = re.compile(r"_*(?:(?:react|vue|fusion)-)?(?:root|app|next|nuxt|gatsby)(?:-root)?")
 
 
-def is_shell(shown: Shown) -> bool:
+def is_shell(shown: ShownPage) -> bool:
     """Judge a page that shows no opening of a story, and holds none."""
-    extraction = shown.extraction
-    blocks, declared = extraction.page.blocks, extraction.headline.declared
-    if blocks.plain_sizes.sum() > LARGEST_FRAME:
+    blocks, declared = shown.blocks, shown.declared
+    if blocks.plain_sizes.sum() > LARGEST_FRAME or shown.opening:
         return False
     is_declared = declared.claims.og_article or declared.claims.linked_article
-    has_headline = extraction.headline.block is not None
+    has_headline = shown.headline.block is not None
     has_links = (blocks.document.tags == IDS["a"]).sum() > MOST_LINKS
     is_listing = blocks.linked_sizes.sum() > LARGEST_MENU or (has_links and has_headline)
     if not shown.has_story_url:
-        is_listing |= has_links or extraction.drop_reason is DropReason.LISTING
+        is_listing |= has_links or shown.is_listing
     if is_listing and not is_declared:
         return False
     text = " ".join(map(blocks.text, blocks.plain_sizes.nonzero()[0].tolist()))
     notes = _noscript_text(blocks.document)
     if _REFUSAL.search(f"{declared.title} {text} {notes}"):
         return False
-    if extraction.drop_reason is DropReason.NOTICE:
+    if shown.is_notice:
         return bool(_ASKS_FOR_SCRIPTS.search(text))
 
-    body = " ".join(map(blocks.text, extraction.page.kept.tolist()))
+    body = " ".join(map(blocks.text, shown.content.kept.tolist()))
     is_placeholder = bool(_ASKS_FOR_SCRIPTS.search(body) or _LOADING.search(body))
     # Text under a headline is a story, however short, and whatever else the page needs scripts for.
-    has_story = extraction.size >= PROSE_SIZE
+    has_story = shown.size >= PROSE_SIZE
     is_loading = _LOADING.search(text) is not None
     if has_story and (has_headline or (shown.is_sure and not is_loading)) and not is_placeholder:
         return False
