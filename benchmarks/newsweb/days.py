@@ -127,7 +127,8 @@ def judge(scores: Scores, most_requests: float = MOST_REQUESTS) -> bool:
     for name, meaning in FAULTS.items():
         print(f"{total[name]:5} {name}: {meaning}")
     cost = total["last day's requests"] / max(total["last day's stories"], 1)
-    print(f"{cost:5.1f} requests a new story on the last day (at most {most_requests})")
+    excess = f", which is over the limit of {most_requests}" if cost > most_requests else ""
+    print(f"{cost:5.1f} requests a new story on the last day{excess}")
     return not any(total[name] for name in FAULTS) and cost <= most_requests
 
 

@@ -118,11 +118,13 @@ class ChineseBotCheck(BotCheck, ShortChinese):
     notice, notice_language = CHINESE_BOT_CHECK, "zh-CN"
 
 
-class WallQuotingUrl(BotCheck):
+class WallQuotingUrl(RussianBotCheck):
     """The notice quotes the story's URL, and so has the words of its slug."""
 
     def reference(self, story: Story) -> str:
-        return f"<p>You will then be taken to {escape(self.url(story))} as you asked.</p>"
+        return (
+            f"<p>Затем откроется страница {escape(self.url(story))} — ничего нажимать не нужно.</p>"
+        )
 
 
 class WallInStoryHead(ConsentWall):
@@ -136,8 +138,8 @@ class WallInStoryHead(ConsentWall):
         return page(story.title, main, self.head(story) + date, self.notice_language)
 
 
-class BotCheckInStoryHead(BotCheck, WallInStoryHead):
-    notice_language = "en"
+class BotCheckInStoryHead(RussianBotCheck, WallInStoryHead):
+    """The head is the story's own, and no two copies of the notice are the same."""
 
 
 class OneStoryWalled(ConsentWall):
