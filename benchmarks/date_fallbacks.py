@@ -15,6 +15,7 @@ from benchmarks.tables import print_table
 from corpus.pages import is_held_out, response_of
 from corpus.score import pages
 from scrapy_newsbody import extract
+from scrapy_newsbody.metadata.lines import Lines
 
 # Whole dates only, so that the answer does not depend on the day of the crawl.
 _ABSOLUTE = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
@@ -30,7 +31,7 @@ def with_dateparser(response: HtmlResponse) -> str | None:
     """Search the lines that our own reader is given."""
     origin = extract(response).origin
     assert origin
-    lines = origin.metadata.lines
+    lines = Lines(origin.extraction.page, origin.extraction.headline.block)
     for line in *lines.opening, *lines.closing:
         is_candidate = line.has_digits and not line.is_prose and not line.is_aside
         if is_candidate and (found := search_dates(line.text, settings=_ABSOLUTE)):

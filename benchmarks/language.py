@@ -28,7 +28,7 @@ def read_labels() -> dict[str, str]:
 
 def answers(page: Page) -> list[str | None]:
     extraction = Origin(Source.of(response_of(page), None), Options()).extraction
-    served = find_language(extraction, extraction.headline.declared)
+    served = find_language(extraction)
     return [replace(served, declared=code).code for code in (served.declared, None, "en")]
 
 

@@ -1,4 +1,4 @@
-"""The videos and social posts that are set in the story."""
+"""Find the videos and social posts that are set in the story."""
 
 import re
 from collections.abc import Iterator
@@ -30,16 +30,16 @@ _ADDRESSES = r"""
     | wistia\.(?:com|net)/embed/iframe/ | (?:player|clips)\.twitch\.tv/
     | player\.(?:bilibili|youku)\.com/ | v\.qq\.com/\w*/?iframe/ | tv\.naver\.com/embed/
 """
-# The address of one video or post on a well-known platform.
+# This matches the URL of one video or post on a well-known platform.
 _KNOWN = re.compile(
     rf"""(?:https?:)?//(?:[\w-]+\.){{0,2}}(?:{_ADDRESSES})[^\s"'<>\\]*""", re.VERBOSE
 )
-# Any other platform's, or the site's own, where the markup shows that it is embedded.
+# These patterns judge the URLs of other platforms, and the site's own, in embedding markup.
 _VIDEO = re.compile(r"(?<![a-z])videos?(?![a-z])|\.mp4\b")
 _NO_VIDEO = re.compile(r"audio|podcast|radio|soundcloud|\.mp3|(?<![a-z])ads?(?![a-z])|doubleclick")
 _POST = re.compile(r"/status(?:es)?/\d|/@[\w.]+/\d")
 _POST_NAME = re.compile(r"tweet|instagram|fb-(?:post|video|xfbml)|embed(?![a-z])")
-# Players that a script builds from an ID, by their tag and attribute, or by the attribute alone.
+# A script builds these players from an ID. A key is a tag and an attribute, or an attribute alone.
 _BY_ID = {
     "amp-youtube data-videoid": "https://www.youtube.com/watch?v={}",
     "lite-youtube videoid": "https://www.youtube.com/watch?v={}",
@@ -54,11 +54,12 @@ _MAY_EMBED = tags.tag_set("? div span p section figure blockquote iframe video o
 
 
 def find_embeds(extraction: Extraction) -> list[str]:
+    """Return the URLs of the story's videos and posts, in order."""
     return list(place_embeds(extraction).values())
 
 
 def place_embeds(extraction: Extraction) -> dict[int, str]:
-    """Return the embeds' URLs by their nodes in the body's document, in order, each once."""
+    """Map nodes of the body's document to their embeds' URLs, in order and without repeats."""
     base = base_url(extraction.headline.declared)
     found = dict(_embeds_near_article(extraction, base))
     if not found:
@@ -74,7 +75,7 @@ def _embeds_near_article(extraction: Extraction, base: str) -> Iterator[tuple[in
     blocks, kept = extraction.body.blocks, extraction.body.kept
     document = blocks.document
     nodes = near_article(extraction, _MAY_EMBED)
-    # What holds the whole story is no embed, though it may name one or end in a link to one.
+    # A node that holds the whole story is not an embed, even if it ends in a link to one.
     holds_story = document.totals(blocks.starts[kept]) == len(kept)
     end_of_last = 0
     for node in nodes[~holds_story[nodes]].tolist():
@@ -93,7 +94,7 @@ def _addresses(element: Element) -> Iterator[str]:
     elif tag in ("iframe", "amp-iframe", "embed"):
         if _is_video_or_post(element):
             yield _source(element)
-    elif tag in ("noscript", "template", "object"):  # whose children are no nodes
+    elif tag in ("noscript", "template", "object"):  # The node arrays skip their children.
         for inner in _inside(element, "iframe", "embed", "video"):
             yield from _addresses(inner)
     elif tag == "blockquote" or _POST_NAME.search(element.get("class", "")):
@@ -105,7 +106,7 @@ def _addresses(element: Element) -> Iterator[str]:
 
 
 def _in_attributes(element: Element) -> Iterator[str]:
-    """Lazy loaders and consent managers keep the address, or markup, in any attribute."""
+    """Yield the URLs that lazy loaders and consent managers keep, in an attribute of any name."""
     for name, value in element.items():
         template = _BY_ID.get(name) or _BY_ID.get(f"{element.tag!s} {name}")
         if template and _ID.fullmatch(value):

@@ -1,4 +1,4 @@
-"""The lines around the headline and at the story's end, where bylines and dates stand."""
+"""Find the lines around the headline and at the story's end, which hold bylines and dates."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,7 @@ from scrapy_newsbody.text import letters
 PARAGRAPH_SIZE = 160
 """A block with this much text outside links is prose, however it ends."""
 SENTENCE_SIZE = 50
-"""Less than `PROSE_SIZE`: the date in a short sentence or caption is not the story's."""
+"""A sentence of this size is prose too, so that a date in it is not taken for the story's."""
 LINES_BELOW = 25
 LINES_ABOVE = 5
 LAST_LINES = 3
@@ -33,7 +33,7 @@ LEVELS_CHECKED = 8
 TEASER_LINES = 4
 """After the story, a box of so few lines that links to another story is its teaser."""
 
-_SENTENCE_END = re.compile(r"(?<![.\s]\w)[.!?]\W?$|[！？]")  # "p.m." ends none
+_SENTENCE_END = re.compile(r"(?<![.\s]\w)[.!?]\W?$|[！？]")  # It does not match "p.m.".
 # A standfirst may be named "teaser", a byline "credit", and a story "has-comments".
 _ASIDE_WORDS = (names.RELATED | names.CAPTION) - {"teaser", "credit"}
 ASIDE_NAME = re.compile(
@@ -42,7 +42,7 @@ ASIDE_NAME = re.compile(
 )
 # Between the headline and the story's end, these may hold the story's own byline.
 _FRAME_NAME = re.compile(r"(?<![a-z-])sidebar|current-?date|todays?-?date|top-?bar")
-_STORY_TITLE = re.compile(r"(?: \S+){3}|[\u3040-\u9fff]{8}")  # more than a name
+_STORY_TITLE = re.compile(r"(?: \S+){3}|[\u3040-\u9fff]{8}")  # It is longer than a name.
 _NO_STORY_URL = re.compile(
     r"^(?:#.|javascript:|mailto:)|/(?:auth?or|tag|categor|topic|people|staff|profile|section)\w*/"
 )
@@ -51,7 +51,7 @@ _ITEM = tag_set("li article")
 
 
 class Anchors(NamedTuple):
-    """Where the article is. Any element around its headline or its middle is surely its own."""
+    """Three blocks that locate the article. An element around one of the first two is its own."""
 
     headline: int
     middle: int
@@ -62,7 +62,7 @@ NO_ANCHORS = Anchors(0, 0, 0)
 
 
 class ShownLine:
-    """One block. It may be asked about whether or not it was kept in the body."""
+    """One block of the page, whether or not it was kept in the body."""
 
     def __init__(self, blocks: Blocks, block: int, anchors: Anchors = NO_ANCHORS) -> None:
         self._blocks = blocks
@@ -72,7 +72,7 @@ class ShownLine:
 
     @cached_property
     def text(self) -> str:
-        """The text, with a tab where a tag parts it: style sheets set such pieces apart."""
+        """The text, with a tab at each tag. A style sheet may show the pieces apart."""
         return self._text(self._blocks.starts[self.block], self._blocks.stops[self.block])
 
     @property
@@ -120,7 +120,7 @@ class ShownLine:
         """Whether the line is about something else: another story, a comment or a picture."""
         document, anchors = self._document, self._blocks.starts[list(self._anchors[:2])].tolist()
         node = self._blocks.owners[self.block]
-        # Bylines too are styled as "caption", or count "comments".
+        # A byline may also have a class such as "caption" or "comments".
         below = self.block - self._anchors.headline
         may_be_byline = 0 < below <= ADJACENT_LINES and self.size < SENTENCE_SIZE
         is_after_story = self.block > self._anchors.end
@@ -166,7 +166,7 @@ class ShownLine:
         return bool(stops[node] - firsts[node] <= TEASER_LINES)
 
     def _is_note(self, node: int) -> bool:
-        """Tell an article's own ``aside``, for its date or its author, from a list of stories."""
+        """Return True for an ``aside`` with the article's date or author, and no other stories."""
         in_article = self._document.tags[self._document.parents[node]] == IDS["article"]
         return bool(in_article) and self._is_small(node) and not self._links_to_story(node)
 
@@ -178,9 +178,11 @@ class ShownLine:
 
 
 class Lines:
+    """The groups of lines in which a page may show its metadata."""
+
     def __init__(self, page: Content, headline: int | None) -> None:
         self._blocks, self._kept = page.blocks, page.kept
-        # Where no headline shows, the lines around the start of the story stand in.
+        # If the page shows no headline, the first line of the story takes its place.
         self._top = int(self._kept[0]) if headline is None and len(self._kept) else headline
 
     @cached_property
@@ -199,7 +201,7 @@ class Lines:
 
     @cached_property
     def opening_text(self) -> str:
-        """All that the `opening` lines say, in lower case: quicker to search than each line."""
+        """The text of the `opening` lines in lower case. It is quicker to search than each line."""
         if not (blocks := [line.block for line in self.opening]):
             return ""
         start, stop = self._blocks.starts[min(blocks)], self._blocks.stops[max(blocks)]
@@ -222,7 +224,7 @@ class Lines:
 
     @cached_property
     def outlying(self) -> list[ShownLine]:
-        """The short lines with digits, up to twice as far from the story as the others reach."""
+        """The short lines with digits that are a little further above or below the story."""
         top, end = self._top or 0, self._anchors.end
         blocks = *range(top - 2 * LINES_ABOVE, top), *range(end + 1, end + 2 * LINES_AFTER + 1)
         return [line for line in self._lines(blocks) if line.has_digits and line.size < PROSE_SIZE]

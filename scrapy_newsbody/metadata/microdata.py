@@ -1,4 +1,4 @@
-"""The microdata that describes the article, and not a teaser, comment or picture on its page."""
+"""Read the microdata of the article, and leave out that of teasers, comments and pictures."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -18,6 +18,8 @@ _NAME_PARTS = ("givenName", "familyName")
 
 
 class Microdata:
+    """The ``itemprop`` values of one page."""
+
     def __init__(self, extraction: Extraction) -> None:
         self._extraction = extraction
         self._document = extraction.page.blocks.document
@@ -47,7 +49,7 @@ class Microdata:
         return is_article and not is_nested and not text_of(scope)
 
     def _is_aside(self, element: Element) -> bool:
-        """Tell a teaser or a comment that has no item of its own."""
+        """Return True if *element* is in a teaser or a comment that has no ``itemscope``."""
         around = takewhile(lambda up: up not in self._around_article, element.iterancestors())
         return any(
             ASIDE_NAME.search(f"{up.get('class', '')} {up.get('id', '')}".lower()) for up in around
@@ -63,7 +65,7 @@ class Microdata:
 
 
 def value_of(element: Element) -> str:
-    """Return what an element says to machines, or else to readers."""
+    """Return an element's ``content`` or ``datetime`` attribute, or else its text."""
     return plain(element.get("content") or element.get("datetime")) or text_of(element)
 
 
@@ -72,8 +74,8 @@ def _scope(element: Element) -> Element | None:
 
 
 def _name(item: Element) -> str:
-    """Return an item's own name: a person's, and not that of the employer nested in it."""
-    scopes = item, _scope(item)  # many pages leave out the inner itemscope
+    """Return the name of an item, and not that of an item nested in it, such as an employer."""
+    scopes = item, _scope(item)  # Many pages leave out the inner itemscope.
     inside = islice(item.iterdescendants(), MOST_VALUES)
     parts = {
         part.get("itemprop"): part

@@ -1,5 +1,6 @@
 """The title: the headline that readers see, checked against the titles that the page declares."""
 
+from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from scrapy_newsbody.metadata.lines import ShownLine
@@ -22,20 +23,17 @@ BORNE_OUT = 0.3
 LABEL_SIZE = 20
 
 
-def find_title(extraction: Extraction) -> Sourced[str | None]:
+def read_title(extraction: Extraction) -> Iterator[Sourced[str]]:
     social = extraction.headline.declared.social_title
     lines = [extraction.page.blocks.text(line) for line in extraction.headline.lines]
-    if lines == [social] and len(title_parts(social)) == 1:  # as on most pages
-        return Sourced(social, "headline")
+    if lines == [social] and len(title_parts(social)) == 1:  # Most pages end here.
+        yield Sourced(social, "headline")
     declared = _declared_titles(extraction)
     shown = _shown_title(extraction, list(declared.values()))
-    if not letters(shown):
-        source = next(iter(declared), None)
-    else:
+    if letters(shown):
         source = _correction(extraction, shown, declared)
-        if source is None:
-            return Sourced(shown, "headline")
-    return Sourced(declared[source] if source else None, source)
+        yield Sourced(declared[source], source) if source else Sourced(shown, "headline")
+    yield from (Sourced(title, source) for source, title in declared.items())
 
 
 def _shown_title(extraction: Extraction, titles: list[str]) -> str:

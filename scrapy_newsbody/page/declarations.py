@@ -4,17 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
-from urllib.parse import SplitResult, urlsplit
 
 from scrapy_newsbody.page.document import Document
 from scrapy_newsbody.page.jsonld import Entity, Graph, mentioned_kinds
 from scrapy_newsbody.page.schema import SchemaKind
-from scrapy_newsbody.page.site import Site
+from scrapy_newsbody.page.site import SiteName
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.subjects import find_subjects
 from scrapy_newsbody.page.tags import IDS
 from scrapy_newsbody.page.values import LONGEST_VALUE, MOST_VALUES, plain, text_of
-from scrapy_newsbody.urls import absolute, resolve
+from scrapy_newsbody.urls import Address, absolute, resolve
 
 _TITLE_NAMES = ("og:title", "twitter:title", "articletitle", "dc.title", "title")
 _DESCRIPTION_NAMES = ("description", "og:description")
@@ -122,13 +121,18 @@ class Declarations:
             linked_listing=SchemaKind.LISTING in kinds,
         )
 
-    @property
-    def url(self) -> SplitResult:
+    @cached_property
+    def address(self) -> Address:
         """Where the page was fetched from, or else where it says that it is."""
         try:
-            return urlsplit(next(self._urls(), ""))
+            return Address.exact(next(self._urls(), ""))
         except ValueError:
-            return urlsplit("")
+            return Address.exact("")
+
+    @property
+    def host(self) -> str:
+        """The host of `address`, without ``www.`` or a port."""
+        return self.address.host.partition(":")[0]
 
     @cached_property
     def site_names(self) -> list[str]:
@@ -140,8 +144,8 @@ class Declarations:
         return [name for name in names if name != self.social_title] or names
 
     @cached_property
-    def site(self) -> Site:
-        return Site(self.url.hostname or "", self.site_names)
+    def site(self) -> SiteName:
+        return SiteName(self.host, self.site_names)
 
     @cached_property
     def _linked_scripts(self) -> list[Element]:

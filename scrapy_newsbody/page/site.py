@@ -25,7 +25,7 @@ NAME_WORDS = 3
 """After a dash, more words than this are likelier a subtitle than a site's name."""
 
 
-class Site:
+class SiteName:
     def __init__(self, host: str, declared_names: list[str]) -> None:
         labels = host.split(".")[-_MOST_LABELS:]
         domains = ["".join(labels[start:]) for start in range(len(labels) - 1)]

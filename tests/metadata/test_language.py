@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from scrapy_newsbody import Options, extract
-from scrapy_newsbody.metadata.language import Language, choice
-from scrapy_newsbody.metadata.language.codes import country_of, read_tag
+from scrapy_newsbody.metadata import language
+from scrapy_newsbody.metadata.langtags import country_of, read_tag
+from scrapy_newsbody.metadata.language import Language
 from tests.metadata.pages import CHINESE, ENGLISH, article, meta, news, page
 
 JAPANESE = "<p>市議会は、防波堤の修理には予定より時間がかかると説明しました。</p>"
@@ -116,7 +117,7 @@ def test_some_domains_name_no_country():
     [("en", None, "en"), ("zh", "en", "zh"), ("de", "de", "de"), ("fi", "en", None)],
 )
 def test_presuming_needs_no_model(monkeypatch, code, declared, presumed):
-    monkeypatch.delattr(choice, "detect")
+    monkeypatch.delattr(language, "detect")
     assert Language(declared, None, TEXTS[code] * 3).presumed == presumed
 
 
@@ -128,7 +129,7 @@ def test_the_detected_language_is_the_last_candidate():
     ("line", "code"), [("9 June 2024", "en"), ("9. Juni 2024", "de"), ("9 июня 2024", "ru")]
 )
 def test_usual_dates_need_no_model(monkeypatch, line, code):
-    monkeypatch.delattr(choice, "detect")
+    monkeypatch.delattr(language, "detect")
     found = article(line, text=TEXTS[code])
     assert found.published == "2024-06-09"
 

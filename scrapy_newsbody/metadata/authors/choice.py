@@ -7,12 +7,11 @@ from functools import cached_property
 from scrapy_newsbody.metadata.authors import bylines, cjknames
 from scrapy_newsbody.metadata.authors.names import distinct, keep_names, split_names
 from scrapy_newsbody.metadata.authors.words import AND, COLLECTIVE
-from scrapy_newsbody.metadata.lines import Lines
-from scrapy_newsbody.metadata.microdata import Microdata
+from scrapy_newsbody.metadata.corrections import selected_authors
+from scrapy_newsbody.metadata.evidence import Evidence
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.site import title_parts
 from scrapy_newsbody.page.values import plain
-from scrapy_newsbody.stages.record import Extraction
 from scrapy_newsbody.text import is_cjk, letters
 
 _META_NAMES = (
@@ -24,19 +23,18 @@ _LIST_WENT_BEFORE = (",", " and", " und", " et", " og", " &")
 _NEWS_WORD = re.compile("[网網]|新[闻聞]|[财財][经經]|科技|[体體]育|[娱娛][乐樂]")
 
 
-def find_authors(extraction: Extraction, microdata: Microdata, lines: Lines) -> Sourced[list[str]]:
-    for source, names in _Credits(extraction, microdata, lines).candidates():
-        if names:
-            return Sourced(distinct(names), source)
-    return Sourced([], None)
+def read_authors(page: Evidence) -> Iterator[Sourced[list[str]]]:
+    yield selected_authors(page.extraction, page.options)
+    for source, names in _Credits(page).candidates():
+        yield Sourced(distinct(names), source)
 
 
 class _Credits:
-    def __init__(self, extraction: Extraction, microdata: Microdata, lines: Lines) -> None:
-        self._declared = extraction.headline.declared
-        self._state = extraction.state_entity
-        self._microdata = microdata
-        self._lines = lines
+    def __init__(self, page: Evidence) -> None:
+        self._declared = page.declared
+        self._state = page.extraction.state_entity
+        self._microdata = page.microdata
+        self._lines = page.lines
 
     def candidates(self) -> Iterator[tuple[str, list[str]]]:
         """Yield each source with its names, the most trusted first."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from scrapy_newsbody.metadata.agencies import AGENCY
 from scrapy_newsbody.metadata.authors import cjknames, words
-from scrapy_newsbody.metadata.details.agencies import AGENCY
 from scrapy_newsbody.text import is_cjk, letters
 
 MOST_WORDS = 5

@@ -1,1 +1,1 @@
-"""The dates of publication and of the last change."""
+"""Read dates in any language and calendar, and choose those of the article."""

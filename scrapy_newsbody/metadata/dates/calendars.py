@@ -1,4 +1,4 @@
-"""Calendars and eras other than the Gregorian."""
+"""Convert dates from calendars and eras other than the Gregorian."""
 
 import re
 from datetime import date
@@ -23,7 +23,7 @@ ERAS = {name: start for start, names in _ERA_NAMES.items() for name in names.spl
 NUMERALS = "〇○零一二三四五六七八九十元"
 _DIGITS = str.maketrans("〇○零一二三四五六七八九元", "0001234567891")
 
-# Iran's names, and then Afghanistan's.
+# Each month has its Iranian name and its Afghan name.
 _SOLAR_MONTHS = """فروردین|حمل اردیبهشت|ثور خرداد|جوزا تیر|سرطان ا?مرداد|اسد شهریور|سنبله مهر|میزان
     ابان|عقرب اذر|قوس دی|جدی بهمن|دلو اسفند|حوت"""
 _LUNAR_MONTHS = r"""محرم صفر ربیع\sالاول ربیع\sال(?:اخر|ثانی) جماد[یا]?\sالاولی?

@@ -1,26 +1,25 @@
-"""When the article was published, and when it was last changed."""
+"""Read when the article was published, and when it was last changed."""
 
 import re
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime
+from itertools import chain, islice
 from typing import NamedTuple
 
+from scrapy_newsbody.metadata.corrections import in_zone, selected_dates
 from scrapy_newsbody.metadata.dates.datelines import DateLines
 from scrapy_newsbody.metadata.dates.datetext import WrittenDate, read_date
-from scrapy_newsbody.metadata.dates.locales import PageLocale
-from scrapy_newsbody.metadata.dates.scripts import scripted_dates
-from scrapy_newsbody.metadata.lines import Lines
-from scrapy_newsbody.metadata.microdata import Microdata
+from scrapy_newsbody.metadata.evidence import Evidence
 from scrapy_newsbody.metadata.sourced import Sourced
+from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.page.values import MOST_VALUES, plain
-from scrapy_newsbody.stages.record import Extraction
 
 
 class Event(NamedTuple):
-    """How pages declare one kind of date."""
+    """The names under which pages declare one kind of date, with the most trusted first."""
 
     properties: str
-    """In JSON-LD and microdata, the most trusted first."""
+    """The properties in JSON-LD and microdata."""
     meta_names: str
 
 
@@ -48,62 +47,71 @@ NEAREST_LINES = 8
 
 _IN_URL = re.compile(r"(?<![\da-z])t?((?:19|20)\d\d)[/-]?([01]\d)[/-]?([0-3]\d)(?![\da-z])")
 
+_SCRIPT_VALUE = r"""\\?["']?\s?[:=]\s?(?:JsDecode\()?(?:\\?["']([^"'\\]{8,50})|(1\d{9,12})\b)"""
+# The most trusted key is first. Each starts with fixed letters, which are quick to search for.
+_SCRIPT_KEYS = (
+    "datePublished",
+    r"ub(?<=[Pp]ub)(?:lish(?:ed)?|lication)?_?(?:[Tt]ime|[Dd]ate|[Aa]t)",
+    r"var (?:ct|create_time|createTime|oriCreateTime)",  # WeChat uses these.
+)
+_IN_SCRIPT = [re.compile(key + _SCRIPT_VALUE) for key in _SCRIPT_KEYS]
 
 _Candidates = Iterator[Sourced[str]]
 
 
-class Dates:
-    def __init__(
-        self,
-        extraction: Extraction,
-        microdata: Microdata,
-        lines: Lines,
-        locale: PageLocale,
-        title: str,
-    ) -> None:
-        self._declared = extraction.headline.declared
-        self._state = extraction.state_entity
-        self._microdata = microdata
-        self._lines = lines
-        self._locale = locale
-        self._shown = DateLines(locale, title)
+def read_published(page: Evidence) -> _Candidates:
+    selected = selected_dates(page.extraction, page.options, page.locale)
+    for found in chain(selected, _Dates(page).published()):
+        yield in_zone(found, page.options.timezone)
 
-    def published(self) -> Sourced[str | None]:
-        found = _best(self._publications())
-        if found is None and (last := _best(self._last_resorts())):
-            found = last._replace(is_doubtful=True)
-        if found is None:
-            # A page that shows no other date presents this one to its readers as the story's.
-            update = _best(self._shown_changes())
-            return Sourced(update.value, "date of update", True) if update else Sourced(None, None)
-        # Sites stamp their metadata anew when they are rebuilt, and go on showing the true date.
+
+def read_modified(page: Evidence) -> _Candidates:
+    for found in _Dates(page).modified():
+        yield in_zone(found, page.options.timezone)
+
+
+class _Dates:
+    def __init__(self, page: Evidence) -> None:
+        self._declared = page.declared
+        self._state = page.extraction.state_entity
+        self._microdata = page.microdata
+        self._lines = page.lines
+        self._locale = page.locale
+        self._shown = DateLines(page.locale, page.title.value)
+
+    def published(self) -> _Candidates:
+        yield from map(self._checked, _with_time(self._publications()))
+        for guess in map(self._checked, _with_time(self._last_resorts())):
+            yield guess._replace(is_doubtful=True)
+        # A page that shows no other date presents this one to its readers as the story's.
+        for update in _with_time(self._shown_changes()):
+            yield Sourced(update.value, "date of update", is_doubtful=True)
+
+    def modified(self) -> _Candidates:
+        return _with_time(chain(self._declarations(CHANGE), self._shown_changes()))
+
+    def _checked(self, found: Sourced[str]) -> Sourced[str]:
+        """Compare a date with the one beside the headline, and return the better of the two."""
         shown = next(self._shown.sure_publications(self._lines.opening[:NEAREST_LINES]), None)
+        # A site that is rebuilt stamps its metadata anew, but goes on showing the true date.
         if shown and _is_surely_before(shown.iso, found.value):
-            return Sourced(shown.iso, "dateline", True)
+            return Sourced(shown.iso, "dateline", is_doubtful=True)
         if shown and _day(shown.iso) != _day(found.value):
             found = self._declaration_on(_day(shown.iso), found)
-        return Sourced(self._in_local_time(found.value), found.source, found.is_doubtful)
-
-    def modified(self) -> Sourced[str | None]:
-        found = _best(self._changes())
-        return Sourced(found.value, found.source) if found else Sourced(None, None)
+        return found._replace(value=self._in_local_time(found.value))
 
     def _publications(self) -> _Candidates:
         yield from self._declarations(PUBLICATION)
         yield from _from("dateline", self._shown.publications(self._lines.opening))
-        yield from self._read("URL", map("".join, _IN_URL.findall(self._declared.url.path)))
+        yield from self._read("URL", map("".join, _IN_URL.findall(self._declared.address.path)))
         yield from _from("story's end", self._shown.publications(self._lines.closing))
 
     def _last_resorts(self) -> _Candidates:
         """Yield the dates that are believed only if all of their kind agree."""
         yield from _if_one_day(_from("date element", self._shown.publications(self._lines.dated)))
-        yield from _if_one_day(self._read("script", scripted_dates(self._declared)[:MOST_VALUES]))
+        yield from _if_one_day(self._read("script", _scripted_dates(self._declared)[:MOST_VALUES]))
         labelled = self._shown.labelled_publications(self._lines.outlying)
         yield from _if_one_day(_from("labelled line", labelled))
-
-    def _changes(self) -> _Candidates:
-        yield from self._declarations(CHANGE)
-        yield from self._shown_changes()
 
     def _shown_changes(self) -> _Candidates:
         yield from _from("dateline", self._shown.changes(self._lines.opening))
@@ -120,7 +128,7 @@ class Dates:
             yield from self._read("microdata", self._microdata.values(name))
 
     def _declaration_on(self, day: date, first: Sourced[str]) -> Sourced[str]:
-        """Where declarations differ, take the one on the *day* shown, unless it lacks an offset."""
+        """Return a declaration on *day* that is as precise as *first*, or else *first*."""
         agreeing = (one for one in self._declarations(PUBLICATION) if _day(one.value) == day)
         return next((one for one in agreeing if len(one.value) >= len(first.value)), first)
 
@@ -141,12 +149,20 @@ def _from(source: str, dates: Iterable[WrittenDate]) -> _Candidates:
     return (Sourced(one.iso, source, one.is_ambiguous) for one in dates)
 
 
-def _best(dates: _Candidates) -> Sourced[str] | None:
-    """Return the first date. If it is a bare day, a later one may give its time."""
-    first = next(dates, None)
-    if first is None or "T" in first.value:
-        return first
-    return next((other for other in dates if other.value.startswith(f"{first.value}T")), first)
+def _with_time(dates: _Candidates) -> _Candidates:
+    """Yield the first date. If it has no time, yield a later one that gives its time instead."""
+    for first in islice(dates, 1):
+        timed = (other for other in dates if other.value.startswith(f"{first.value}T"))
+        yield first if "T" in first.value else next(timed, first)
+
+
+def _scripted_dates(declared: Declarations) -> list[str]:
+    """Return the values of the most trusted key in the scripts. Some may date other stories."""
+    scripts = [one.text or "" for one in declared.scripts if one not in declared.graph.parsed]
+    for pattern in _IN_SCRIPT:
+        if values := [match[1] or match[2] for text in scripts for match in pattern.finditer(text)]:
+            return list(dict.fromkeys(values))
+    return []
 
 
 def _if_one_day(candidates: _Candidates) -> list[Sourced[str]]:
@@ -155,7 +171,7 @@ def _if_one_day(candidates: _Candidates) -> list[Sourced[str]]:
 
 
 def _is_surely_before(early: str, late: str) -> bool:
-    """Time zones can explain a day's difference, and 06/09 may have been read the wrong way."""
+    """Return True unless time zones or a swapped day and month can explain the difference."""
     a, b = _day(early), _day(late)
     return (b - a).days > 1 and (a.year, a.month, a.day) != (b.year, b.day, b.month)
 

@@ -24,7 +24,7 @@ _CLOCK = re.compile(
 _OFFSET = re.compile(r"([-+])\s?(\d\d??)(?:[:.]?(\d\d)|(\.5))?$")
 _MINUS = re.compile(r"−|(?<=GMT|UTC)–")
 
-# Hours east of Greenwich. CST, IST and BST have several meanings, and only a country tells which.
+# The values are hours east of Greenwich.
 _ZONES = {
     "PST": -8,
     "PDT": -7,
@@ -53,6 +53,7 @@ _ZONES = {
     "AEST": 10,
     "AEDT": 11,
 }
+# These names have several meanings, and the page's country decides among them.
 _LOCAL_ZONES: dict[str, dict[str | None, float]] = {
     "BST": {"GB": 1, "BD": 6},
     "CDT": {"CU": -4},

@@ -1,4 +1,4 @@
-"""The dates that a page shows, and what its labels say that each one is."""
+"""Find the dates that a page shows, and tell by their labels which event each one dates."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -24,7 +24,7 @@ _OTHER_EVENT = re.compile(
     r"received|accepted|retrieved|accessed|deadline|\bjoined|\btoday\b|eingegangen|angenommen"
     r"|registriert|recibido|aceptado|recebido|\bborn\b|geboren|出生|收稿|今天是"
 )
-# What follows the date in "Berlin, 27.1.2022 - The minister" and "(27.1.2022) The minister".
+# This matches what follows the date in "Berlin, 27.1.2022 - The" and "(27.1.2022) The".
 _DATELINE_END = re.compile(r"[\s.)]{0,3}[-–—|:]\s|(?:\.?\t|\)\s)[A-Z]")
 _DATE_ATTRIBUTE = re.compile(
     r"""datetime|data-(?:(?:pub|publish(?:ed)?|publication|post(?:ed)?|created?|updated?|modified)-?)?
@@ -33,7 +33,7 @@ _DATE_ATTRIBUTE = re.compile(
 )
 
 LABEL_LENGTH = 30
-"""How far before a date its label can start."""
+"""A label starts at most this many characters before its date."""
 LABEL_WORDS = 2
 DATELINE_LENGTH = 60
 LONGEST_LINK = 40
@@ -60,11 +60,13 @@ class ShownDate(NamedTuple):
 
     @property
     def is_stamp(self) -> bool:
-        """Whether it has both a time and a label, as no date in the story would."""
+        """Whether it has both a time and a label. A date in the story's text does not."""
         return "T" in self.written.iso and (self.says_published or self.is_change)
 
 
 class DateLines:
+    """Reads the dates in lines. A date that is a part of the *title* does not count."""
+
     def __init__(self, locale: PageLocale, title: str) -> None:
         self._locale = locale
         self._title = title
@@ -118,7 +120,8 @@ class DateLines:
 
 
 def date_attributes(element: Element) -> list[str]:
-    if element.tag in {"img", "iframe", "script", "video", "ins", "del"}:  # these date other things
+    """Return the names of the attributes of *element* that may hold the article's date."""
+    if element.tag in {"img", "iframe", "script", "video", "ins", "del"}:
         return []
     keys = list(filter(_DATE_ATTRIBUTE.fullmatch, element.keys()))
     return [*keys, "title"] if element.tag in {"abbr", "time"} else keys

@@ -1,4 +1,4 @@
-"""How a page's language and country write dates, mostly from the Unicode CLDR."""
+"""Look up how a page's language and country write dates, mostly in the Unicode CLDR."""
 
 import re
 import unicodedata
@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from scrapy_newsbody.metadata.langtags import country_of
 from scrapy_newsbody.metadata.language import Language
-from scrapy_newsbody.metadata.language.codes import country_of
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -20,11 +20,11 @@ _REGIONAL_LOCALES = {"ar": ["ar_SY", "ar_DZ", "ar_MA"]}
 _FALSE_FRIENDS = ("lis", "lip", "srp")
 _WIDELY_USED_LOCALES = """ar ar_DZ ar_MA ar_SY bg bn ca cs da de de_AT el es et fa fi fr he hi hr hu
     id it lt lv ms nl no pl pt ro ru sk sl sr sr_Latn sv sw ta th tr uk ur""".split()
-_PREPOSITION = re.compile(r"^(?:de |d’)")  # Catalan has "de juny"
+_PREPOSITION = re.compile(r"^(?:de |d’)")  # Catalan has "de juny".
 
 
 class PageLocale:
-    """Most dates are plain without it, so the page's language is found only when needed."""
+    """The date conventions of a page. Its language is found only if a date depends on it."""
 
     def __init__(self, find_language: Callable[[], Language], host: str = "") -> None:
         self._find_language = find_language
@@ -40,7 +40,7 @@ class PageLocale:
 
     @cached_property
     def country(self) -> str | None:
-        """The declared region. But templates say en-US anywhere, so a domain overrules that."""
+        """The declared region. The domain overrules "US", because templates say en-US anywhere."""
         declared = self.language.region
         return (country_of(self._host) or declared) if declared in (None, "US") else declared
 
@@ -93,7 +93,7 @@ def name_key(word: str) -> str:
 
 @lru_cache(_CACHED_LOCALES)
 def _month_comes_first(code: str, country: str | None) -> bool:
-    # A pair that the CLDR lacks, such as English in Turkey, does as most of the world does.
+    # The day comes first in a locale that the CLDR lacks, such as English in Turkey.
     locale = _locale(f"{code}_{country}" if country else code)
     return bool(locale and locale.date_formats["short"].pattern.startswith("M"))
 
@@ -116,7 +116,7 @@ def _months(identifier: str) -> dict[str, int]:
 
 
 def _locale(identifier: str) -> "Locale | None":
-    from babel import Locale, UnknownLocaleError  # most pages write dates that need no locale
+    from babel import Locale, UnknownLocaleError  # Babel is slow to import.
 
     try:
         return Locale.parse(identifier, resolve_likely_subtags=False)

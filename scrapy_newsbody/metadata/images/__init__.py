@@ -1,1 +1,1 @@
-"""The article's own images."""
+"""Find the article's own images, and leave out those of the site and of other stories."""

@@ -1,4 +1,4 @@
-"""The caption of an image."""
+"""Find the caption of an image."""
 
 import re
 from functools import cache
@@ -14,7 +14,7 @@ LARGEST_CAPTION = 800
 MOST_CAPTION_LINES = 5
 DEEPEST_CAPTION_MARKUP = 6
 LONGEST_NAME = 200
-# A line that only its wording or its centring shows to be a caption is no larger than this.
+# A line with no caption markup is judged by its wording or its centring, up to this size.
 LARGEST_UNMARKED_CAPTION = 250
 
 _CAPTION_NAME = re.compile(
@@ -28,10 +28,12 @@ _CAPTION_WORDING = re.compile(
 
 
 class Captions:
+    """The captions of some *images*, which are nodes of the document of *content*."""
+
     def __init__(self, content: Content, images: Ints) -> None:
         self._blocks = blocks = content.blocks
         self._document = document = blocks.document
-        self._text = cache(blocks.text)  # a gallery has one caption for many images
+        self._text = cache(blocks.text)  # A gallery has one caption for many images.
         self._kept = content.verdicts == Verdict.KEPT
         self._image_slots = np.append(document.opens[images], len(document.texts))
         self._boxes = document.nearest(blocks.totals(blocks.sizes) > 0)
@@ -75,7 +77,7 @@ class Captions:
         return [line] if is_caption else []
 
     def _is_marked(self, line: int, box: int) -> bool:
-        """Tell whether the markup around a line's first words calls them a caption."""
+        """Return True if an element around the line's first words is marked as a caption."""
         document, markup = self._document, self._blocks.markup
         node = document.holders[self._blocks.starts[line]]
         for _ in range(DEEPEST_CAPTION_MARKUP):

@@ -1,18 +1,17 @@
-"""The one picture that stands for the story."""
+"""Read the lead image, which is the one picture that stands for the story."""
 
 import re
 from collections.abc import Iterator
-from urllib.parse import urlsplit
 
-from scrapy_newsbody.metadata.images import furniture
+from scrapy_newsbody.metadata.evidence import Evidence
+from scrapy_newsbody.metadata.images import boilerplate
 from scrapy_newsbody.metadata.images.choice import find_images
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.page.names import name_words
-from scrapy_newsbody.page.site import Site
+from scrapy_newsbody.page.site import SiteName
 from scrapy_newsbody.page.tags import name_set
-from scrapy_newsbody.stages.record import Extraction
-from scrapy_newsbody.urls import LONGEST_URL, absolute
+from scrapy_newsbody.urls import LONGEST_URL, Address, absolute
 
 # A site's own image has a name such as "courier_social_v2", and no date or ID in its address.
 MOST_WORDS = 4
@@ -29,33 +28,31 @@ _STAND_IN = re.compile(
 )
 
 
-def find_lead_image(
-    extraction: Extraction, declared: Declarations, base: str
-) -> Sourced[str | None]:
-    """Return the picture that the page offers for sharing, unless that is the site's own."""
-    logos = {absolute(url, base) for url in _logos(declared)}
-    for address, source in _candidates(extraction, declared):
-        url = absolute(address, base)
-        if url and url not in logos and not _is_site_image(url, declared.site):
-            return Sourced(url, source)
-    return Sourced(None, None)
+def read_lead_image(page: Evidence) -> Iterator[Sourced[str]]:
+    """Yield the pictures that the page offers for sharing, except for the site's own."""
+    logos = {absolute(url, page.base) for url in _logos(page.declared)}
+    for address, source in _candidates(page):
+        url = absolute(address, page.base)
+        if url and url not in logos and not _is_site_image(url, page.declared.site):
+            yield Sourced(url, source)
 
 
-def _candidates(extraction: Extraction, declared: Declarations) -> Iterator[tuple[str, str]]:
+def _candidates(page: Evidence) -> Iterator[tuple[str, str]]:
+    declared = page.declared
     yield from ((url, "meta tag") for url in declared.meta(_META_NAMES, LONGEST_URL))
     yield from ((_url_of(image), "JSON-LD") for image in declared.linked_values("image"))
-    yield from ((image["url"], "first image") for image in find_images(extraction)[:1])
+    yield from ((image["url"], "first image") for image in find_images(page.extraction)[:1])
 
 
-def _is_site_image(url: str, site: Site) -> bool:
-    address, name = urlsplit(url), furniture.file_name(url).rpartition(".")[0]
+def _is_site_image(url: str, site: SiteName) -> bool:
+    path, name = Address.exact(url).path, boilerplate.file_name(url).rpartition(".")[0]
     words = name_words(name)
-    if _DESIGN_FOLDER.search(address.path) or _STAND_IN.match(name) or "logo" in words:
+    if _DESIGN_FOLDER.search(path) or _STAND_IN.match(name) or "logo" in words:
         return True
-    if _DATE_OR_ID.search(address.path + address.query):
+    if _DATE_OR_ID.search(path + url.partition("?")[2]):
         return False
     is_named_so = any(word in _SHARING_NAMES or site.is_named(word) for word in words)
-    return address.path in ("", "/") or (is_named_so and len(words) <= MOST_WORDS)
+    return not path or (is_named_so and len(words) <= MOST_WORDS)
 
 
 def _logos(declared: Declarations) -> Iterator[str]:
@@ -67,6 +64,6 @@ def _logos(declared: Declarations) -> Iterator[str]:
 
 
 def _url_of(image: object) -> str:
-    """JSON-LD gives an image as its URL, or as an object that has one."""
+    """Return the URL of an image in JSON-LD, which is a string or an object."""
     url = image.get("url") or image.get("contentUrl") if isinstance(image, dict) else image
     return url if isinstance(url, str) else ""

@@ -1,4 +1,4 @@
-"""The address of the picture that an ``img`` shows once its scripts have run."""
+"""Find the URL of the picture that an ``img`` shows once the page's scripts have run."""
 
 import re
 from collections.abc import Iterator
@@ -10,11 +10,11 @@ from scrapy_newsbody.urls import resolve
 
 MOST_SOURCES = 30
 
-# Such as data-src, data-original, data-lazy-src, data-actualsrc and zoomfile.
+# Lazy loaders use names such as data-src, data-original, data-actualsrc and zoomfile.
 _LAZY = re.compile(
     r"(?:data-|_)?(?:[a-z-]{0,20}src|original|lazy(?:-?load)?|echo|url|(?:zoom)?file)(?:-url)?"
 )
-_CANDIDATE = re.compile(r"([^\s,]\S*+)(?:(?<=,)|\s*+(?:([0-9]{1,5}(?:\.[0-9]+)?)([wx]))?[^,]*+)")
+_SRCSET_ENTRY = re.compile(r"([^\s,]\S*+)(?:(?<=,)|\s*+(?:([0-9]{1,5}(?:\.[0-9]+)?)([wx]))?[^,]*+)")
 _LEAST_WIDTH = re.compile(r"min-width ?: ?([0-9]{1,5})")
 _NOT_FOR_LARGE_SCREENS = re.compile(r"max-width|portrait|dark|print")
 _PLACEHOLDER = re.compile(
@@ -24,8 +24,8 @@ _PLACEHOLDER = re.compile(
 )
 
 
-class Candidate(NamedTuple):
-    """An entry of a ``srcset``. Of two, the one with the greater `rank` is the better."""
+class SrcsetEntry(NamedTuple):
+    """An entry of a ``srcset``. The entry with the greatest `rank` is the best."""
 
     url: str
     rank: tuple[bool, float, bool]
@@ -62,19 +62,19 @@ def _sources(image: Element) -> list[Element]:
     return [element for element in before if element.tag == "source"]
 
 
-def _srcset(element: Element) -> Iterator[Candidate]:
+def _srcset(element: Element) -> Iterator[SrcsetEntry]:
     media = element.get("media", "").lower()
     is_large = not _NOT_FOR_LARGE_SCREENS.search(media)
     screen = int(match[1]) if (match := _LEAST_WIDTH.search(media)) else 1
     is_common = element.get("type") not in ("image/avif", "image/jxl")
     for name in "data-srcset", "data-lazy-srcset", "srcset":
-        if entries := _CANDIDATE.findall(element.get(name, "")):
+        if entries := _SRCSET_ENTRY.findall(element.get(name, "")):
             for url, number, unit in entries:
                 width = float(number or 1) * (1 if unit == "w" else screen)
-                yield Candidate(url.rstrip(","), (is_large, width, is_common))
+                yield SrcsetEntry(url.rstrip(","), (is_large, width, is_common))
             return
 
 
 def _is_address(value: str) -> bool:
-    """Tell an address from a flag, such as ``data-lazy="true"``, or from a template."""
+    """Return False for a flag, such as ``data-lazy="true"``, and for a template."""
     return ("/" in value or "." in value) and "{" not in value

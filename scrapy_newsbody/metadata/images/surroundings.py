@@ -1,4 +1,4 @@
-"""What the place of an image or embed says: whether it stands with the article."""
+"""Judge by its place on the page whether an image or an embed belongs to the article."""
 
 import re
 
@@ -34,7 +34,7 @@ def near_article(extraction: Extraction, kinds: Mask) -> Ints:
     nodes = kinds[document.tags].nonzero()[0]
     if not len(content.kept):
         return nodes[:0]
-    if content is not extraction.page:  # a body from a script has nothing else in its document
+    if content is not extraction.page:  # A body from a script has a document to itself.
         return nodes
     first, last = content.kept[0], content.kept[-1]
     headline = extraction.headline.block
@@ -59,7 +59,7 @@ def near_article(extraction: Extraction, kinds: Mask) -> Ints:
 
 
 class Surroundings:
-    """Masks, each with an entry for each of the *nodes*."""
+    """What surrounds some *nodes*. Each attribute is a mask with an entry for each node."""
 
     def __init__(self, extraction: Extraction, nodes: Ints, base: str) -> None:
         content = extraction.body
@@ -69,7 +69,7 @@ class Surroundings:
         is_article = (content.verdicts == Verdict.KEPT) & (blocks.plain_sizes > 0)
         if content is extraction.page and extraction.headline.block is not None:
             is_article[extraction.headline.block] = True
-        # What is said of a node with some of the article in it says nothing of its images.
+        # The class of a node that also holds text of the article says nothing about its images.
         wrappers = (document.totals(slots) > 0) & (blocks.totals(is_article) == 0)
         elements = [(node, document.elements[node]) for node in wrappers.nonzero()[0].tolist()]
         named = document.mask([node for node, element in elements if _is_named_foreign(element)])
@@ -88,14 +88,14 @@ class Surroundings:
         first, last = blocks.starts[content.kept[[0, -1]]]
 
         self.in_clutter: Mask = document.inside(foreign)[slots]
-        """In an advertisement, an author's box or the like."""
+        """The node is in an advertisement, an author's box or the like."""
         self.foreign: Mask = self.in_clutter | other_stories[boxes]
-        """In clutter, or in a box with the text of a teaser or of another story."""
+        """The node is in clutter, or in a box with the text of a teaser or of another story."""
         self.amid_text: Mask = (first < slots) & (slots < last) & ~wrappers[boxes]
-        """Between the body's paragraphs, and in no box of other text."""
+        """The node is between the body's paragraphs, and in no box of other text."""
         self.in_figure: Mask = document.inside(document.tags == tags.IDS["figure"])[slots]
         self.leads_away: Mask = document.inside(away)[slots]
-        """In a link to another page, as thumbnails and banners are."""
+        """The node is in a link to another page, as thumbnails and banners are."""
 
 
 def _is_named_foreign(element: Element) -> bool:

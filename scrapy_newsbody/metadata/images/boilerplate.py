@@ -1,4 +1,4 @@
-"""What an image's own attributes say: whether it is a logo, icon, avatar, tracker or banner."""
+"""Recognise logos, icons, avatars, trackers and banners by an image's own attributes."""
 
 import re
 from urllib.parse import unquote
@@ -8,7 +8,7 @@ from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.styles import hides
 from scrapy_newsbody.page.tags import name_set
 
-# In pixels. Anything smaller is an icon, an avatar or a tracker; anything flatter, a banner.
+# The sides are in pixels. A smaller image is an icon or a tracker, and a flatter one is a banner.
 LEAST_SIDE = 50
 LEAST_LONG_SIDE = 120
 FLATTEST = 6
@@ -30,7 +30,7 @@ _FOLDER = re.compile(
 _ALT = re.compile(
     r"^(?:advertisement|anzeige|[广廣]告|(?:\w+ )?(?:avatar|logo|icon))$|二[维維][码碼]|^分享"
 )
-# As in "tick-24x24.png" and "cross_27px.svg". A photograph's name may have its ratio, "16x9".
+# Icons have names such as "tick-24x24.png" and "cross_27px.svg". A ratio such as "16x9" is no size.
 _NAMED_SIZE = re.compile(r"(?<![0-9a-z])([0-9]{2})(?:x\1|px)\.[a-z]+$")
 _DRAWING = re.compile(r"\.svg$|^[^/]*//[^/]*+\D*\.gif$")
 _COUNTER = re.compile(r"\.gif\?(?:.*&)?(?:id|uid|pid|ref|url)=")
@@ -59,7 +59,7 @@ def _declared_sides(image: Element, url: str) -> list[int]:
     return [size for size in sizes if size >= least]
 
 
-def is_furniture(image: Element, url: str) -> bool:
+def is_boilerplate(image: Element, url: str) -> bool:
     names = name_words(file_name(url))
     is_hidden = "hidden" in image.attrib or hides(image.get("style", "").lower())
     return bool(
@@ -75,7 +75,7 @@ def is_furniture(image: Element, url: str) -> bool:
 
 
 def is_ornament(image: Element, url: str, is_figure: bool) -> bool:
-    """Tell whether an image outside the text is a graphic with nothing to speak for it."""
+    """Return True for a graphic outside the text that has no size, and is no upload or figure."""
     if not is_graphic(url) or _declared_sides(image, url):
         return False
     name = file_name(url).lower()
@@ -84,14 +84,14 @@ def is_ornament(image: Element, url: str, is_figure: bool) -> bool:
 
 
 def is_unlabelled_drawing(image: Element, url: str) -> bool:
-    """Tell an icon from a chart, which has a description, a size, or a GIF's number or date."""
+    """Return True for an icon. A chart has a description, a size, or a number in its URL."""
     if len(image.get("alt", "")) > LONGEST_ICON_LABEL or _declared_sides(image, url):
         return False
     return bool(_DRAWING.search(url.partition("?")[0].lower()))
 
 
 def is_portrait(alt: str | None, caption: str | None) -> bool:
-    """Tell whether the image is of the author: its caption is "By" and its alternative text."""
+    """Return True for the author's portrait, whose caption is "By" and then its alt text."""
     byline = _BYLINE.match(caption or "")
     return bool(alt and caption and byline and caption.startswith(alt, byline.end()))
 

@@ -1,24 +1,51 @@
 """The article's language, and a cheap presumption of it for reading dates."""
 
 import re
-from collections import Counter
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from scrapy_newsbody.metadata.language.codes import country_of, read_tag
-from scrapy_newsbody.metadata.language.detection import detect
-from scrapy_newsbody.metadata.language.scripts import LATIN, USUAL_LANGUAGES, script_of
-from scrapy_newsbody.page.declarations import Declarations
+from scrapy_newsbody.metadata.langtags import country_of, read_tag, usual_code
 from scrapy_newsbody.stages.record import Extraction
+
+if TYPE_CHECKING:
+    from py3langid.langid import LanguageIdentifier  # type: ignore[import-untyped]
 
 SAMPLE_LENGTH = 1000
 SAMPLE_BLOCKS = 8
 # English has one of its commonest words in every 50 characters or so.
 CHARACTERS_PER_ENGLISH_WORD = 200
 
+# A declared language wins if it has this share of the likeliest one's probability.
+CLOSE_CALL = 0.25
+# The model is guessing below this, as on a list of names or numbers.
+LEAST_PROBABILITY = 0.3
+# Above this it is no mistaken reading of a language that the model lacks.
+SURE_PROBABILITY = 0.9
+
+_NOT_LANGUAGE = "zxx"
+
+LATIN = "LATIN"
+
+# By the first word of their letters' Unicode names.
+USUAL_LANGUAGES = {
+    LATIN: ["en", "de", "de_AT", "fr", "es", "pt", "it", "nl", "pl", "tr", "id", "cs", "sv"],
+    "CYRILLIC": ["ru", "uk", "bg", "sr", "mk", "be", "kk", "tg"],
+    "ARABIC": ["ar", "fa", "ur", "ps"],
+    "DEVANAGARI": ["hi", "mr", "ne"],
+    "CJK": ["zh"],
+    "HIRAGANA": ["ja"],
+    "HANGUL": ["ko"],
+    "GREEK": ["el"],
+    "THAI": ["th"],
+}
+# These say much in few characters, among Latin names, and the first two among Han characters.
+_LEAST_SHARES = {"HIRAGANA": 0.1, "HANGUL": 0.2, "CJK": 0.2}
 _META_NAMES = ("content-language", "og:locale", "dc.language", "dcterms.language", "language")
 _ENGLISH_WORD = re.compile(r" (?:the|and|that|with|from|this|have|you|said) ")
 
@@ -70,22 +97,21 @@ class Language:
 
     @cached_property
     def _script(self) -> str | None:
-        return script_of(self.sample) if self.sample else None
+        return _script_of(self.sample) if self.sample else None
 
 
-def find_language(
-    extraction: Extraction, declared: Declarations, chosen: str | None = None
-) -> Language:
+def find_language(extraction: Extraction, chosen: str | None = None) -> Language:
     """Return the page's language, or the one *chosen* by the ``language`` option."""
-    country = country_of(declared.url.hostname or "")
+    country = country_of(extraction.headline.declared.host)
     if tag := read_tag(chosen or ""):
         return Language(tag.code, tag.region or country)
-    if tag := next(filter(None, map(read_tag, _tags(extraction, declared))), None):
+    if tag := next(filter(None, map(read_tag, _tags(extraction))), None):
         return Language(tag.code, tag.region or country, _sample(extraction))
     return Language(None, country, _sample(extraction))
 
 
-def _tags(extraction: Extraction, declared: Declarations) -> Iterator[str]:
+def _tags(extraction: Extraction) -> Iterator[str]:
+    declared = extraction.headline.declared
     for element in extraction.element, *extraction.element.iterancestors():
         yield element.get("lang") or element.get("xml:lang") or ""
     yield from declared.meta(_META_NAMES)
@@ -106,3 +132,47 @@ def _sample(extraction: Extraction) -> str:
     shares = Counter(prose[ends.searchsorted(places)].tolist())
     length = SAMPLE_LENGTH // SAMPLE_BLOCKS
     return " ".join(blocks.text(block)[: share * length] for block, share in shares.items())
+
+
+def _script_of(text: str) -> str | None:
+    """Return the script of most of *text*, or None if it has no letters."""
+    if text.isascii():
+        return LATIN if any(map(str.isalpha, text)) else None
+    scripts: Counter[str] = Counter()
+    for character, count in Counter(text).items():
+        if character.isalpha():
+            scripts[unicodedata.name(character, "").partition(" ")[0]] += count
+    scripts["HIRAGANA"] += scripts.pop("KATAKANA", 0)
+    for script, share in _LEAST_SHARES.items():
+        if scripts[script] > share * scripts.total():
+            return script
+    return scripts.most_common(1)[0][0] if scripts.total() else None
+
+
+def detect(text: str, declared: str | None, *, is_latin: bool) -> str | None:
+    """Return the language of *text*. The *declared* one settles what the model cannot."""
+    probabilities: defaultdict[str, float] = defaultdict(float)
+    for label, probability in _identifier().rank(text):
+        probabilities[usual_code(label)] += probability
+    best = max(probabilities, key=probabilities.__getitem__)
+    if best == _NOT_LANGUAGE or probabilities[best] < LEAST_PROBABILITY:
+        return declared
+    if declared and declared in probabilities:
+        return declared if probabilities[declared] >= CLOSE_CALL * probabilities[best] else best
+    # The model lacks Yiddish, say, and is sure that any text in its script is Hebrew.
+    is_sure = is_latin and probabilities[best] >= SURE_PROBABILITY
+    return declared if declared and not is_sure and _exists(declared) else best
+
+
+def _exists(code: str) -> bool:
+    from babel import localedata
+
+    return localedata.exists(code)
+
+
+@cache
+def _identifier() -> "LanguageIdentifier":
+    """Load an identifier of our own: the library's shared one may be set up by the user."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -1,21 +1,20 @@
-"""The agency or outlet that the story is credited to."""
+"""Read the agency or outlet that the story is credited to."""
 
 import re
 from collections.abc import Iterator
 
-from scrapy_newsbody.metadata.details.agencies import AGENCY
-from scrapy_newsbody.metadata.lines import Lines, ShownLine
+from scrapy_newsbody.metadata.agencies import AGENCY
+from scrapy_newsbody.metadata.evidence import Evidence
+from scrapy_newsbody.metadata.lines import ShownLine
 from scrapy_newsbody.metadata.sourced import Sourced
-from scrapy_newsbody.page.declarations import Declarations
-from scrapy_newsbody.stages.record import Content
 
-# A dateline opens one of the first paragraphs: a standfirst or a caption may come before it.
+# A standfirst or a caption may come before the paragraph that has the dateline.
 OPENING_PARAGRAPHS = 4
 CLOSING_PARAGRAPHS = 2
 LONGEST_SIGNATURE = 60
 LONGEST_NAME = 40
 
-# With another word before it, as in 图片来源, it is a picture's or a figure's source.
+# A label with another word before it, as in 图片来源, gives the source of a picture or a figure.
 _CHINESE_LABEL = re.compile(
     r"""(?<![\u3400-\u9fff])(?:文章|本文|稿件|信息|新[闻聞]|[内內]容)?
     (?:[来來]\s?源于?|稿源|[转轉][载載]?自)\s*[:：]\s*(?:微信公众号\W?)?
@@ -25,7 +24,8 @@ _CHINESE_LABEL = re.compile(
 )
 _LABEL = r"""(?i:source|quelle|fuente|fonte|bron|källa|kilde|lähde|źródło|zdroj|forrás|sursa|izvor
     |kaynak|sumber|nguồn|πηγή|источник|джерело|المصدر|منبع|ที่มา|출처)\s*:\s*"""
-_INITIALS = r"(?:[/,]\ ?[\w-]{2,8}){0,4}"  # of editors and further agencies, as in "dpa/mk"
+# The initials of editors and further agencies may follow the name, as in "dpa/mk".
+_INITIALS = r"(?:[/,]\ ?[\w-]{2,8}){0,4}"
 _BY = r"\b(?i:by|von|par|por)\s+"
 _CREDIT_LINES = [
     re.compile(pattern, re.VERBOSE)
@@ -49,7 +49,7 @@ _DATELINES = [
         r"[(（【]?(?![据據本])([\u3400-\u9fff]{2,7}?[社网網报報])[^。，]{0,24}?\d日[专專]?[电電讯訊]",
     )
 ]
-# After a sentence's end: within one, such letters abbreviate the name before them.
+# A signature follows the end of a sentence. Inside one, "(AP)" abbreviates the name before it.
 _SIGNATURE = re.compile(
     rf"(?:^|[^\w\s]\s*)[(（\[]\s?(?:\w{{2,4}}[/,] ?){{0,3}}({AGENCY}){_INITIALS}[)）\]]\W?$",
 )
@@ -59,17 +59,15 @@ _NO_SOURCE = re.compile(
 )
 
 
-def find_credited_source(
-    declared: Declarations, lines: Lines, body: Content
-) -> Sourced[str | None]:
-    for name, source in _candidates(declared, lines, body):
+def read_credited_source(page: Evidence) -> Iterator[Sourced[str]]:
+    for name, source in _candidates(page):
         name = name.strip(' "“”《》')
         if 1 < len(name) <= LONGEST_NAME and not _NO_SOURCE.search(name):
-            return Sourced(name, source)
-    return Sourced(None, None)
+            yield Sourced(name, source)
 
 
-def _candidates(declared: Declarations, lines: Lines, body: Content) -> Iterator[tuple[str, str]]:
+def _candidates(page: Evidence) -> Iterator[tuple[str, str]]:
+    declared, lines, body = page.declared, page.lines, page.extraction.body
     near = [line for line in (*lines.opening, *lines.closing) if not line.is_aside]
     for line in near:
         if match := _CHINESE_LABEL.search(line.text):
@@ -92,5 +90,5 @@ def _credits(text: str) -> Iterator[str]:
 
 
 def _is_under_picture(line: ShownLine) -> bool:
-    """There, "Reuters" or "Source: …" is the picture's credit."""
+    """Return True if a credit in *line* would be that of the picture above it."""
     return any(element.tag in ("img", "iframe", "video") for _, element in line.elements())

@@ -1,4 +1,4 @@
-"""News agencies, as stories name them. With no label before it, no other name is a credit."""
+"""The names of news agencies as stories write them. Any other source needs a label to be found."""
 
 import re
 
@@ -18,4 +18,4 @@ _NAMES = """
 """
 
 AGENCY = "|".join(re.escape(name.strip()) for name in _NAMES.split(","))
-"""A pattern that matches any of them."""
+"""A pattern that matches the name of any agency."""

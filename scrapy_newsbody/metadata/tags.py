@@ -1,22 +1,21 @@
-"""The story's tags."""
+"""Read the story's tags."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from scrapy_newsbody.metadata.details.section import is_category
-from scrapy_newsbody.metadata.details.topic import Topic
+from scrapy_newsbody.metadata.evidence import Evidence
 from scrapy_newsbody.metadata.lines import Lines
+from scrapy_newsbody.metadata.section import is_category
 from scrapy_newsbody.metadata.sourced import Sourced
-from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.page.values import MOST_VALUES, plain, text_of
 from scrapy_newsbody.text import letters
 
 LONGEST_LIST = 2000
-# In bytes of UTF-8, which is fair to Chinese.
+# This is in bytes of UTF-8, because a Chinese character says more than a letter.
 LONGEST_TAG = 80
-# Keywords for search engines are often the same on all a site's pages. They count if this share
-# of them is in the story; it takes more where they also advertise the site.
+# Keywords for search engines are often the same on all a site's pages. They count only if this
+# share of their words is in the story. The share is higher if they also advertise the site.
 LEAST_OVERLAP = 0.3
 LEAST_OVERLAP_OF_ADVERT = 0.6
 
@@ -24,38 +23,35 @@ _SEPARATOR = re.compile(r"[,;|，；、،]")
 _SPACED_HAN = re.compile(r"[\u3400-\u9fff] [\u3400-\u9fff]")
 _SENTENCE = re.compile(r"(?:[。…]|(?: [^\s,]+){5}\.)$")
 _LABEL = re.compile(r"^(?:#|(?:tag|topic|category): ?)", re.IGNORECASE)
-_INTERNAL = re.compile(r"\w:\S|^@|/.*/")  # such as "access:free"
+_INTERNAL = re.compile(r"\w:\S|^@|/.*/")  # It matches tags such as "access:free".
 _NEWS = re.compile(r"\bnews\b|nachrichten|noticias|новости|新[闻聞]|ニュース", re.IGNORECASE)
 
 
-def find_tags(declared: Declarations, lines: Lines, topic: Topic) -> Sourced[list[str]]:
-    for values, source in _candidates(declared, lines, topic):
+def read_tags(page: Evidence) -> Iterator[Sourced[list[str]]]:
+    for values, source in _candidates(page):
         tags: dict[str, str] = {}
-        for tag in islice(_split(values, topic.title), MOST_VALUES):
-            if is_category(tag, declared, topic.title) and not _INTERNAL.search(tag):
+        for tag in islice(_split(values, page.title.value), MOST_VALUES):
+            if is_category(tag, page) and not _INTERNAL.search(tag):
                 tags.setdefault(letters(tag), tag)
-        if tags:
-            return Sourced(list(tags.values()), source)
-    return Sourced([], None)
+        yield Sourced(list(tags.values()), source)
 
 
-def _candidates(
-    declared: Declarations, lines: Lines, topic: Topic
-) -> Iterator[tuple[Iterable[str], str]]:
+def _candidates(page: Evidence) -> Iterator[tuple[Iterable[str], str]]:
+    declared = page.declared
     yield declared.meta(["article:tag"], LONGEST_LIST), "meta tag"
     yield (plain(value, LONGEST_LIST) for value in declared.linked_values("keywords")), "JSON-LD"
-    yield _tag_links(lines), "tag links"
+    yield _tag_links(page.lines), "tag links"
     yield declared.meta(["news_keywords"], LONGEST_LIST), "meta tag"
     lists = list(declared.meta(["keywords"], LONGEST_LIST))
-    keywords = list(islice(_split(lists, topic.title), MOST_VALUES))
+    keywords = list(islice(_split(lists, page.title.value), MOST_VALUES))
     is_advert = any(_NEWS.search(word) or declared.site.is_named(word) for word in keywords)
     least = LEAST_OVERLAP_OF_ADVERT if is_advert else LEAST_OVERLAP
-    if sum(map(topic.overlap, keywords)) >= least * len(keywords):
+    if sum(map(page.story.overlap, keywords)) >= least * len(keywords):
         yield lists, "meta tag"
 
 
 def _split(values: Iterable[str], title: str) -> Iterator[str]:
-    """Yield the tags in some lists. Sites also put the headline or a whole sentence there."""
+    """Yield the tags in each list, but not the headline or a sentence that a site put there."""
     for value in values:
         if _SEPARATOR.search(title) or _SPACED_HAN.search(title):
             value = value.replace(title, "")

@@ -1,0 +1,55 @@
+"""The parts of a page that the metadata readers share."""
+
+from functools import cached_property, partial
+from itertools import chain
+
+from scrapy_newsbody.metadata.corrections import selected_titles
+from scrapy_newsbody.metadata.dates.locales import PageLocale
+from scrapy_newsbody.metadata.language import find_language
+from scrapy_newsbody.metadata.lines import Lines
+from scrapy_newsbody.metadata.microdata import Microdata
+from scrapy_newsbody.metadata.sourced import Sourced, choose
+from scrapy_newsbody.metadata.title import read_title
+from scrapy_newsbody.options import Options
+from scrapy_newsbody.page.declarations import base_url
+from scrapy_newsbody.stages.record import Extraction
+from scrapy_newsbody.text import Vocabulary
+
+MOST_BLOCKS = 200
+LONGEST_STORY = 20_000
+
+
+class Evidence:
+    """One page as the readers see it. Each part is computed when a reader first asks for it."""
+
+    def __init__(self, extraction: Extraction, options: Options) -> None:
+        self.extraction = extraction
+        self.options = options
+        self.declared = extraction.headline.declared
+        self.microdata = Microdata(extraction)
+        self.lines = Lines(extraction.page, extraction.headline.block)
+
+    @cached_property
+    def title(self) -> Sourced[str]:
+        """The chosen title, which is empty if there is none. Other readers compare text with it."""
+        selected = selected_titles(self.extraction, self.options)
+        return choose(chain(selected, read_title(self.extraction)), "")
+
+    @cached_property
+    def locale(self) -> PageLocale:
+        # A bound method here would make a reference cycle, and keep the page in memory.
+        find = partial(find_language, self.extraction, self.options.language)
+        # The domain may overrule the page's own language tag, but not the user's.
+        return PageLocale(find, "" if self.options.language else self.declared.host)
+
+    @cached_property
+    def base(self) -> str:
+        """The URL that the page's links are relative to."""
+        return base_url(self.declared)
+
+    @cached_property
+    def story(self) -> Vocabulary:
+        """The words of the title and the body. Text that the site puts on every page lacks them."""
+        body = self.extraction.body
+        lines = map(body.blocks.text, body.kept[:MOST_BLOCKS].tolist())
+        return Vocabulary(" ".join([self.title.value, *lines])[:LONGEST_STORY])
