@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Self
 
-from scrapy_newsbody.text import CJK
+from scrapy_newsbody.text import HANGUL, UNSPACED, is_unspaced
 
 # No time zone is further from UTC than this many seconds.
 _WIDEST_OFFSET = timedelta(hours=14).total_seconds()
@@ -34,6 +34,9 @@ class Period:
     until: datetime | None = None
     """The last moment. It is naive if the user gave no offset."""
 
+    since_age: timedelta | None = None
+    """How far back `since` lies, if the user gave it as an age."""
+
     @classmethod
     def parse(cls, since: object = None, until: object = None) -> Self:
         """Read the limits that a user gave.
@@ -47,7 +50,17 @@ class Period:
         last = _parse_limit("until", until, now, time.max)
         if first and last and _seconds(last) < _seconds(first):
             raise ValueError(f"until ({until}) is before since ({since})")
-        return cls(first, last)
+        is_age = _AGE.fullmatch(str(since).strip())
+        return cls(first, last, now - first if first and is_age else None)
+
+    def as_of(self, timestamp: float) -> Self:
+        """Return the period with an age in *since* counted back from an earlier moment.
+
+        A story that was fresh when it was listed is then still wanted on a later try.
+        """
+        if self.since_age is None:
+            return self
+        return replace(self, since=datetime.fromtimestamp(timestamp, UTC) - self.since_age)
 
     def __bool__(self) -> bool:
         return bool(self.since or self.until)
@@ -108,11 +121,8 @@ def _seconds(moment: datetime) -> float:
 
 
 _COMMA = re.compile("[,，、،﹐﹑､]")
-_HANGUL = re.compile("[\uac00-\ud7af]")
-# These are the letters of Chinese, Japanese, Thai, Lao, Tibetan, Burmese and Khmer.
-_UNSPACED = f"(?:(?![\uac00-\ud7af])[{CJK}\u0e00-\u109f\u1780-\u17ff\U00020000-\U0003ffff])"
-_IS_UNSPACED = re.compile(_UNSPACED).match
-_SPACE_BESIDE_UNSPACED = re.compile(f" (?:(?={_UNSPACED})|(?<={_UNSPACED} ))")
+_HANGUL = re.compile(f"[{HANGUL}]")
+_SPACE_BESIDE_UNSPACED = re.compile(f" (?:(?=[{UNSPACED}])|(?<=[{UNSPACED}] ))")
 # Each pattern matches characters that differ between two spellings of one word.
 _SPELLINGS = [
     # Soft hyphens, joiners and direction marks are invisible.
@@ -200,6 +210,6 @@ def _are_one_word(left: str, right: str) -> bool:
 
 def _is_spaced_letter(character: str) -> bool:
     """Return True for a letter, a digit or a mark, such as a vowel sign of Hindi."""
-    if not character or _IS_UNSPACED(character):
+    if not character or is_unspaced(character):
         return False
     return unicodedata.category(character)[0] in "LMN"

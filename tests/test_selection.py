@@ -58,6 +58,15 @@ def test_ages_count_back_from_now():
     assert [place(period, when) for when in times] == ["before", "in", "after"]
 
 
+def test_an_age_can_be_counted_from_an_earlier_moment():
+    listed = datetime.now(UTC) - timedelta(days=3)
+    period = Period.parse("2d", "1h")
+    assert place(period, listed.isoformat()) == "before"
+    earlier = period.as_of(listed.timestamp())
+    assert (earlier.since, earlier.until) == (listed - timedelta(days=2), period.until)
+    assert Period.parse("2025-03-09").as_of(0) == Period.parse("2025-03-09")
+
+
 def test_an_open_period_excludes_nothing():
     assert not Period.parse(None, "")
     assert place(Period(), "1999-01-01") == "in"

@@ -8,6 +8,7 @@ from lxml import etree
 from w3lib.encoding import http_content_type_encoding
 
 from scrapy_newsbody.exceptions import LimitExceeded
+from scrapy_newsbody.internals import given_encoding
 from scrapy_newsbody.page.crowding import without_excess_attributes
 from scrapy_newsbody.page.decoding import is_data, to_utf8
 
@@ -87,7 +88,7 @@ def _content_type(response: "Response") -> str:
     header = (response.headers.get("Content-Type") or b"").decode("latin-1")
     # Browser download handlers re-encode the page, and say so only here. The public `encoding`
     # cannot tell that from Scrapy's own, weaker guess.
-    given = getattr(response, "_encoding", None)
+    given = given_encoding(response)
     if given is None:
         return header
     # `replace()` passes that guess on as if it were given.
