@@ -1,4 +1,4 @@
-"""The result of an extraction."""
+"""The result of an extraction: an article, and the page from which its other fields are read."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,9 +10,9 @@ from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.source import Source
 from scrapy_newsbody.stages.record import Extraction
 
-# The modules behind the lazy fields are imported on first use, so a body alone pays for none.
+# The modules behind the lazy fields are imported on first use, so that a program which wants only
+# the body starts quickly.
 if TYPE_CHECKING:
-    from scrapy_newsbody.metadata.details.fields import Details
     from scrapy_newsbody.metadata.fields import Metadata
     from scrapy_newsbody.metadata.images.choice import Image
     from scrapy_newsbody.render.tree import Node
@@ -49,7 +49,10 @@ FIELDS = (
 
 @dataclass
 class Origin:
-    """The page that an article came from. A pickled one has no tree, and parses again."""
+    """The page that an article came from, with all that has been computed from it so far.
+
+    Only the source and the options are pickled. The copy parses the page again if it needs to.
+    """
 
     source: Source
     options: Options
@@ -65,25 +68,19 @@ class Origin:
         return Metadata(self.extraction, self.options)
 
     @cached_property
-    def details(self) -> "Details":
-        from scrapy_newsbody.metadata.details.fields import Details
-
-        return Details(self.extraction, self.metadata)
-
-    @cached_property
     def outline(self) -> "Node":
         from scrapy_newsbody.render.outline import outline
 
         return outline(self.extraction, self.options)
 
     def found(self, name: str) -> Sourced[Any]:
-        """Return a result with where it came from. Those with one possible source give nothing."""
-        if find := getattr(self.details, name, None):
-            found: Sourced[Any] = find()
-            return found
-        if hasattr(type(self.metadata), name):
-            return self.metadata.found(name)
-        return Sourced(None, None)
+        """Return a metadata field with the place on the page that gave it.
+
+        For a result that is not chosen among sources, such as ``images``, both are None.
+        """
+        from scrapy_newsbody.metadata.fields import READERS
+
+        return self.metadata.found(name) if name in READERS else Sourced(None, None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Origin, (self.source, self.options)
@@ -91,16 +88,33 @@ class Origin:
 
 @dataclass(frozen=True)
 class Article:
-    """A page's article. Its metadata and other formats are computed when first asked for."""
+    """The article in a page. Its metadata and other formats are computed when first asked for.
+
+    `extract` returns one::
+
+        article = extract(response)
+        if article.is_article:
+            print(article.title, article.published, article.body)
+
+    A custom extractor may build one from the first four arguments below, or change the built-in
+    result with :func:`dataclasses.replace`::
+
+        Article("The ferry is back.", "/html/body/p", cluster_size=15, is_article=True)
+
+    :param body: The article's text.
+    :param xpath: An XPath for the node that holds the text.
+    :param cluster_size: The amount of text.
+    :param is_article: Whether the page has an article at all.
+    """
 
     body: str
-    """Plain text, with a blank line between paragraphs. Given even where `is_article` is false."""
+    """Plain text, with a blank line between paragraphs. It is given even for a dropped page."""
 
     xpath: str
-    """Selects the smallest node that holds the whole body."""
+    """An XPath that selects the smallest node that holds the whole body."""
 
     cluster_size: int
-    """The body's characters outside links, weighted by script; 0 for a listing or a notice."""
+    """The body's characters outside links, weighted by script. A listing or a notice has 0."""
 
     is_article: bool
     """Whether `cluster_size` reaches ``min_cluster_size``."""
@@ -109,10 +123,10 @@ class Article:
     """Whether ``content_selector`` matched no text, so that the body was found automatically."""
 
     origin: Origin | None = field(default=None, repr=False, compare=False)
-    """Where the other fields come from. Without it they are unknown."""
+    """The page from which the other fields are read. Without it they are None or empty."""
 
     confidence: float | None = None
-    """From 0 to 1: how right the body is likely to be."""
+    """How likely the body is to be right, from 0 to 1."""
 
     drop_reason: str | None = None
     """Why `is_article` is false: "too_short", "listing", "notice" or "needs_browser"."""
@@ -125,62 +139,62 @@ class Article:
     @cached_property
     def title(self) -> str | None:
         """The headline, without the site's name."""
-        return self.origin.metadata.title if self.origin else None
+        return self.origin.metadata.found("title").value if self.origin else None
 
     @cached_property
     def published(self) -> str | None:
-        """ISO 8601: a day, with the time and the offset where the page gives them."""
-        return self.origin.metadata.published if self.origin else None
+        """The day of publication in ISO 8601, with the time and offset if the page gives them."""
+        return self.origin.metadata.found("published").value if self.origin else None
 
     @cached_property
     def modified(self) -> str | None:
         """When the article was last changed, in the form of `published`."""
-        return self.origin.metadata.modified if self.origin else None
+        return self.origin.metadata.found("modified").value if self.origin else None
 
     @cached_property
     def authors(self) -> list[str]:
-        """Names, without labels or editors."""
-        return self.origin.metadata.authors if self.origin else []
+        """The authors' names, without labels such as "By" and without editors."""
+        return self.origin.metadata.found("authors").value if self.origin else []
 
     @cached_property
     def language(self) -> str | None:
-        """An ISO 639 code, such as ``"en"`` or ``"zh"``."""
-        return self.origin.metadata.language if self.origin else None
+        """The body's language as an ISO 639 code, such as ``"en"`` or ``"zh"``."""
+        return self.origin.metadata.found("language").value if self.origin else None
 
     @cached_property
     def description(self) -> str | None:
         """The standfirst or summary."""
-        return self.origin.details.description().value if self.origin else None
+        return self.origin.metadata.found("description").value if self.origin else None
 
     @cached_property
     def site_name(self) -> str | None:
         """The name of the publication."""
-        return self.origin.details.site_name().value if self.origin else None
+        return self.origin.metadata.found("site_name").value if self.origin else None
 
     @cached_property
     def section(self) -> str | None:
         """The section that the story is filed under."""
-        return self.origin.details.section().value if self.origin else None
+        return self.origin.metadata.found("section").value if self.origin else None
 
     @cached_property
     def tags(self) -> list[str]:
         """The story's keywords."""
-        return self.origin.details.tags().value if self.origin else []
+        return self.origin.metadata.found("tags").value if self.origin else []
 
     @cached_property
     def credited_source(self) -> str | None:
         """The agency or outlet that the story is credited to."""
-        return self.origin.details.credited_source().value if self.origin else None
+        return self.origin.metadata.found("credited_source").value if self.origin else None
 
     @cached_property
     def canonical_url(self) -> str | None:
         """The address that the page gives as the story's own."""
-        return self.origin.details.canonical_url().value if self.origin else None
+        return self.origin.metadata.found("canonical_url").value if self.origin else None
 
     @cached_property
     def lead_image(self) -> str | None:
         """The URL of the one picture that stands for the story."""
-        return self.origin.details.lead_image().value if self.origin else None
+        return self.origin.metadata.found("lead_image").value if self.origin else None
 
     @cached_property
     def images(self) -> list["Image"]:

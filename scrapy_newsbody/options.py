@@ -1,4 +1,4 @@
-"""What a user can choose about one extraction."""
+"""The choices that a user can make about one extraction."""
 
 import re
 from collections.abc import Collection
@@ -23,28 +23,38 @@ def read_zone(name: str) -> tzinfo | None:
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """Options of an extraction. Each is also a setting: ``refiner`` is ``NEWSBODY_REFINER``.
+    """The options of an extraction. Each attribute below is a keyword argument.
 
-    A bad value raises :exc:`ValueError`, with a message that starts with the option's name.
+    ::
+
+        options = Options(exclude_selectors=[".newsletter"], include_links=False)
+        article = extract(html, "https://news.example/story", options)
+
+    In a crawl each option is a setting too, so ``refiner`` is ``NEWSBODY_REFINER``.
+
+    :raises ValueError: If a value is bad. The message starts with the option's name.
     """
 
     min_cluster_size: int = 50
     """The least text that makes an article, in characters weighted by script."""
 
     refiner: RefinerName = "learned"
-    """How the result of the four pruning stages is cleaned."""
+    """The method that cleans the result of the four pruning stages."""
 
     model: str | Path | None = None
     """A model file for the ``learned`` refiner, in place of the shipped one."""
 
     link_ratio: float | Literal["page"] = 0.05
-    """Links per non-anchor character above which a container is marked, or ``"page"``."""
+    """A container with more links than this for each character of other text is boilerplate.
+
+    With ``"page"``, the limit is the ratio of the whole page.
+    """
 
     max_page_size: int = 32 * 1024 * 1024
-    """The largest page that is read: bytes, or characters for a page given as text."""
+    """The size of the largest page that is read, in bytes, or in characters for a ``str``."""
 
     max_pages: int = 20
-    """The most pages of one story that a crawl joins. 1 joins none."""
+    """The most pages of one story that a crawl joins. With 1, it fetches no further page."""
 
     content_selector: str | None = None
     """CSS or XPath for the nodes that hold the body, in place of the automatic choice."""

@@ -1,4 +1,4 @@
-"""From a page's bytes or text to the UTF-8 that the parser reads."""
+"""Convert a page's bytes or text to the UTF-8 that the parser reads."""
 
 import re
 from functools import lru_cache
@@ -6,8 +6,9 @@ from functools import lru_cache
 import charset_normalizer
 from w3lib.encoding import html_encoding, html_to_unicode, http_content_type_encoding
 
-BINARY_SHARE = 0.05  # of control characters; compressed data has twice as many
-_SAMPLE = 1024  # characters
+BINARY_SHARE = 0.05
+"""Content with more control characters than this is binary. Compressed data has twice as many."""
+_SAMPLED_CHARACTERS = 1024
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 _JSON = re.compile(rb'[\s\[]*+\{\s*+"[^"<]*+"\s*+:')
 
@@ -28,10 +29,11 @@ def to_utf8(content: str | bytes, content_type: str | None = None, url: str | No
 
 
 def _evident_charset(content: bytes) -> str | None:
-    """Return the charset that overrules the meta tag: a converted page keeps its old tag.
+    """Return the charset that the bytes themselves prove, if any.
 
-    Only UTF-8 proves itself by being valid, and ISO-2022-JP, which would pass for it. Given more
-    to choose from, every detector misreads pages that have a true tag and one invalid byte.
+    It overrules the meta tag, because a page that was converted to UTF-8 often keeps its old tag.
+    ISO-2022-JP is a candidate only because it is valid UTF-8 too. With more candidates, every
+    detector misreads some pages that have a true tag and one invalid byte.
     """
     match = charset_normalizer.from_bytes(
         content, steps=1, chunk_size=64, cp_isolation=["utf_8", "iso2022_jp"]
@@ -40,7 +42,7 @@ def _evident_charset(content: bytes) -> str | None:
 
 
 def is_data(markup: bytes) -> bool:
-    """Tell JSON, a picture or an archive that was served as a page."""
-    start = markup[: 4 * _SAMPLE].decode(errors="replace")
-    controls = len(_CONTROL.findall(start, 0, _SAMPLE))
-    return controls > BINARY_SHARE * _SAMPLE or bool(_JSON.match(markup))
+    """Return True for JSON, a picture or other binary data that was served as a page."""
+    start = markup[: 4 * _SAMPLED_CHARACTERS].decode(errors="replace")
+    controls = len(_CONTROL.findall(start, 0, _SAMPLED_CHARACTERS))
+    return controls > BINARY_SHARE * _SAMPLED_CHARACTERS or bool(_JSON.match(markup))

@@ -1,4 +1,4 @@
-"""A page as it was received, and its repair into a tree."""
+"""Hold a page as it was received, and parse it into a tree."""
 
 import re
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Element: TypeAlias = etree._Element
 Page: TypeAlias = "Response | str | bytes"
 
-MAX_DEPTH = 2048  # libxml2's own limit: it drops the rest of a deeper page
+MAX_DEPTH = 2048  # This is libxml2's own limit. It drops the rest of a deeper page.
 
 # libxml2 does not know that these have no end tag, and nests what follows in them.
 _VOID_TAG = re.compile(rb"<(wbr|source|track|embed)\b[^<>]*+>", re.IGNORECASE)
@@ -41,7 +41,7 @@ class Source:
         return cls(page.body, url or page.url, content_type or _content_type(page))
 
     def parse(self, max_size: int) -> list[Element]:
-        """Return the page's root elements: whatever follows ``</html>`` gets a root of its own."""
+        """Return the page's root elements. Whatever follows ``</html>`` gets a root of its own."""
         if len(self.content) > max_size:
             raise LimitExceeded(
                 f"the page's size, {len(self.content):,}, is over max_page_size ({max_size:,})"
@@ -51,12 +51,13 @@ class Source:
         try:
             return _parse(markup)
         except LimitExceeded:
-            # Only now, when parsel's own tree is cut short, may ours differ from it.
+            # Unclosed void tags may be the cause. Closing them makes our tree differ from
+            # parsel's, so it is done only here, where parsel's is cut short anyway.
             return _parse(_VOID_TAG.sub(rb"\g<0></\1>", markup))
 
 
 class _Parser(etree.HTMLParser):
-    """A tree keeps its parser, and this one keeps the markup for `with_comments`."""
+    """A parser that keeps the markup, so that `with_comments` can get it back from a tree."""
 
     markup: bytes
 
@@ -86,12 +87,12 @@ def with_comments(roots: list[Element]) -> list[Element]:
 def _content_type(response: "Response") -> str:
     """Return the response's Content-Type, with the charset that its maker gave it, if any."""
     header = (response.headers.get("Content-Type") or b"").decode("latin-1")
-    # Browser download handlers re-encode the page, and say so only here. The public `encoding`
-    # cannot tell that from Scrapy's own, weaker guess.
+    # A browser's download handler re-encodes the page, and passes the new encoding to the response
+    # without changing the header.
     given = given_encoding(response)
     if given is None:
         return header
-    # `replace()` passes that guess on as if it were given.
+    # `replace()` passes on Scrapy's own guess as if it were given, and w3lib guesses better.
     if not http_content_type_encoding(header):
         guess = getattr(response.replace(encoding=None), "encoding", None)
         if given == guess:
