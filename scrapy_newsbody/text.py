@@ -20,6 +20,8 @@ UNSPACED = f"{UNSPACED_ALPHABETS}{KANA}{HAN}"
 # Python's \w leaves out the vowel signs of the Indic scripts.
 _INDIC = "\u0900-\u0963\u0966-\u0dff"
 _WORD = re.compile(f"[{UNSPACED}]|(?:[^\\W{UNSPACED}]+|[{_INDIC}])+")
+_PLAIN_WORD = re.compile(r"\w+")
+_HAS_UNSPACED_OR_INDIC = re.compile(f"[{UNSPACED}{_INDIC}]")
 _NOT_A_LETTER = re.compile(f"(?:[^\\w{_INDIC}{UNSPACED_ALPHABETS}]|_)+")
 _HAS_CJK = re.compile(f"[{CJK}]")
 _HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
@@ -52,7 +54,10 @@ def words(text: str) -> list[str]:
     >>> words("The harbour 大桥, at 9:15")
     ['the', 'harbour', '大', '桥', 'at', '9', '15']
     """
-    return _WORD.findall(_normalized(text))
+    text = _normalized(text)
+    # Where it gives the same words, the plain pattern is much faster.
+    is_plain = text.isascii() or not _HAS_UNSPACED_OR_INDIC.search(text)
+    return (_PLAIN_WORD if is_plain else _WORD).findall(text)
 
 
 def terms(text: str) -> set[str]:

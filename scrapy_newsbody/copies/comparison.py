@@ -1,133 +1,201 @@
-"""Tells a copy of a story from an update of it, and from another story that is much like it.
+"""Tell a copy of a story from an update of it, and from another story that is much like it.
 
-The share of text in common cannot: two flashes with one long disclaimer share more than a story
-does with its edited copy. What tells is where they differ. Edits are scattered, and news comes
-in passages.
+The share of text in common cannot tell. Two short stories with one long disclaimer share more
+than a story does with its edited copy, and so do two towns' flood warnings. What tells is how the
+texts differ. An editor changes scattered words, whereas news adds a passage or changes a name or
+a figure.
 """
 
 import re
+from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from typing import Self
 
-import numpy as np
+from scrapy_newsbody.copies.difference import PASSAGE_WORDS, Difference, Replacement
+from scrapy_newsbody.copies.fingerprint import IS_NUMBER, parts_of, sketch_of, words_of
+from scrapy_newsbody.page.identity import Match, compare_headlines
+from scrapy_newsbody.text import Vocabulary, is_unspaced, terms
 
-from scrapy_newsbody.copies.fingerprint import hash_of, parts_of, words_of
-from scrapy_newsbody.page.arrays import Mask
-from scrapy_newsbody.text import UNSPACED
-
-# A word is in both texts if MATCH_WORDS in a row are. A passage is PASSAGE_WORDS that are not.
-PASSAGE_WORDS = 8
-MATCH_WORDS = 4
-OPENING_WORDS = 15
-FLASH_WORDS = 30
-
-# What a copy may add: a credit, a caption, an invitation to subscribe.
 MOST_ADDED_WORDS = 35
-# Another site's template may add more: its own appeal, its author's biography.
+"""A copy may add a credit, a caption or an invitation to subscribe."""
+# Another site's template may add more, such as its own appeal or an author's biography.
 MOST_ADDED_ELSEWHERE = 120
 MOST_ADDED_SHARE_ELSEWHERE = 0.15
-# On one site, more words replaced in one place may be a flash beside the site's disclaimer.
-MOST_REPLACED = 13
+MOST_REPLACED_WORDS = 13
+"""On one site, more words replaced in one place may be a short story beside a disclaimer."""
 MOST_EDITED_SHARE = 0.12
 MOST_NEW_SHARE = 0.25
 LEAST_KEPT_SHARE = 0.4
-# Reports that are made from a form differ in a name or some figures alone.
 LEAST_WORDS_FOR_EDITS = 50
-MOST_CHANGED_NUMBERS = 1
-MOST_CHANGED_NUMBERS_SHARE = 0.2
-
+"""In a shorter text, any replaced word may be the news."""
+LONGEST_STOCK_TEXT = 150
+"""A text of up to this many words may be a form or an offer that several sites use."""
+LEAST_HEADLINE_SUPPORT = 0.5
 CHARACTERS_PER_WORD = 1.6
-_IS_NUMBER = 0x80
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+"""This holds for the scripts without spaces, where a sketch has a byte for each character."""
+
+_LETTERS = re.compile(r"[^\W\d_]+")
 
 
 @dataclass(frozen=True)
 class Text:
-    """A body, reduced to what finds its copies and what confirms them."""
+    """A story, reduced to what finds its copies and what confirms them. Make one with `of`.
 
+    A store keeps `parts`, `sketch`, `title` and `published`. An earlier story that shares any
+    part is a candidate, and `is_copy_of` decides.
+
+    >>> earlier, text = Text.of("The bridge is shut."), Text.of("THE BRIDGE IS SHUT")
+    >>> text.is_copy_of(earlier.sketch, is_same_site=False)
+    True
+    """
+
+    body: str
     parts: list[int]
-    """Those of its fingerprint."""
+    """The parts of the body's fingerprint. A body without words has none."""
     sketch: bytes
-    """A byte for each word: seven bits of its hash, and whether it is a number."""
-    word_length: float
-    """How many bytes of the sketch make a word. More than one in a script without spaces."""
+    title: str | None = None
+    published: str | None = None
+    paywalled: bool | None = None
 
     @classmethod
-    def of(cls, body: str) -> Self:
+    def of(
+        cls,
+        body: str,
+        title: str | None = None,
+        published: str | None = None,
+        paywalled: bool | None = None,
+    ) -> Self:
+        """Reduce a story. The arguments are the results of the same names of an `Article`."""
         words = words_of(body)
-        is_unspaced = 2 * len(_UNSPACED.findall(body)) > len(words)
-        sketch = bytes(map(_byte_of, words))
-        return cls(parts_of(words), sketch, CHARACTERS_PER_WORD if is_unspaced else 1)
+        return cls(body, parts_of(words), sketch_of(words), title, published, paywalled)
 
-    def is_copy_of(self, earlier: bytes, *, is_same_site: bool) -> bool:
-        """Tell whether this says nothing that the text with the sketch *earlier* did not."""
-        if self.sketch == earlier:
-            return True
-        if min(len(self.sketch), len(earlier)) < PASSAGE_WORDS * self.word_length:
+    def is_copy_of(
+        self,
+        sketch: bytes,
+        *,
+        is_same_site: bool,
+        title: str | None = None,
+        published: str | None = None,
+    ) -> bool:
+        """Return True if this story says nothing that an earlier one did not.
+
+        :param sketch: The earlier story's `sketch`.
+        :param is_same_site: Whether the two stories come from one site.
+        :param title: The earlier story's headline, if it is known.
+        :param published: The earlier story's date, if it is known.
+        """
+        if self._is_stock_text(title, is_same_site=is_same_site):
             return False
-        new = _Difference(self.sketch, earlier, self.word_length)
-        old = _Difference(earlier, self.sketch, self.word_length)
-        return (
-            new.edited_words <= MOST_EDITED_SHARE * new.words
-            and new.edited_words + new.passage_words <= MOST_NEW_SHARE * new.words
-            and old.words - old.passage_words >= LEAST_KEPT_SHARE * old.words
-            and not _has_grown(new, is_same_site=is_same_site)
-            and not _tell_other_news(new, old, is_same_site=is_same_site)
+        if self.sketch == sketch:
+            return True
+        if min(len(self.sketch), len(sketch)) < PASSAGE_WORDS * self._word_length:
+            return False
+        new = Difference(self.sketch, sketch, self._word_length)
+        old = Difference(sketch, self.sketch, self._word_length)
+        if not _is_mostly_the_same(new, old) or _has_grown(new, is_same_site=is_same_site):
+            return False
+        if _has_other_passage(new, old, is_same_site=is_same_site):
+            return False
+        replacements = list(new.replacements(old, words_of(self.body)))
+        if is_same_site:
+            replacements = [one for one in replacements if one.is_edit or not one.is_at_end]
+            if replacements and _are_other_times(self.published, published):
+                return False
+        else:
+            # Each site has its own dateline, captions and credits.
+            replacements = [one for one in replacements if one.is_edit and not one.is_at_end]
+        if self._replaces_subject(replacements, title):
+            return False
+        facts = [one for one in replacements if is_same_site or not one.is_at_start]
+        may_be_form = is_same_site or self._is_short
+        return not (_replaces_figure(facts) or (may_be_form and self._replaces_name(facts)))
+
+    @cached_property
+    def _word_length(self) -> float:
+        is_mostly_unspaced = is_unspaced(self.body) and len(self.sketch) > 2 * self.body.count(" ")
+        return CHARACTERS_PER_WORD if is_mostly_unspaced else 1
+
+    @property
+    def _is_short(self) -> bool:
+        return len(self.sketch) <= LONGEST_STOCK_TEXT * self._word_length
+
+    def _is_stock_text(self, title: str | None, *, is_same_site: bool) -> bool:
+        """Return True if the body is one that a site puts under any headline, such as an offer.
+
+        A story whose headline was rewritten also has one body and two headlines, but there the
+        body has the words in which the headlines differ.
+        """
+        if not self.title:
+            return False
+        if not title:
+            return bool(self.paywalled) and not self._is_about(terms(self.title))
+        headline = compare_headlines(self.title, title)
+        if headline is Match.SAME:
+            return False
+        if self.paywalled:
+            return True
+        may_be_stock = self._is_short or (is_same_site and headline is Match.DIFFERENT)
+        ours, its = terms(self.title), terms(title)
+        return may_be_stock and not (self._is_about(ours - its) or self._is_about(its - ours))
+
+    def _is_about(self, headline_terms: set[str]) -> bool:
+        return Vocabulary(self.body).overlap(" ".join(headline_terms)) >= LEAST_HEADLINE_SUPPORT
+
+    def _replaces_subject(self, replacements: list[Replacement], title: str | None) -> bool:
+        """Return True if a replaced word is one in which this headline differs from *title*."""
+        ours, its = (set(words_of(one or "")) for one in (self.title, title))
+        our_subject, its_subject = ours - its, set(sketch_of(list(its - ours)))
+        return any(
+            one.novel & our_subject or (one.added & our_subject and one.removed & its_subject)
+            for one in replacements
+        )
+
+    def _replaces_name(self, replacements: list[Replacement]) -> bool:
+        """Return True if a name that the earlier text never has stands in the place of other words.
+
+        A name is a word that is never in lower case. In a script without capitals, it shows only
+        by replacing the same word more than once.
+        """
+        swaps = Counter((one.novel, one.removed) for one in replacements if one.novel)
+        in_lower_case = set(filter(str.islower, _LETTERS.findall(self.body)))
+        return any(
+            count > 1 or any(map(str.islower, novel - in_lower_case))
+            for (novel, _), count in swaps.items()
         )
 
 
-class _Difference:
-    """What one text has that another lacks."""
-
-    def __init__(self, sketch: bytes, other: bytes, word_length: float) -> None:
-        shingles = _shingles(sketch)
-        is_own = ~_spread(np.isin(shingles, _shingles(other)), MATCH_WORDS)
-        span = int(PASSAGE_WORDS * word_length)
-        in_passage = _spread(np.convolve(is_own, np.ones(span, int), "valid") == span, span)
-        # A stock phrase may break a flash into pieces that are too short for passages.
-        own_per_flash = np.convolve(is_own, np.ones(int(FLASH_WORDS * word_length), int))
-        opening = slice(int(OPENING_WORDS * word_length))
-        is_edited = is_own & ~in_passage
-        is_number = np.frombuffer(sketch, np.uint8) >= _IS_NUMBER
-
-        self.words = len(sketch) / word_length
-        self.passage_words = int(in_passage.sum()) / word_length
-        self.edited_words = int(is_edited.sum()) / word_length
-        self.most_in_one_place = int(own_per_flash.max()) / word_length
-        self.has_own_opening = bool(in_passage[opening].any() or is_own[opening].mean() > 0.5)
-        self.numbers = int((is_number & ~in_passage).sum())
-        self.edited_numbers = int((is_number & is_edited).sum())
+def _replaces_figure(replacements: list[Replacement]) -> bool:
+    return any(
+        any(word[0].isdecimal() for word in one.added) and max(one.removed) >= IS_NUMBER
+        for one in replacements
+    )
 
 
-def _has_grown(new: _Difference, *, is_same_site: bool) -> bool:
+def _is_mostly_the_same(new: Difference, old: Difference) -> bool:
+    return (
+        new.edited_words <= MOST_EDITED_SHARE * new.words
+        and new.edited_words + new.passage_words <= MOST_NEW_SHARE * new.words
+        and old.words - old.passage_words >= LEAST_KEPT_SHARE * old.words
+    )
+
+
+def _has_grown(new: Difference, *, is_same_site: bool) -> bool:
     from_template = min(MOST_ADDED_ELSEWHERE, MOST_ADDED_SHARE_ELSEWHERE * new.words)
     may_be_template = not is_same_site and not new.has_own_opening
     return new.passage_words > max(MOST_ADDED_WORDS, from_template if may_be_template else 0)
 
 
-def _tell_other_news(new: _Difference, old: _Difference, *, is_same_site: bool) -> bool:
-    """Tell whether each text has something in place of the other's that no mere edit would be."""
+def _has_other_passage(new: Difference, old: Difference, *, is_same_site: bool) -> bool:
+    """Return True if each text has more of its own than editing would explain."""
     if new.has_own_opening and old.has_own_opening:
         return True
-    if is_same_site and min(new.most_in_one_place, old.most_in_one_place) > MOST_REPLACED:
+    if is_same_site and min(new.most_in_one_place, old.most_in_one_place) > MOST_REPLACED_WORDS:
         return True
-    if new.words < LEAST_WORDS_FOR_EDITS and new.edited_words and old.edited_words:
-        return True
-    changed_numbers = min(new.edited_numbers, old.edited_numbers)
-    return changed_numbers > max(MOST_CHANGED_NUMBERS, MOST_CHANGED_NUMBERS_SHARE * new.numbers)
+    return new.words < LEAST_WORDS_FOR_EDITS and new.edited_words > 0 and old.edited_words > 0
 
 
-@lru_cache(maxsize=50_000)
-def _byte_of(word: str) -> int:
-    return hash_of(word) % _IS_NUMBER + (_IS_NUMBER if word[0].isdecimal() else 0)
-
-
-def _shingles(sketch: bytes) -> np.ndarray:
-    """Read the `MATCH_WORDS` bytes from each word on as one number."""
-    return np.ndarray(len(sketch) - MATCH_WORDS + 1, f"u{MATCH_WORDS}", sketch, strides=1)
-
-
-def _spread(starts: Mask, length: int) -> Mask:
-    """Mark the *length* words from each of *starts* on."""
-    return np.convolve(starts, np.ones(length, int)) > 0
+def _are_other_times(first: str | None, second: str | None) -> bool:
+    """Compare two dates of one site to the minute, or to the day if either has no time."""
+    length = min(len(first or ""), len(second or ""), len("2025-06-01T09:15"))
+    return (first or "")[:length] != (second or "")[:length]

@@ -1,61 +1,72 @@
-"""A short summary of a body, which its near copies mostly share.
+"""Reduce a body to hashes: a fingerprint to find its copies by, and a sketch to compare them by.
 
-Stores hold these hashes, so a change to what they are needs a new store format.
+Stores hold both, so a change to either needs a new store format.
 """
 
 from collections.abc import Sequence
-from itertools import islice
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from scrapy_newsbody.page.arrays import changes
-from scrapy_newsbody.text import words as split_words
+from scrapy_newsbody.text import words
 
 SHINGLE_WORDS = 4
 OPENING_SHINGLES = 30
 OPENING_PARTS = 2
 BODY_PARTS = 7
 PART_DIGITS = 8
-LONGEST_READ = 1_000_000  # characters
-
-
-def words_of(body: str) -> list[str]:
-    """Split a body into words, blind to letter case, punctuation and layout."""
-    return split_words(body[:LONGEST_READ])
+LONGEST_READ = 1_000_000
+"""Only this many characters of a body are read."""
+IS_NUMBER = 0x80
+"""This bit of a sketch's byte is set for a word that starts with a digit."""
 
 
 def fingerprint(body: str) -> str | None:
     """Return ten parts of eight hex digits, or None for a body without words."""
-    words = words_of(body)
-    return "".join(f"{part:0{PART_DIGITS}x}" for part in parts_of(words)) or None
+    return "".join(f"{part:0{PART_DIGITS}x}" for part in parts_of(words_of(body))) or None
 
 
-def parts_of(words: Sequence[str]) -> list[int]:
-    """Return a hash of all the words, then a bottom-k MinHash of the opening and of the whole.
+def words_of(body: str) -> list[str]:
+    """Return the words that the fingerprint and the sketch of *body* are made from."""
+    return words(body[:LONGEST_READ])
 
-    The opening has its own, since a long disclaimer may outweigh a short story in the whole.
+
+def parts_of(body_words: Sequence[str]) -> list[int]:
+    """Return a hash of all the words, then bottom-k MinHashes of the opening and of the whole.
+
+    The opening has its own parts, because a long disclaimer may outweigh a short story.
     """
-    if not words:
+    if not body_words:
         return []
-    shifted = (islice(words, start, None) for start in range(min(SHINGLE_WORDS, len(words))))
-    texts = map(" ".join, zip(*shifted, strict=False))
-    shingles = np.fromiter(map(hash_of, texts), np.uint64)
-    hashes = [
-        hash_of(" ".join(words)),
-        *_smallest(shingles[:OPENING_SHINGLES], OPENING_PARTS),
-        *_smallest(shingles, BODY_PARTS),
+    text = " ".join(body_words).encode()
+    encoded = text.split(b" ")
+    shifted = [encoded[start:] for start in range(min(SHINGLE_WORDS, len(encoded)))]
+    shingles = map(b" ".join, zip(*shifted, strict=False))
+    hashes = np.fromiter(map(xxh3_64_intdigest, shingles), np.uint64)
+    parts = [
+        xxh3_64_intdigest(text),
+        *_smallest(hashes[:OPENING_SHINGLES], OPENING_PARTS),
+        *_smallest(hashes, BODY_PARTS),
     ]
-    # The low bits, since the high bits of the smallest hashes are all zero.
-    return [value % 16**PART_DIGITS for value in hashes]
+    # The high bits of the smallest hashes are all zero, so the low bits are kept.
+    return [part % 16**PART_DIGITS for part in parts]
 
 
-def hash_of(text: str) -> int:
-    return xxh3_64_intdigest(text.encode())
+def sketch_of(body_words: Sequence[str]) -> bytes:
+    """Return a byte for each word: seven bits of its hash, and the bit `IS_NUMBER`."""
+    return bytes(map(_byte_of, body_words))
+
+
+@lru_cache(maxsize=50_000)
+def _byte_of(word: str) -> int:
+    return xxh3_64_intdigest(word.encode()) % IS_NUMBER + (IS_NUMBER if word[0].isdecimal() else 0)
 
 
 def _smallest(hashes: NDArray[np.uint64], count: int) -> list[int]:
+    """Return the *count* smallest distinct hashes. If there are too few, the last is repeated."""
     ordered = np.sort(hashes)
     smallest: list[int] = ordered[changes(ordered)][:count].tolist()
     return smallest + smallest[-1:] * (count - len(smallest))

@@ -1,24 +1,22 @@
-"""A page's place in its story.
+"""Find a page's place in its story, and the link to the next page.
 
-The next page's URL must be this page's own with the next number, or else be under the story's
-slug or ID. The less the URL shows, the more the link's label must.
+The next page's URL must be this page's own with the next number, or else be below the story's
+slug or ID. If the URL has no clear page number, the link needs a label such as "Next page".
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
-from urllib.parse import urldefrag
 
 from scrapy_newsbody.page.declarations import base_url
-from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.pagination.links import Link
 from scrapy_newsbody.pagination.numbering import (
     Numbering,
+    counts_other_things,
     is_listing,
     is_same_story,
     names_a_story,
-    names_other_matter,
     numberings,
 )
 from scrapy_newsbody.pagination.search import story_links
@@ -27,12 +25,19 @@ from scrapy_newsbody.urls import Address, absolute
 
 
 class Pager(NamedTuple):
+    """What a page shows of the other pages of its story."""
+
     next_url: str | None = None
     is_certain: bool = False
-    """False for "Next" from ``/news/2`` to ``/news/3``, which alone may be the next story."""
+    """False for a link such as "Next" from ``/news/2`` to ``/news/3``. That may lead to the next
+    story, so it is followed only if earlier pages of the story led here."""
     is_later_page: bool = False
     first_url: str | None = None
-    """On a later page, the first page, if there is a link to it."""
+    """On a later page, the URL of the first page, if there is a link to it."""
+    links_back: bool = False
+    """Whether there is a link to an earlier page that is labelled as a page."""
+    title_tag: str = ""
+    """The text of ``<title>``. A later page that shows a subheading may have the headline here."""
 
     @property
     def next_page(self) -> str | None:
@@ -40,60 +45,67 @@ class Pager(NamedTuple):
 
 
 def find_next_page(extraction: Extraction) -> str | None:
+    """Return the URL of the story's next page, or None if the page shows none."""
     return find_pager(extraction).next_page
 
 
 def find_pager(extraction: Extraction) -> Pager:
-    document = extraction.page.blocks.document
-    base = base_url(extraction.headline.declared)
+    """Read the pager of an extracted page. A listing, or a page with no known URL, has none."""
+    declared = extraction.headline.declared
+    base = base_url(declared)
     url = absolute(extraction.url or base, "")
-    if not url or not extraction.size:  # A listing has no size.
+    if not url or not extraction.size:
         return Pager()
-    canonical = absolute(next(extraction.headline.declared.links("canonical"), None), base)
-    for here in _own_addresses(url, canonical or url):
-        links = story_links(document.roots, base, url, here, _middle_of_body(extraction))
-        own = list(numberings(here))
-        if countdown := _counting_down(here, own, links):
-            return countdown
-        pager = _by_number(here, own, links) or _by_label(here, links) or Pager()
-        if first := _first_page(own, links):
-            pager = pager._replace(is_later_page=True, first_url=first)
-        if pager != Pager():
-            return pager
-    return Pager()
+    for here in _own_addresses(url, next(declared.links("canonical"), None), base):
+        links = story_links(extraction, base, url, here)
+        if links and (pager := _read(here, links)) != Pager():
+            return pager._replace(title_tag=declared.title)
+    return Pager(title_tag=declared.title)
 
 
-def _middle_of_body(extraction: Extraction) -> Element:
-    blocks, kept = extraction.page.blocks, extraction.page.kept
-    if not len(kept):  # The body is in a script.
-        return extraction.element
-    element: Element = blocks.document.elements[blocks.owners[kept[len(kept) // 2]]]
-    return element
+def _own_addresses(url: str, canonical_href: str | None, base: str) -> Iterator[Address]:
+    """Yield the addresses that a pager may build on: the fetched one, and the canonical one.
 
-
-def _own_addresses(url: str, canonical_url: str) -> Iterator[Address]:
-    """A pager may build on the canonical URL. That of a later page is often the first page's."""
-    fetched, canonical = Address.of(url), Address.of(canonical_url)
+    A later page often gives the first page's URL as canonical, which is then of no use.
+    """
+    fetched = Address.of(url)
     yield fetched
-    is_paged = any(one.is_named or one.story.path == canonical.path for one in numberings(fetched))
-    if canonical.path != fetched.path and not is_paged and not is_listing(canonical):
+    if canonical_href == url or not (canonical_url := absolute(canonical_href, base)):
+        return
+    canonical = Address.of(canonical_url)
+    is_later_page = any(
+        one.is_called_a_page or one.story.path == canonical.path for one in numberings(fetched)
+    )
+    if canonical.path != fetched.path and not is_later_page and not is_listing(canonical):
         yield canonical
 
 
+def _read(here: Address, links: list[Link]) -> Pager:
+    own = list(numberings(here))
+    if countdown := _counting_down(here, own, links):
+        return countdown
+    pager = _by_number(here, own, links) or _by_label(here, links) or Pager()
+    pairs = [(current, link) for current in own for link in links]
+    if first := next((link for one, link in pairs if _leads_to_first_page(one, link)), None):
+        pager = pager._replace(is_later_page=True, first_url=first.url)
+    return pager._replace(links_back=any(_leads_back(one, link) for one, link in pairs))
+
+
 def _counting_down(here: Address, own: list[Numbering], links: list[Link]) -> Pager | None:
-    """A live blog may start at its highest page, which has the newest entries."""
-    numbered = [link for link in links if link.number and link.is_in_countdown]
+    """Read the pager of a live blog that starts at its highest page, with the newest entries."""
+    numbered = [link for link in links if link.is_in_countdown and link.label.number]
     for story, current in [*((one.story, one.number) for one in own), (here, inf)]:
         pages = {
             target.number: link
             for link in numbered
-            for target in numberings(link.address)
-            if target.number == link.number and is_same_story(story, target.story)
+            for target in link.numberings
+            if target.number == link.label.number and is_same_story(story, target.story)
         }
         if pages and not is_listing(story):
             following = max((number for number in pages if number < current), default=None)
-            next_url = _target(pages[following]) if following else None
-            return Pager(next_url, is_certain=True, is_later_page=max(pages) > current)
+            next_url = pages[following].url if following else None
+            is_later = max(pages) > current
+            return Pager(next_url, is_certain=True, is_later_page=is_later, links_back=is_later)
     return None
 
 
@@ -101,9 +113,9 @@ def _by_number(here: Address, own: list[Numbering], links: list[Link]) -> Pager 
     """Find the nearest of the later pages that have this page's URL and a number."""
     found: dict[int, list[Pager]] = defaultdict(list)
     for link in links:
-        for target in numberings(link.address):
+        for target in link.numberings:
             pager = _judge(here, own, link, target)
-            if pager and not (link.says_previous or link.says_other_story):
+            if pager and not (link.label.says_previous or _leads_to_other_story(link, target)):
                 found[target.number].append(pager)
     if not found:
         return None
@@ -117,37 +129,37 @@ def _by_number(here: Address, own: list[Numbering], links: list[Link]) -> Pager 
 
 def _judge(here: Address, own: list[Numbering], link: Link, target: Numbering) -> Pager | None:
     """Judge a link whose URL reads as *target*, from a page whose URL reads as any of *own*."""
-    if target.is_of_listing:
-        return None
     for current in own:
-        if current.marker == target.marker and is_same_story(current.story, target.story):
-            return _judge_changed_number(current, link, target)
+        if _is_same_series(current, target):
+            return None if target.is_of_listing else _judge_changed_number(current, link, target)
     if is_same_story(here, target.story) and _is_second_page(link, target):
-        return Pager(_target(link), is_certain=True)
+        return None if target.is_of_listing else Pager(link.url, is_certain=True)
     return None
 
 
 def _is_second_page(link: Link, target: Numbering) -> bool:
     """Judge a link that adds a number to this page's URL."""
-    is_labelled = link.number == 2 or link.says_next or link.says_next_page
+    label = link.label
+    # WordPress adds "-2" to a slug that is taken, and links to the next post by its headline.
+    says_next = label.says_next and (label.is_button or not target.may_be_series)
+    is_labelled = label.number == 2 or says_next or label.says_next_page
     if target.number == 1 or target.is_offset:  # Some sites count from 0.
         return is_labelled and target.number > 0
-    # "-2" also tells apart two posts that have the same title.
-    is_plain = target.is_named or target.marker in ("/", "_", ",")
-    return target.number == 2 and (is_labelled or is_plain)
+    needs_no_label = target.is_called_a_page or target.marker in ("/", "_", ",")
+    return target.number == 2 and (is_labelled or needs_no_label)
 
 
 def _judge_changed_number(current: Numbering, link: Link, target: Numbering) -> Pager | None:
-    is_labelled = link.number is not None or link.says_next_page
+    """Judge a link that has another number in the place of this page's number."""
+    label = link.label
+    is_labelled = label.number is not None or label.says_next_page
     if target.is_offset:
-        if target.number > current.number and (is_labelled or link.says_next):
-            return Pager(_target(link), is_certain=True, is_later_page=current.number > 0)
+        if target.number > current.number and (is_labelled or label.says_next):
+            return Pager(link.url, is_certain=True, is_later_page=current.number > 0)
     elif target.number == current.number + 1:
-        return Pager(
-            _target(link),
-            is_certain=is_labelled or target.is_named or (link.says_next and target.follows_name),
-            is_later_page=current.number > 1 or link.number == 3,
-        )
+        is_page = target.is_called_a_page or (label.says_next and target.follows_story_name)
+        is_later_page = current.number > 1 or label.number == 3
+        return Pager(link.url, is_certain=is_labelled or is_page, is_later_page=is_later_page)
     return None
 
 
@@ -158,29 +170,36 @@ def _by_label(here: Address, links: list[Link]) -> Pager | None:
         is_below = folder == here.path
         is_beside = folder == here.path.rpartition("/")[0] and link.address.path != here.path
         is_of_story = (is_below or is_beside) and names_a_story(folder)
-        if is_of_story and not names_other_matter(name) and link.says_next_page:
-            return Pager(_target(link), is_certain=is_below)
+        if is_of_story and not counts_other_things(name) and link.label.says_next_page:
+            return Pager(link.url, is_certain=is_below)
     return None
 
 
-def _first_page(own: list[Numbering], links: list[Link]) -> str | None:
-    for current in own:
-        for link in links:
-            if _leads_to_first_page(current, link):
-                return _target(link)
-    return None
+def _leads_to_other_story(link: Link, target: Numbering) -> bool:
+    is_page = target.is_called_a_page or target.follows_story_name or link.label.number
+    return link.label.says_other_story or (link.is_between_posts and not is_page)
 
 
 def _leads_to_first_page(current: Numbering, link: Link) -> bool:
     is_unnumbered = link.address == current.story
-    if is_unnumbered and current.number > 0 and link.says_previous:
-        return current.is_named or current.follows_name
-    if current.number <= 1:  # That may be the first page itself.
+    if is_unnumbered and current.number > 0 and link.label.says_previous:
+        return current.is_called_a_page or current.follows_story_name
+    if current.number <= 1:  # This may be the first page itself.
         return False
     if is_unnumbered:
-        return current.is_named or link.number == 1
-    return link.number == 1 and current._replace(number=1) in numberings(link.address)
+        return current.is_called_a_page or link.label.number == 1
+    return link.label.number == 1 and current._replace(number=1) in link.numberings
 
 
-def _target(link: Link) -> str:
-    return urldefrag(link.url).url
+def _leads_back(current: Numbering, link: Link) -> bool:
+    """Return True for a link to an earlier page. "Previous" alone may mean the previous story."""
+    is_earlier = link.address == current.story or any(
+        _is_same_series(current, target) and target.number < current.number
+        for target in link.numberings
+    )
+    is_page = current.is_called_a_page or current.follows_story_name
+    return is_earlier and (link.label.number is not None or (is_page and link.label.says_previous))
+
+
+def _is_same_series(first: Numbering, second: Numbering) -> bool:
+    return first.marker == second.marker and is_same_story(first.story, second.story)

@@ -1,68 +1,154 @@
-"""The few links of a page that may lead to other pages of its story."""
+"""Pick the few links of a page that may lead to other pages of its story.
+
+The pipeline searches every story, and resolving a URL is slow. So each ``href`` is first tested
+as it is written, and on most pages none passes.
+"""
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from functools import cache
+from itertools import islice, pairwise
+from urllib.parse import urldefrag
 
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.pagination.links import Link
+from scrapy_newsbody.pagination.links import COMMENTS, Label, Link, first_texts, names_of
 from scrapy_newsbody.pagination.numbering import names_a_story, numberings
+from scrapy_newsbody.stages.record import Extraction
 from scrapy_newsbody.urls import Address, absolute, is_same_host
 
-MOST_LINKS = 10_000  # of the likely ones, which cost a second for every 25,000
+MOST_LINKS = 10_000
+"""Of the links that pass the first test, only this many are resolved."""
+MOST_ANCESTORS = 8
 
 _TOKEN = re.compile(r"[a-z0-9_-]+")
 _ID = re.compile(r"\d{5,}")
 _SLUG = re.compile(r"[a-z]-[a-z]+-[a-z]")
-# A query alone, or one name in this folder that is no other story's ID.
+# It matches a query alone, or one name in this folder that is not another story's ID.
 _NEARBY = re.compile(r"\?|(?:\.\.?/)?(?:page/)?(?![^?]*\d{4})[^/?#:]+/?(?:$|[?#])")
 _ROOTED = re.compile("/(?!/)")
-_END = r"(?:/?(?:index|default|amp))?(?:\.\w+)?/?(?:$|[?#&])"
+_END = r"(?:/?(?:index|default|amp))?(?:\.\w+){0,2}/*(?:$|[?#&])"
 _ENDING = re.compile(_END)
-_NUMBERED = re.compile(rf"\d(?<!\d{{4}}){_END}|/(?:p|page|seite)[-_/]?\d")
+# It matches every URL in which `numberings` finds a number, and some others.
+_NUMBERED = re.compile(rf"\d(?<![^%]\d{{4}}){_END}|/(?:p|page|seite)[-_/]?\d")
+
+_PAGE_NUMBER = re.compile(r"\d{1,3}")
+_WIDGET = re.compile(
+    "sidebar|widget|related|recommend|popular|latest|most-?read|more-?(?:news|stories)|carousel"
+)
+_BETWEEN_POSTS = re.compile("post-?navigation|next[-_]?(?:post|article|story)")
 
 
-def story_links(
-    roots: list[Element], base: str, url: str, here: Address, body: Element
-) -> list[Link]:
-    """Return the links of the page at *url*, less those of comments.
+def story_links(extraction: Extraction, base: str, url: str, here: Address) -> list[Link]:
+    """Return the links that may lead to other pages of the story at *here*.
 
-    The head's links come last: they are more often broken, and may name a page of comments too.
+    Links that page through comments or a widget are left out. The links in the head come last,
+    because they are more often broken.
+
+    :param base: The URL that the page's links are relative to.
+    :param url: The URL that the page was fetched from.
     """
-    around_body = {body, *body.iterancestors()}
-    shown, in_head, comments = [], [], set()
-    for element in islice(_likely_elements(roots, here), MOST_LINKS):
-        href = element.get("href", "")
-        target = None if href.partition("#")[0] == url else absolute(href, base)
-        if not target or not is_same_host(target, url):
+    roots = extraction.page.blocks.document.roots
+    elements = list(islice(_likely_elements(roots, here), MOST_LINKS))
+    if not elements:
+        return []
+    boxes = _Boxes(extraction, elements)
+    shown: list[Link] = []
+    in_head: list[Link] = []
+    rejected = set()
+    for element in elements:
+        target = absolute(element.get("href"), base)
+        if not target or not is_same_host(target, url) or (address := Address.of(target)) == here:
             continue
-        link = Link(element, target, Address.of(target))
-        if link.address == here:
+        label, (target, fragment) = Label(element), urldefrag(target)
+        if label.says_comments or COMMENTS.search(fragment) or boxes.pages_other_things(element):
+            rejected.add(address)
             continue
-        if link.is_among_comments(around_body):
-            comments.add(link.address)
-        elif element.tag == "a":
-            shown.append(link)
-        else:
-            in_head.append(link)
-    return shown + [link for link in in_head if link.address not in comments]
+        link = Link(
+            target, address, label, boxes.is_in_countdown(element), boxes.is_between_posts(element)
+        )
+        (shown if element.tag == "a" else in_head).append(link)
+    return shown + [link for link in in_head if link.address not in rejected]
+
+
+class _Boxes:
+    """Reads the elements around the links. Each is read once, however many links it holds."""
+
+    def __init__(self, extraction: Extraction, links: list[Element]) -> None:
+        self._links = set(links)
+        self._around_story = {
+            node for part in _story_parts(extraction) for node in (part, *part.iterancestors())
+        }
+        self._names = cache(names_of)
+        self._is_widget = cache(self._read_widget)
+        self._counts_down = cache(_counts_down)
+
+    def pages_other_things(self, link: Element) -> bool:
+        """Return True if *link* is among comments, in a calendar, or in a list of other things."""
+        return any(map(self._is_widget, self._around(link)))
+
+    def is_between_posts(self, link: Element) -> bool:
+        return any(_BETWEEN_POSTS.search(self._names(box)) for box in self._around(link))
+
+    def is_in_countdown(self, link: Element) -> bool:
+        pager = next((node for node in link.iterancestors() if node.tag != "li"), None)
+        return pager is not None and self._counts_down(pager)
+
+    def _around(self, link: Element) -> list[Element]:
+        """Return the link and its nearest ancestors, without those that also hold the story."""
+        nodes = [link, *islice(link.iterancestors(), MOST_ANCESTORS)]
+        return [node for node in nodes if node not in self._around_story]
+
+    def _read_widget(self, box: Element) -> bool:
+        names = self._names(box)
+        if COMMENTS.search(names) or "calendar" in names:
+            return True
+        # A theme may also put the story's own pager in such a box, but then the box lists nothing.
+        is_named_so = box.tag == "aside" or _WIDGET.search(names)
+        return bool(is_named_so) and any(map(self._is_listed_item, box.iter("a", "img")))
+
+    def _is_listed_item(self, element: Element) -> bool:
+        """Return True for a picture or a headline that is no part of the pager."""
+        if element in self._links or element.getparent() in self._links:
+            return False
+        return element.tag == "img" or not Label(element).is_button
+
+
+def _story_parts(extraction: Extraction) -> Iterator[Element]:
+    """Yield the elements of the headline and of the middle of the body, where the page has them."""
+    blocks, kept = extraction.page.blocks, extraction.page.kept
+    for block in extraction.headline.block, kept[len(kept) // 2] if len(kept) else None:
+        if block is not None:
+            yield blocks.document.elements[blocks.owners[block]]
+    yield extraction.element
+
+
+def _counts_down(pager: Element) -> bool:
+    texts = map(str.strip, first_texts(pager))
+    numbers = [int(text) for text in texts if _PAGE_NUMBER.fullmatch(text)]
+    return len(numbers) > 1 and all(left > right for left, right in pairwise(numbers))
 
 
 def _likely_elements(roots: list[Element], here: Address) -> Iterator[Element]:
-    """Every page pays for this, and resolving a URL is slow, so look at each as it is written."""
-    name = _clue(here)
-    is_telling = names_a_story(name) or "-" in name
+    """Yield the links that have the story's name or are relative, and may be part of a pager.
+
+    A link without a number counts only if it says "next page", or may lead back to a first page.
+    """
+    name = _story_name(here)
+    is_distinctive = names_a_story(name) or "-" in name
+    may_be_later_page = any(numberings(here))
     for root in roots:
         for element in root.iter("a", "link"):
-            href = element.get("href", "").lower()
-            if not href.startswith(("http", "/")):
-                is_likely = bool(_NEARBY.match(href)) or (name in href and href[:1] != "#")
-            elif name not in href:
-                continue
+            href = element.get("href", "").strip().lower()
+            if href.startswith(("http", "/")):
+                is_near = name in href and (is_distinctive or _may_be_page(href, name))
+                is_near = is_near and bool(
+                    here.host in href.partition("?")[0] or _ROOTED.match(href)
+                )
             else:
-                is_here = here.host in href.partition("?")[0] or _ROOTED.match(href)
-                is_likely = bool(is_here) and (is_telling or _may_be_page(href, name))
-            if is_likely and (element.tag == "a" or element.get("rel", "").lower() == "next"):
+                is_near = href[:1] != "#" and (name in href or bool(_NEARBY.match(href)))
+            if not is_near or (element.tag == "link" and element.get("rel", "").lower() != "next"):
+                continue
+            if may_be_later_page or _NUMBERED.search(href) or Label(element).says_next_page:
                 yield element
 
 
@@ -71,7 +157,7 @@ def _may_be_page(href: str, name: str) -> bool:
     return bool(_NUMBERED.search(href) or (name and _ENDING.match(href.rpartition(name)[2])))
 
 
-def _clue(here: Address) -> str:
+def _story_name(here: Address) -> str:
     """Return a piece of text that the URL of each of the story's pages has."""
     stories = [here, *(numbering.story for numbering in numberings(here))]
     path = min((story.path for story in stories), key=len)

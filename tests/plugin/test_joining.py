@@ -13,13 +13,13 @@ STANDFIRST = "The harbour bridge is closed, and nobody in the town can say for h
 FAILURES = {
     "missing": "the server answered 404 Not Found",
     "abroad": "it redirects to another host",
-    "swapped": "it redirects to another story",
     "circular": "the server answered 302 Found",
-    "repeated": "it repeats an earlier page",
+    "held": "nothing shows that it continues the story",
     "empty": "it has no article",
     "forbidden": "Forbidden by robots.txt",
     "data": "it is not HTML",
 }
+ENDINGS = "swapped", "repeated", "replaced"
 
 
 def part(number, next_href=None, *, lines=None, label="Next page"):
@@ -64,7 +64,7 @@ def crawl(server, start, request):
     for n in range(2, 30):
         add(f"/endless?page={n}", part(n, f"?page={n + 1}"))
 
-    for name in FAILURES:
+    for name in *FAILURES, *ENDINGS:
         plan[name] = split(server, f"/{name}")
     add("/missing?page=3", part(3), 404)
     add("/abroad?page=3", "", 302, {"Location": f"http://localhost:{server.server_port}/abroad"})
@@ -72,6 +72,8 @@ def crawl(server, start, request):
     add("/other", pages.story(3, title="Ferry news"))
     add("/circular?page=3", "", 302, {"Location": "?page=3"})
     add("/repeated?page=3", part(1, "?page=4"))
+    add("/replaced?page=3", pages.story(3, title="Mayor opens the new clinic"))
+    add("/held?page=3", pages.page(pages.paragraphs(3, 1), title="Sorry for the delay"))
     add("/empty?page=3", pages.INDEX)
     add("/robots.txt", "User-agent: *\nDisallow: /forbidden?page=3")
     add("/data?page=3", '{"page": 3}')
@@ -132,8 +134,14 @@ def test_a_page_that_fails_leaves_what_was_joined(crawl, server):
         [warning] = [line for line in crawl.logged("WARNING") if f"join {url} " in line]
         assert cause in warning
     assert crawl.ours["further_pages/failed"] == len(FAILURES)
-    assert crawl.ours["further_pages/joined"] == 2 + 1 + 2 + 1 + 1 + 1 + 19 + len(FAILURES)
+    stopped = len(FAILURES) + len(ENDINGS)
+    assert crawl.ours["further_pages/joined"] == 2 + 1 + 2 + 1 + 1 + 1 + 19 + stopped
     assert not crawl.logged("ERROR")
+
+
+@pytest.mark.parametrize("name", ENDINGS)
+def test_another_story_or_a_repeat_ends_the_story_whole(crawl, name):
+    assert (crawl.named[name]["body"], crawl.named[name]["next_page"]) == (whole(1, 2), "")
 
 
 @pytest.mark.parametrize("set_up", [{"NEWSBODY_WORKERS": 1}, TWISTED, NO_REACTOR])

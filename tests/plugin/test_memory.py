@@ -25,18 +25,35 @@ def test_a_line_is_learned_from_its_third_story():
 
 
 @pytest.mark.parametrize(
-    ("sentence", "sign_off"),
+    ("stories", "sign_off"),
     [
-        ("第{0}号大桥今天封闭，{0}名工人正在抢修，预计{0}天后恢复通行。", "未经授权，不得转载。"),
-        ("สะพานหมายเลข{0}ปิดวันนี้ คนงาน{0}คนกำลังซ่อม คาดว่าอีก{0}วันจะเปิด", "ติดตามข่าวได้ที่นี่"),
+        (
+            """港口大桥今天封闭，工人正在抢修，预计三天后恢复通行。
+            老街夜市的八十个摊位本周起全面停用一次性餐具。
+            首座全天开放的图书馆在老码头正式启用，读者刷证即可进门。""",
+            "未经授权，不得转载。",
+        ),
+        (
+            """สะพานท่าเรือปิดวันนี้ คนงานกำลังซ่อม คาดว่าอีกสามวันจะเปิด
+            ตลาดกลางคืนเลิกใช้ภาชนะพลาสติก ตั้งแต่สัปดาห์หน้าเป็นต้นไป
+            ห้องสมุดแห่งใหม่ให้บริการตลอดคืน ผู้อ่านยืมหนังสือได้เอง""",
+            "ติดตามข่าวได้ที่นี่",
+        ),
     ],
+    ids=["chinese", "thai"],
 )
-def test_other_scripts(sentence, sign_off):
-    bodies = [[sentence.format(n), sentence.format(n + 10), sign_off] for n in range(3)]
-    assert learned(bodies) == {sign_off}
+def test_other_scripts(stories, sign_off):
+    assert learned([[story.strip(), sign_off] for story in stories.split("\n")]) == {sign_off}
 
 
-def test_a_flash_that_is_mostly_sign_off_does_not_make_the_others_one_story():
+def test_reports_from_one_form_keep_their_text():
+    opening = (
+        "An earthquake of magnitude {0} was felt on the coast at {0} this morning, police said."
+    )
+    assert learned([[opening.format(n), SIGN_OFF] for n in range(5)]) == set()
+
+
+def test_a_short_story_that_is_mostly_sign_off_does_not_make_the_others_one_story():
     bodies = [["Bridge closed.", SIGN_OFF], *([*paragraphs(n), SIGN_OFF] for n in range(3))]
     assert learned(bodies[:3]) == set()
     assert learned(bodies) == {SIGN_OFF}
@@ -74,7 +91,7 @@ def test_memory_is_bounded_per_host_and_in_hosts(monkeypatch):
 
     def size_after(numbers):
         for n in numbers:
-            body = "\n".join([*paragraphs(n, 2), f"Plug {n // 3}"])
+            body = "\n".join([*paragraphs(n, 2), f"Promotion {n // 3}"])
             site.learn(f"{HOST}/{n}", body)
             site.learn(f"https://{n}.example/", body)
         return tracemalloc.get_traced_memory()[0]
@@ -84,5 +101,5 @@ def test_memory_is_bounded_per_host_and_in_hosts(monkeypatch):
         early, late = size_after(range(330)), size_after(range(330, 990))
     finally:
         tracemalloc.stop()
-    assert site.lines(HOST) == {f"Plug {n}" for n in range(330 - memory.MAX_LINES, 330)}
+    assert site.lines(HOST) == {f"Promotion {n}" for n in range(330 - memory.MAX_LINES, 330)}
     assert late - early < 100_000

@@ -1,81 +1,81 @@
-"""Site memory: the short lines that a host repeats in otherwise different articles."""
+"""Site memory: learn the short lines that a host repeats in otherwise different stories."""
 
-import re
 from array import array
 from collections import Counter, OrderedDict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 from zlib import crc32
 
-import numpy as np
-from numpy.typing import NDArray
-
+from scrapy_newsbody.copies.difference import shared_words
+from scrapy_newsbody.copies.fingerprint import sketch_of, words_of
 from scrapy_newsbody.urls import host_of
 
 MIN_STORIES = 3
 """A line is learned once it has been in this many different stories."""
 MAX_LINE_BYTES = 400
-"""In UTF-8, where a Han character counts as three letters."""
+"""The limit is in UTF-8, so that a Han character counts as three letters."""
 SAME_STORY_SHARE = 0.4
-"""A body is part of another if it has this share of its phrases in it."""
+"""A body is part of another if the other has this share of its words, in the same order."""
 EDGE_LINES = 32
-"""How many lines at each end of a body may be learned."""
+"""Only this many lines at each end of a body may be learned."""
+EDGE_WORDS = 2048
+"""Only this many words at each end of a body are remembered, at one byte each."""
 
 MAX_HOSTS = 1000
 MAX_BODIES = 50
 MAX_LINES = 100
-MAX_PHRASES = 256
-
-# Thai ends a phrase with a space.
-_PHRASE_END = re.compile(r"[.,;:!?。，；：！？।،\n]|(?<=[\u0e00-\u0e7f]) ")
 
 
 @dataclass
-class Fingerprint:
-    """What is remembered of a body."""
+class SeenBody:
+    """What is remembered of one body."""
 
     story: object
-    """Shared by the versions of one story, even where the first and the last are not alike."""
-    url: int
-    lines: Sequence[int]
-    phrases: NDArray[np.uint32]
-    """The lowest hashes of its phrases: a sample that any two bodies agree on."""
+    """A token that all versions of one story share, even if the first and the last are unlike."""
+    url_hash: int
+    line_hashes: Sequence[int]
+    sketch: bytes
     is_excerpt: bool = False
-    """Whether a much longer body has its text. It then counts as no story of its own."""
+    """Whether a much longer body has its text. It then does not count as a story of its own."""
 
-    def is_part_of(self, other: Self) -> bool:
-        ours = self.phrases
-        if len(other.phrases) == MAX_PHRASES:
-            ours = ours[ours <= other.phrases[-1]]
-        shared = len(np.intersect1d(ours, other.phrases, assume_unique=True))
-        return self.url == other.url or shared >= SAME_STORY_SHARE * len(ours)
+    def is_part_of(self, other: "SeenBody") -> bool:
+        # In Thai each letter counts as a word, and any two stories share many shorter runs.
+        shared = int(shared_words(self.sketch, other.sketch, in_a_row=8).sum())
+        return self.url_hash == other.url_hash or shared >= SAME_STORY_SHARE * len(self.sketch)
 
 
 class HostMemory:
+    """The lines that were learned on one host, and its latest bodies."""
+
     def __init__(self) -> None:
         self.lines: deque[str] = deque(maxlen=MAX_LINES)
-        self._bodies: deque[Fingerprint] = deque(maxlen=MAX_BODIES)
+        self._bodies: deque[SeenBody] = deque(maxlen=MAX_BODIES)
 
     def learn(self, url: str, body: str) -> int:
         known = {"", *self.lines}
         lines = [line for line in body.split("\n") if line not in known]
         edges = lines[:EDGE_LINES] + lines[-EDGE_LINES:]
         short = {_hash(line): line for line in edges if len(_utf8(line)) <= MAX_LINE_BYTES}
-        new = Fingerprint(object(), _hash(url), array("I", short), _sample_phrases(lines))
-        related = [old for old in self._bodies if not short.keys().isdisjoint(old.lines)]
+        words = words_of("\n".join(lines))
+        del words[EDGE_WORDS:-EDGE_WORDS]
+        new = SeenBody(object(), _hash(url), array("I", short), sketch_of(words))
+        related = [old for old in self._bodies if not short.keys().isdisjoint(old.line_hashes)]
         for old in related:
             self._compare(old, new)
         self._bodies.append(new)
         witnesses = (one for one in (*related, new) if not one.is_excerpt)
-        sightings = {(key, one.story) for one in witnesses for key in one.lines}
+        sightings = {(key, one.story) for one in witnesses for key in one.line_hashes}
         stories = Counter(key for key, _ in sightings)
         learned = [line for key, line in short.items() if stories[key] >= MIN_STORIES]
         self.lines.extend(learned)
         return len(learned)
 
-    def _compare(self, old: Fingerprint, new: Fingerprint) -> None:
-        # An excerpt joins no story: a flash that is mostly disclaimer would link them all.
+    def _compare(self, old: SeenBody, new: SeenBody) -> None:
+        """Mark two bodies as versions of one story, or the shorter one as an excerpt.
+
+        An excerpt is not made a version. A short story that is mostly a disclaimer would otherwise
+        make one story of all that have the disclaimer.
+        """
         old_in_new, new_in_old = old.is_part_of(new), new.is_part_of(old)
         if old_in_new and new_in_old:
             for version in [one for one in self._bodies if one.story is old.story]:
@@ -97,19 +97,13 @@ class SiteMemory:
         return frozenset(memory.lines if memory else ())
 
     def learn(self, url: str, body: str) -> int:
-        """Take in an article's body, and return how many lines were learned from it."""
+        """Remember the *body* of the story at *url*, and count the lines learned from it."""
         host = host_of(url)
         memory = self._hosts.setdefault(host, HostMemory())
         self._hosts.move_to_end(host)
         if len(self._hosts) > MAX_HOSTS:
             self._hosts.popitem(last=False)
         return memory.learn(url, body)
-
-
-def _sample_phrases(lines: list[str]) -> NDArray[np.uint32]:
-    phrases = filter(None, map(str.strip, _PHRASE_END.split("\n".join(lines))))
-    hashes = np.fromiter(map(_hash, phrases), np.uint32)
-    return np.unique(hashes)[:MAX_PHRASES].copy()
 
 
 def _hash(text: str) -> int:

@@ -1,0 +1,106 @@
+"""Find the words that one text has and another lacks, from the sketches of the two."""
+
+from collections.abc import Iterator
+from itertools import compress
+from typing import Final, Literal, NamedTuple
+
+import numpy as np
+
+from scrapy_newsbody.page.arrays import Mask
+
+MATCH_WORDS: Final = 4
+"""A word is in both texts if it is one of this many in a row that are."""
+PASSAGE_WORDS = 8
+"""This many words in a row that the other text lacks are a passage. Fewer are an edit."""
+OPENING_WORDS = 15
+SHORT_STORY_WORDS = 30
+
+
+class Replacement(NamedTuple):
+    """A place at which each of two texts has words of its own."""
+
+    added: frozenset[str]
+    """The words that only the new text has here."""
+    novel: frozenset[str]
+    """Those of `added` that are nowhere in the part that the texts share."""
+    removed: frozenset[int]
+    """The sketch's bytes for the words that only the old text has here."""
+    is_edit: bool
+    """Whether both sides are too short to be passages."""
+    is_at_start: bool
+    is_at_end: bool
+
+
+def shared_words(sketch: bytes, other: bytes, in_a_row: Literal[4, 8] = MATCH_WORDS) -> Mask:
+    """Mark the words of *sketch* that *other* has too, at least *in_a_row* of them together."""
+    if min(len(sketch), len(other)) < in_a_row:
+        return np.full(len(sketch), sketch in other)
+    return _spread(np.isin(_shingles(sketch, in_a_row), _shingles(other, in_a_row)), in_a_row)
+
+
+class Difference:
+    """What the text of *sketch* has and the text of *other* lacks.
+
+    Sizes are in words, each of which takes *word_length* bytes of a sketch.
+    """
+
+    def __init__(self, sketch: bytes, other: bytes, word_length: float) -> None:
+        self.sketch = sketch
+        self.is_own = is_own = ~shared_words(sketch, other)
+        span = int(PASSAGE_WORDS * word_length)
+        self.in_passage = _spread(np.convolve(is_own, np.ones(span, int), "valid") == span, span)
+        # A common phrase may break a short story into pieces that are too small to be passages.
+        own_nearby = np.convolve(is_own, np.ones(int(SHORT_STORY_WORDS * word_length), int))
+        opening = slice(int(OPENING_WORDS * word_length))
+
+        self.words = len(sketch) / word_length
+        self.passage_words = int(self.in_passage.sum()) / word_length
+        self.edited_words = int(is_own.sum()) / word_length - self.passage_words
+        self.most_in_one_place = int(own_nearby.max()) / word_length
+        self.has_own_opening = bool(self.in_passage[opening].any() or is_own[opening].mean() > 0.5)
+
+    def replacements(self, old: "Difference", words: list[str]) -> Iterator[Replacement]:
+        """Yield the places at which this text, whose *words* these are, replaces some of *old*."""
+        shared = set(compress(words, (~self.is_own).tolist()))
+        for ours, its in self._paired_runs(old):
+            its_bytes = frozenset(old.sketch[its])
+            pairs = zip(words[ours], self.sketch[ours], strict=True)
+            added = frozenset(word for word, byte in pairs if byte not in its_bytes)
+            removed = its_bytes.difference(self.sketch[ours])
+            if added and removed:
+                yield Replacement(
+                    added,
+                    added - shared,
+                    removed,
+                    is_edit=not (self.in_passage[ours.start] or old.in_passage[its.start]),
+                    is_at_start=ours.start == 0 or its.start == 0,
+                    is_at_end=ours.stop == len(self.sketch) or its.stop == len(old.sketch),
+                )
+
+    def _paired_runs(self, old: "Difference") -> Iterator[tuple[slice, slice]]:
+        """Pair each run of own words with a run of *old* that has the same words beside it."""
+        old_runs = {context: run for run in old._runs() for context in old._contexts(run)}
+        for run in self._runs():
+            for context in self._contexts(run):
+                if old_run := old_runs.pop(context, None):
+                    yield run, old_run
+                    break
+
+    def _runs(self) -> Iterator[slice]:
+        edges = np.flatnonzero(np.diff(self.is_own, prepend=False, append=False)).tolist()
+        return map(slice, edges[::2], edges[1::2])
+
+    def _contexts(self, run: slice) -> list[tuple[str, bytes]]:
+        before = self.sketch[max(run.start - MATCH_WORDS, 0) : run.start]
+        after = self.sketch[run.stop : run.stop + MATCH_WORDS]
+        return [context for context in (("before", before), ("after", after)) if context[1]]
+
+
+def _shingles(sketch: bytes, length: int) -> np.ndarray:
+    """Read the *length* bytes that start at each word as one number."""
+    return np.ndarray(len(sketch) - length + 1, f"u{length}", sketch, strides=1)
+
+
+def _spread(starts: Mask, length: int) -> Mask:
+    """Mark *length* words from each of *starts* on."""
+    return np.convolve(starts, np.ones(length, int)) > 0
