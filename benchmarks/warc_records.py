@@ -13,7 +13,7 @@ def record(kind: str, url: str, block: bytes, *fields: str) -> bytes:
         f"WARC-Target-URI: {url}",
         f"WARC-Record-ID: <{uuid5(NAMESPACE_URL, kind + url).urn}>",
         f"WARC-Date: {FETCHED}",
-        f"Content-Type: application/http; msgtype={kind}",
+        *([] if kind == "resource" else [f"Content-Type: application/http; msgtype={kind}"]),
         f"Content-Length: {len(block)}",
         *fields,
     ]

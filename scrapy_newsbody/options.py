@@ -45,9 +45,9 @@ class Options:
     """A model file for the ``learned`` refiner, in place of the shipped one."""
 
     link_ratio: float | Literal["page"] = 0.05
-    """A container with more links than this for each character of other text is boilerplate.
+    """Rule pruning marks a container with more links than this per character of other text.
 
-    With ``"page"``, the limit is the ratio of the whole page.
+    With ``"page"``, the limit is derived from the ratio of the whole page.
     """
 
     max_page_size: int = 32 * 1024 * 1024

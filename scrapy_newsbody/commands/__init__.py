@@ -1,1 +1,1 @@
-"""The ``scrapy newsbody`` command and its report."""
+"""The commands that the package adds to ``scrapy``."""

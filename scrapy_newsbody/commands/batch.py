@@ -1,8 +1,8 @@
-"""One run of the command: each input in turn, past any that fails."""
+"""Run the command: read, extract, filter and print each input in turn, past any that fails."""
 
 from argparse import Namespace
-from collections import deque
-from collections.abc import Callable
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from enum import IntEnum
@@ -17,38 +17,94 @@ from scrapy.statscollectors import MemoryStatsCollector
 from scrapy.utils.misc import build_from_crawler
 
 from scrapy_newsbody.article import Article
-from scrapy_newsbody.commands.drops import describe_drop
 from scrapy_newsbody.commands.inputs import Input, InputError, is_url, list_inputs, reason
-from scrapy_newsbody.commands.output import Output, fields_for
-from scrapy_newsbody.commands.pages import Note, Page
-from scrapy_newsbody.commands.reading import InputReader
+from scrapy_newsbody.commands.output import Output, Result, describe_drop
+from scrapy_newsbody.commands.pages import Downloads, Note, Page
+from scrapy_newsbody.commands.reading import InputReader, tally
 from scrapy_newsbody.commands.terminal import Progress, Terminal
 from scrapy_newsbody.jobs import Outcome, attempt
 from scrapy_newsbody.plugin.settings import Config, blaming
+from scrapy_newsbody.plugin.story import Story, StoryBuilder
 from scrapy_newsbody.plugin.workers.pool import Pool
+from scrapy_newsbody.selection import Keywords, Period
+from scrapy_newsbody.urls import domains_of, host_of, parse_domain
 
-PAGES_AHEAD = 8  # for each worker, so that one slow page leaves none idle
+PAGES_AHEAD = 8
+"""How many pages are read ahead for each worker, so that one slow page leaves no worker idle."""
 
 
 class Status(IntEnum):
-    """Scrapy itself exits with 2 on a usage error."""
+    """The exit status. Scrapy itself exits with 2 on a usage error."""
 
     OK = 0
     FAILED = 1
     NO_ARTICLE = 3
-    INTERRUPTED = 130  # as a shell reports SIGINT
-    BROKEN_PIPE = 141  # and SIGPIPE
+    # A shell reports these two for a process that SIGINT or SIGPIPE has ended.
+    INTERRUPTED = 130
+    BROKEN_PIPE = 141
+
+
+class Filters:
+    """The command's filters, with a count of the pages that each has left out."""
+
+    def __init__(self, opts: Namespace) -> None:
+        self.counts: Counter[str] = Counter()
+        self._period = Period.parse(opts.since, opts.until)
+        self._keywords = Keywords.parse(",".join(opts.keywords))
+        with blaming("--domains"):
+            names = [name for text in opts.domains for name in text.replace(",", " ").split()]
+            self._domains = {parse_domain(name).removeprefix("www.") for name in names}
+
+    @property
+    def fields(self) -> list[str]:
+        """The lazy results that the filters read from every page."""
+        return ["published"] * bool(self._period) + ["title"] * bool(self._keywords)
+
+    def keeps_url(self, url: str | None) -> bool:
+        """Return False for a URL on another domain. A missing or malformed one is kept."""
+        with suppress(ValueError):
+            if self._domains and url and self._domains.isdisjoint(domains_of(host_of(url))):
+                return self._leave_out("other domain")
+        return True
+
+    def keeps(self, result: Result) -> bool:
+        """Apply the filters that need the extracted story."""
+        has_no_url = self._domains and not result.page.response.url
+        if has_no_url and not self.keeps_url(result.get("canonical_url")):
+            return False
+        published = result.get("published") if self._period else None
+        if self._period.is_before(published):
+            return self._leave_out("too early")
+        if self._period.is_after(published):
+            return self._leave_out("too late")
+        # An incomplete story may have a keyword in the part that is missing.
+        is_searched = self._keywords and not result.page.incomplete
+        if is_searched and not self._keywords.matches(result.get("title"), result.get("body")):
+            return self._leave_out("no keyword")
+        return True
+
+    def _leave_out(self, cause: str) -> bool:
+        self.counts[cause] += 1
+        return False
 
 
 class Batch:
-    def __init__(self, settings: Settings, opts: Namespace) -> None:
+    """One run of the command.
+
+    :param arguments: The URLs, files and folders on the command line.
+    :raises UsageError: If a setting or an option is bad.
+    """
+
+    def __init__(self, settings: Settings, opts: Namespace, arguments: list[str]) -> None:
         self._opts = opts
         self._terminal = Terminal()
         self._has_failed = False
-        # It never crawls. Add-ons may change the settings, and an extractor may ask for it.
+        # This crawler never runs. Add-ons may change its settings, and an extractor may ask for it.
         crawler = Crawler(Spider, settings)
         crawler.stats = MemoryStatsCollector(crawler)
         try:
+            self._filters = Filters(opts)
+            self._inputs = list(list_inputs(arguments, opts.urls))
             with blaming("ADDONS"):
                 crawler.addons.load_settings(crawler.settings)
             config = Config.from_settings(crawler.settings)
@@ -56,60 +112,79 @@ class Batch:
                 self._extractor = build_from_crawler(config.extractor, crawler)
         except ValueError as error:
             raise UsageError(str(error)) from error
-        chosen = config.fields if "NEWSBODY_FIELDS" in crawler.settings else None
-        self._config = replace(config, fields=fields_for(opts.format, chosen), workers=opts.jobs)
+        self._check_report()
+        self._output = Output(
+            self._terminal,
+            opts.format,
+            config.fields if "NEWSBODY_FIELDS" in crawler.settings else None,
+            is_batch=len(self._inputs) > 1 or bool(opts.urls),
+            has_front_matter=opts.front_matter,
+        )
+        fields = {name: name for name in self._output.fields + self._filters.fields}
+        self._config = replace(config, fields=fields, workers=opts.jobs)
 
-    def run(self, arguments: list[str], process: CrawlerProcessBase | None) -> Status:
+    def run(self, process: CrawlerProcessBase | None) -> Status:
+        """Print every story. *process* downloads the URLs, and may be None if there are none."""
+        keeps_url = self._filters.keeps_url
+        inputs = [one for one in self._inputs if not is_url(one.name) or keeps_url(one.name)]
         try:
-            inputs = list(list_inputs(arguments))
-            self._check_report(inputs)
-            return self._run(inputs, self._fetch(inputs, process) if process else {})
-        except KeyboardInterrupt:
-            return Status.INTERRUPTED
+            with closing(Downloads()) as downloads:
+                if process:
+                    self._fetch(inputs, process, downloads)
+                self._print_all(inputs, downloads)
         except OSError as error:
             self._terminal.abandon_output()
             if isinstance(error, BrokenPipeError):
                 return Status.BROKEN_PIPE
             self._terminal.note(f"cannot write the output: {reason(error)}")
             return Status.FAILED
+        if self._filters.counts:
+            self._terminal.note(f"filtered out: {tally(self._filters.counts)}")
+        if self._has_failed:
+            return Status.FAILED
+        return Status.OK if self._output.has_printed or self._opts.explain else Status.NO_ARTICLE
 
-    def _check_report(self, inputs: list[Input]) -> None:
+    def _check_report(self) -> None:
         if report := self._opts.explain:
-            if len(inputs) > 1:
-                raise UsageError(f"--explain takes one page, not {len(inputs)}")
+            if len(self._inputs) != 1:
+                raise UsageError(f"--explain takes one page, not {len(self._inputs)}")
             with suppress(OSError):
-                if report.samefile(inputs[0].name):
+                if report.samefile(self._inputs[0].name):
                     raise UsageError("--explain would overwrite the page itself")
 
-    def _fetch(self, inputs: list[Input], process: CrawlerProcessBase) -> dict[str, Page | Note]:
+    def _fetch(self, inputs: list[Input], process: CrawlerProcessBase, into: Downloads) -> None:
         from scrapy_newsbody.commands.fetch import fetch
 
         urls = list(dict.fromkeys(given.name for given in inputs if is_url(given.name)))
         with closing(Progress("Fetching", len(urls))) as progress:
-            return fetch(process, urls, self._config, self._extractor, progress.finish_input)
+            fetch(process, urls, self._config, self._extractor, into, progress.finish_input)
 
-    def _run(self, inputs: list[Input], downloads: dict[str, Page | Note]) -> Status:
-        output = Output(self._terminal, self._opts.format, self._config.fields, len(inputs) > 1)
+    def _print_all(self, inputs: list[Input], downloads: Downloads) -> None:
         with closing(Progress("Extracting", len(inputs))) as progress, ExitStack() as stack:
             pool = self._start_pool(stack)
-            reader = InputReader(self._config, self._opts, downloads, progress.advance_input)
             # Results come out in the order of the inputs, however many are being worked on.
             waiting: deque[Callable[[], None]] = deque()
-            for given in inputs:
-                for entry in reader.read(given):
-                    if isinstance(entry, Note):
-                        waiting.append(partial(self._tell, entry))
-                    else:
-                        progress.count_page()
-                        waiting.append(partial(self._show, entry, self._start(entry, pool), output))
-                    if pool is None or len(waiting) > PAGES_AHEAD * self._opts.jobs:
-                        waiting.popleft()()
-                progress.finish_input()
+            for entry in self._read(inputs, downloads, progress):
+                if isinstance(entry, Note):
+                    waiting.append(partial(self._tell, entry))
+                else:
+                    waiting.append(partial(self._finish, entry, self._start(entry, pool)))
+                if pool is None or len(waiting) > PAGES_AHEAD * self._opts.jobs:
+                    waiting.popleft()()
             while waiting:
                 waiting.popleft()()
-        if self._has_failed:
-            return Status.FAILED
-        return Status.OK if output.has_printed or self._opts.explain else Status.NO_ARTICLE
+
+    def _read(
+        self, inputs: list[Input], downloads: Downloads, progress: Progress
+    ) -> Iterator[Page | Note]:
+        reader = InputReader(self._config, self._opts, downloads, progress.advance_input)
+        for given in inputs:
+            for entry in reader.read(given):
+                if isinstance(entry, Page):
+                    progress.count_page()
+                if isinstance(entry, Note) or self._filters.keeps_url(entry.response.url):
+                    yield entry
+            progress.finish_input()
 
     def _start_pool(self, stack: ExitStack) -> Pool | None:
         if self._opts.jobs == 1:
@@ -125,36 +200,58 @@ class Batch:
     def _start(self, page: Page, pool: Pool | None) -> Callable[[], Outcome]:
         """Return a function that gives the page's outcome, and waits for it if need be."""
         options = self._config.options_for(page.response.url)
-        if story := page.story:
-            return partial(Outcome, story.pages[0])
-        if pool is None:
+        # Joining reads the first page's tree, which a worker does not send back.
+        if pool is None or page.further is not None:
             return partial(attempt, self._extractor, page.response, options)
         return pool.submit(page.response, options).result
 
-    def _show(self, page: Page, get_outcome: Callable[[], Outcome], output: Output) -> None:
+    def _finish(self, page: Page, get_outcome: Callable[[], Outcome]) -> None:
         outcome = get_outcome()
         try:
             if (article := outcome.article) is None:
                 raise InputError(outcome.error)
             if outcome.lost_fields:
                 raise InputError(f"cannot compute its {', '.join(sorted(outcome.lost_fields))}")
-            self._warn(page, article)
             if self._opts.explain:
                 self._explain(page.name, article, self._opts.explain)
-            if (page.story or article).is_article or output.has_records:
-                output.print(page, outcome)
-            else:
-                least = self._config.options_for(page.response.url).min_cluster_size
-                self._terminal.note(f"{page.name}: no article: {describe_drop(article, least)}")
+            result = Result(page, outcome, self._join(page, outcome))
+            if self._filters.keeps(result):
+                self._print(result, article)
         except InputError as error:
             self._tell(Note(page.name, str(error)))
 
-    def _warn(self, page: Page, article: Article) -> None:
+    def _join(self, page: Page, outcome: Outcome) -> Story | None:
+        """Join the further pages that came with a page, by the same rules as a crawl."""
+        if page.further is None:
+            return None
+        story = Story.starting_with(page.response.url, outcome)
+        builder = StoryBuilder(story, self._config.options_for(page.response.url))
+        for response in page.further:
+            if builder.next_url:
+                builder.add(response, attempt(self._extractor, response, builder.options))
+        if builder.next_url:
+            if page.join_failure:
+                builder.fail(page.join_failure)
+            else:
+                builder.end("the download found it to be no part of the story")
+        return story
+
+    def _print(self, result: Result, article: Article) -> None:
+        page, story = result.page, result.story
+        warnings = [page.incomplete] if page.incomplete else []
         if article.selector_missed:
-            self._terminal.note(f"{page.name}: content_selector matched no text, and was ignored")
-        if (story := page.story) and story.next_page:
+            warnings.append("content_selector matched no text, and was ignored")
+        if story and story.next_page and not page.incomplete:
             cause = story.failure or "NEWSBODY_MAX_PAGES is reached"
-            self._terminal.note(f"{page.name}: {story.next_page} was not joined: {cause}")
+            warnings.append(f"{story.next_page} was not joined: {cause}")
+        is_printed = result.get("is_article") or self._output.has_records
+        if not is_printed and not page.incomplete:
+            least = self._config.options_for(page.response.url).min_cluster_size
+            warnings.append(f"no article: {describe_drop(article, least)}")
+        for warning in warnings:
+            self._tell(Note(page.name, warning, is_failure=False))
+        if is_printed:
+            self._output.print(result)
 
     def _tell(self, note: Note) -> None:
         self._terminal.note(f"{note.subject}: {note.message}")

@@ -1,21 +1,24 @@
-"""Downloading as the project's crawls do, without touching what those crawls keep."""
+"""Download URLs as the project's crawls do, without touching the files that those crawls keep."""
 
 import signal
 from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
 from typing import Any
 
 from scrapy import Request, Spider
 from scrapy.crawler import CrawlerProcessBase
-from scrapy.http import Response
+from scrapy.http import HtmlResponse, Response
 from scrapy.settings import BaseSettings, default_settings
 from scrapy.utils.response import response_status_message
 from twisted.internet.defer import Deferred
 
+from scrapy_newsbody.commands.archives.stored import part_held
 from scrapy_newsbody.commands.inputs import reason
-from scrapy_newsbody.commands.pages import Note, Page
+from scrapy_newsbody.commands.pages import Downloads, Note, Page
 from scrapy_newsbody.extractor import Extractor
 from scrapy_newsbody.jobs import Outcome, attempt
 from scrapy_newsbody.options import Options
+from scrapy_newsbody.page.source import Source
 from scrapy_newsbody.plugin.joining import Joiner
 from scrapy_newsbody.plugin.responses import is_html
 from scrapy_newsbody.plugin.settings import META_KEY, Config
@@ -37,7 +40,7 @@ _OVERRIDES = {
 
 
 class _DownloadOnly:
-    """An add-on, so that it comes after the project's own add-ons."""
+    """Applies the overrides. It is an add-on so that it comes after the project's own add-ons."""
 
     PRIORITY = 1_000_000
 
@@ -46,6 +49,8 @@ class _DownloadOnly:
 
 
 class _Fetcher(Spider):
+    """Requests each URL once, and calls `answer` with its page or with why there is none."""
+
     name = "newsbody"
     urls: list[str]
     config: Config
@@ -74,7 +79,7 @@ class _Fetcher(Spider):
             kind = (response.headers.get("Content-Type") or b"unknown").decode("latin-1")
             self.answer(Note(url, f"not an HTML page: its type is {kind}"))
         else:
-            self.answer(Page(url, response, story=await self._join(response)))
+            self.answer(await self._page(url, response))
 
     async def _failed(self, failure: Any) -> None:
         url = failure.request.cb_kwargs["url"]
@@ -83,8 +88,17 @@ class _Fetcher(Spider):
         else:
             self.answer(Note(url, reason(failure.value)))
 
+    async def _page(self, url: str, response: Response) -> Page:
+        page = Page(url, _detached(response))
+        if part := part_held(response, is_cut="dataloss" in response.flags):
+            return replace(page, incomplete=f"the server sent only {part} of it")
+        if story := await self._join(response):
+            further = tuple(map(_detached, story.responses))
+            return replace(page, further=further, join_failure=story.failure)
+        return page
+
     async def _join(self, response: Response) -> Story | None:
-        """Return the page's story if it goes on. Other pages wait as bytes, not as trees."""
+        """Fetch the further pages of the response's story, or return None if it has no more."""
         options = self.config.options_for(response.url)
         if options.max_pages == 1:
             return None
@@ -100,20 +114,27 @@ class _Fetcher(Spider):
         return attempt(self.extractor, response, options)
 
 
+def _detached(response: Response) -> Response:
+    """Return a copy that can be pickled, without the request and the connection's details."""
+    headers = response.headers.copy()
+    headers["Content-Type"] = (Source.of(response).content_type or "text/html").encode("latin-1")
+    return HtmlResponse(response.url, status=response.status, headers=headers, body=response.body)
+
+
 def fetch(
     process: CrawlerProcessBase,
     urls: list[str],
     config: Config,
     extractor: Extractor,
+    downloads: Downloads,
     on_answer: Callable[[], object],
-) -> dict[str, Page | Note]:
-    """Return the page at each URL, or why there is none."""
-    answers: dict[str, Page | Note] = {}
+) -> None:
+    """Add the page at each URL to *downloads*, or else a note on why there is none."""
     endings: list[str] = []
     errors: list[BaseException | None] = []
 
     def answer(result: Page | Note) -> None:
-        answers[result.source if isinstance(result, Page) else result.subject] = result
+        downloads.add(result.source if isinstance(result, Page) else result.subject, result)
         on_answer()
 
     crawl: Any = process.crawl(
@@ -141,4 +162,6 @@ def fetch(
         raise KeyboardInterrupt
     else:
         cause = f"the crawl ended ({endings[0]}) without it; try -L INFO"
-    return {url: answers.get(url) or Note(url, cause) for url in urls}
+    for url in urls:
+        if url not in downloads:
+            downloads.add(url, Note(url, cause))

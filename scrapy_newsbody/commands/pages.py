@@ -1,32 +1,34 @@
-"""What reading an input gives: pages, and in their midst failures and skipped records."""
+"""What reading an input gives: pages, messages about it, and records that hold no page."""
 
-import re
+import os
+import pickle
 from dataclasses import dataclass
+from tempfile import SpooledTemporaryFile
 from typing import TypeAlias
 
-from scrapy.http import HtmlResponse, Response
+from scrapy.http import Response
 
 from scrapy_newsbody.commands.inputs import InputError
-from scrapy_newsbody.page.decoding import is_data, to_utf8
-from scrapy_newsbody.plugin.story import Story
 
-_START = 4096  # bytes in which a page shows that it is one
-_FRAGMENT = re.compile(rb"<(?!\?xml|rss|feed|urlset|sitemapindex|svg)[!?/a-z]", re.IGNORECASE)
-_DOCUMENT = re.compile(rb"<(?:!doctype\s+html|html|body)\b", re.IGNORECASE)
-# A tar, zip or MHTML file holds its pages among other things.
-_CONTAINER = re.compile(rb"\0\0|^MIME-Version:", re.IGNORECASE | re.MULTILINE)
+DOWNLOADS_IN_MEMORY = 32 * 1024 * 1024  # bytes
 
 
 @dataclass(frozen=True)
 class Page:
+    """A page to extract, with the further pages of its story if the input has them."""
+
     source: str
     """The URL, file or folder that it came from."""
     response: Response
     fetched: str | None = None
     """When it was fetched, if it is from an archive."""
     is_archived: bool = False
-    story: Story | None = None
-    """Its story, if further pages of it were asked for."""
+    incomplete: str | None = None
+    """What is missing, if the input holds only a part of it."""
+    further: tuple[Response, ...] | None = None
+    """The pages to join to it, in order. It is None if no joining was tried."""
+    join_failure: str | None = None
+    """Why the page after the last of `further` could not be joined, or None if it was rejected."""
 
     @property
     def name(self) -> str:
@@ -52,27 +54,29 @@ class Skipped:
 Entry: TypeAlias = Page | Note | Skipped
 
 
+class Downloads:
+    """The answer to each URL. Most of them wait in a temporary file, since a list may be long."""
+
+    def __init__(self) -> None:
+        self._file = SpooledTemporaryFile(DOWNLOADS_IN_MEMORY)  # noqa: SIM115
+        self._offsets: dict[str, int] = {}
+
+    def __contains__(self, url: str) -> bool:
+        return url in self._offsets
+
+    def add(self, url: str, answer: Page | Note) -> None:
+        offset = self._file.seek(0, os.SEEK_END)
+        pickle.dump(answer, self._file)
+        self._offsets[url] = offset
+
+    def get(self, url: str) -> Page | Note:
+        self._file.seek(self._offsets[url])
+        answer: Page | Note = pickle.load(self._file)
+        return answer
+
+    def close(self) -> None:
+        self._file.close()
+
+
 def too_large(max_size: int) -> InputError:
     return InputError(f"it is larger than NEWSBODY_MAX_PAGE_SIZE ({max_size:,} bytes)")
-
-
-def saved_response(body: bytes, url: str, encoding: str | None) -> Response:
-    """Return a file's content as a response, or raise :exc:`InputError` if it is no page."""
-    if not body:
-        raise InputError("it is empty")
-    try:
-        markup = to_utf8(body.decode(encoding, "replace") if encoding else body, url=url)
-    except UnicodeError as error:
-        raise InputError(f"it is not in {encoding}: {error}") from error
-    if not _is_html(markup):
-        raise InputError("not an HTML page or a WARC file")
-    return HtmlResponse(url, body=markup, headers={"Content-Type": "text/html; charset=utf-8"})
-
-
-def _is_html(markup: bytes) -> bool:
-    if is_data(markup):
-        return False
-    if _FRAGMENT.match(markup):
-        return True
-    document = _DOCUMENT.search(markup, 0, _START)
-    return document is not None and not _CONTAINER.search(markup, 0, document.start())

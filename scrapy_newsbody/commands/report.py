@@ -1,18 +1,19 @@
-"""The ``--explain`` report: one page, with no scripts and nothing to load."""
+"""Write the ``--explain`` report, which is one HTML file with no scripts and nothing to load."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from html import escape
 from importlib.resources import files
 from itertools import groupby
 from string import Template
 
 from scrapy_newsbody.article import FIELDS, Article, Origin
-from scrapy_newsbody.commands.drops import describe_drop
-from scrapy_newsbody.commands.lines import Line, list_lines
+from scrapy_newsbody.commands.output import describe_drop
+from scrapy_newsbody.page import tags
+from scrapy_newsbody.page.whitespace import clean_line
 from scrapy_newsbody.stages.clusters.pruning import Cluster
-from scrapy_newsbody.stages.record import Extraction
+from scrapy_newsbody.stages.record import Content, Extraction
 from scrapy_newsbody.stages.verdicts import Verdict
 
 _SHOWN_ELSEWHERE = "body markdown html xpath cluster_size is_article confidence drop_reason".split()
@@ -20,15 +21,32 @@ METADATA = [name for name in FIELDS if name not in _SHOWN_ELSEWHERE]
 MOST_CLUSTERS = 8
 # A longer run of removed lines is folded after this many.
 LONGEST_OPEN_RUN = 4
+# Only this many characters of a script or a style are shown.
+LONGEST_SOURCE_CODE = 90
+
+_VERDICTS = {verdict.value: verdict for verdict in Verdict}
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line of the page's text, with the stage that kept or removed it."""
+
+    slot: int
+    verdict: Verdict
+    tag: str
+    text: str
+    block: int | None = None
+    """It is None for what was removed before the text was grouped into blocks."""
 
 
 def render_report(article: Article, origin: Origin, name: str) -> str:
+    """Return the report on an article. *name* stands in for a missing title or URL."""
     extraction, threshold = origin.extraction, origin.options.min_cluster_size
     clusters = extraction.clusters.ranked(MOST_CLUSTERS)
     scale = max(1, threshold, article.cluster_size, *(cluster.size for cluster in clusters))
-    lines = list_lines(extraction.page)
+    lines = _lines(extraction.page)
     if extraction.body is not extraction.page:
-        lines[:0] = (replace(line, block=None) for line in list_lines(extraction.body))
+        lines[:0] = (replace(line, block=None) for line in _lines(extraction.body))
     texts = {
         "title": article.title or name,
         "source": extraction.url or name,
@@ -51,6 +69,31 @@ def render_report(article: Article, origin: Origin, name: str) -> str:
         fields="\n".join(_fields(article, origin)),
         text=_text(lines, _ranks(clusters)),
     )
+
+
+def _lines(content: Content) -> list[Line]:
+    """Return all of the text in the order of the page."""
+    return sorted([*_blocks(content), *_removed_nodes(content)], key=lambda line: line.slot)
+
+
+def _blocks(content: Content) -> Iterator[Line]:
+    blocks = content.blocks
+    columns = blocks.starts.tolist(), content.verdicts.tolist(), blocks.tags.tolist()
+    for block, (slot, verdict, tag) in enumerate(zip(*columns, strict=True)):
+        yield Line(slot, _VERDICTS[verdict], tags.NAMES[tag], blocks.text(block), block)
+
+
+def _removed_nodes(content: Content) -> Iterator[Line]:
+    document, verdicts = content.blocks.document, content.blocks.markup.verdicts
+    removed = verdicts > 0
+    outermost = removed & (document.inherited(removed)[document.opens] == 1)
+    for node in outermost.nonzero()[0].tolist():
+        element = document.elements[node]
+        text = clean_line(" ".join(element.itertext()))
+        if element.tag in ("script", "style") and len(text) > LONGEST_SOURCE_CODE:
+            text = f"{text[:LONGEST_SOURCE_CODE]}…"
+        if text:
+            yield Line(int(document.opens[node]), _VERDICTS[verdicts[node]], str(element.tag), text)
 
 
 def _reason(article: Article, threshold: int) -> str:
@@ -133,7 +176,7 @@ def _clusters(extraction: Extraction, clusters: list[Cluster], scale: int) -> It
 
 
 def _runs(lines: list[Line], ranks: Mapping[int, int]) -> Iterator[str]:
-    """Yield a section for each run of lines that met the same end."""
+    """Yield a section for each run of lines that have the same verdict."""
     anchored: set[int] = set()
 
     def row(line: Line) -> str:

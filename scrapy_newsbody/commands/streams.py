@@ -1,22 +1,25 @@
-"""Files read in flat memory, gzipped or not, and on past any damage. They may be pipes."""
+"""Read a file or a pipe in flat memory, gzipped or not, and carry on after any damage."""
 
 import re
-from collections import deque
 from collections.abc import Iterator
 from functools import partial
-from io import BytesIO
 from typing import BinaryIO
 
 try:
-    from zlib_ng import zlib_ng as zlib  # from the `warc` extra; much faster on a bomb
+    from zlib_ng import zlib_ng as zlib  # The `warc` extra has it. It is much faster on a bomb.
 except ImportError:
     import zlib  # type: ignore[no-redef]
 
-CHUNK = 16 * 1024  # bytes; gzip unpacks this to 16 MB at most
-# A damaged gzip member may run on into the next ones before zlib notices.
-CHUNKS_TO_REWIND = 64
+# All of these are in bytes.
+CHUNK = 16 * 1024
+LARGEST_UNPACKED_CHUNK = 1024 * 1024
+LONGEST_MARKER = 4096
+# A damaged gzip member may run on into the next ones before zlib notices. This much is kept so
+# that they can be read again.
+LONGEST_REWIND = 1024 * 1024
 
-_LONGEST_MARKER = 16
+WARC_MAGIC = b"WARC/"
+ARC_MAGIC = b"filedesc:"
 _GZIP_START = re.compile(rb"\x1f\x8b\x08")
 
 
@@ -25,91 +28,110 @@ class DamageError(Exception):
 
 
 class Stream:
-    """Bytes that can be put back. A `DamageError` among the chunks is raised in its turn."""
+    """Bytes that can be examined before they are consumed.
+
+    Each byte is buffered once, however often a reader looks ahead. A `DamageError` among the
+    chunks looks like the end of the file to `peek` and `find`. The other methods raise it when
+    they reach it, and the stream then goes on with the chunks after it.
+    """
 
     def __init__(self, chunks: Iterator[bytes | DamageError]) -> None:
         self._chunks = chunks
-        self._buffers: list[BytesIO] = []  # The last is read first.
+        self._buffer = bytearray()
+        self._damage: DamageError | None = None
 
-    def read(self, size: int, *, one_line: bool = False) -> bytes:
-        parts = []
-        while size > 0 and (part := self._read_part(size, one_line=one_line)):
-            parts.append(part)
-            size -= len(part)
-            if one_line and part.endswith(b"\n"):
-                break
-        return b"".join(parts)
+    def peek(self, size: int, offset: int = 0) -> bytes:
+        """Return up to *size* bytes that start *offset* bytes ahead."""
+        while len(self._buffer) < offset + size and self._fill():
+            pass
+        return bytes(self._buffer[offset : offset + size])
 
-    def unread(self, data: bytes) -> None:
-        self._buffers.append(BytesIO(data))
+    def find(self, marker: re.Pattern[bytes], start: int, stop: int) -> int | None:
+        """Return the offset of the first *marker* that lies between two offsets."""
+        while not (match := marker.search(self._buffer, start, stop)):
+            start = max(start, len(self._buffer) - LONGEST_MARKER)
+            if len(self._buffer) >= stop or not self._fill():
+                return None
+        return match.start()
 
-    def peek(self, size: int) -> bytes:
-        data = self.read(size)
-        self.unread(data)
+    def read(self, size: int) -> bytes:
+        data = self.peek(size)
+        self.skip(size)
         return data
 
-    def skip(self, size: int) -> None:
-        while size > 0 and (part := self._read_part(size)):
-            size -= len(part)
+    def skip(self, size: int) -> bool:
+        """Drop *size* bytes, and return False if the file ends sooner."""
+        while size > len(self._buffer):
+            size -= len(self._buffer)
+            self._buffer.clear()
+            if not self._fill():
+                damage, self._damage = self._damage, None
+                if damage:
+                    raise damage
+                return False
+        del self._buffer[:size]
+        return True
 
-    def skip_to(self, marker: re.Pattern[bytes]) -> None:
-        """Drop all before the next *marker*, or all that is left."""
-        window = b""
-        while part := self._read_part(CHUNK):
-            window = window[-_LONGEST_MARKER:] + part
-            if match := marker.search(window):
-                self.unread(window[match.start() :])
-                return
+    def skip_to(self, marker: re.Pattern[bytes]) -> bool:
+        """Drop all before the next *marker*, and return False if the file has no more."""
+        while (offset := self.find(marker, 0, CHUNK + LONGEST_MARKER)) is None:
+            if not self.skip(CHUNK):
+                return False
+        return self.skip(offset)
 
-    def _read_part(self, size: int, *, one_line: bool = False) -> bytes:
-        """Read from one chunk alone, so as to meet no damage that lies further on."""
-        while True:
-            while self._buffers:
-                buffer = self._buffers[-1]
-                if part := buffer.readline(size) if one_line else buffer.read(size):
-                    return part
-                self._buffers.pop()
-            chunk = next(self._chunks, None)
-            if chunk is None:
-                return b""
-            if isinstance(chunk, DamageError):
-                raise chunk
-            self.unread(chunk)
+    def _fill(self) -> bool:
+        chunk = self._damage or next(self._chunks, None)
+        if isinstance(chunk, bytes):
+            self._buffer += chunk
+            return True
+        self._damage = chunk
+        return False
 
 
 def open_stream(file: BinaryIO, name: str = "") -> Stream:
     """Return the file's content, unpacked if it is gzipped."""
     stream = Stream(iter(partial(file.read, CHUNK), b""))
-    start = stream.peek(_LONGEST_MARKER)
-    # The name counts too, as an archive's very first bytes may be the damaged ones.
-    is_named_so = name.lower().endswith(".warc.gz") and not start.startswith(b"WARC/")
-    return Stream(_gunzip(stream)) if is_named_so or _GZIP_START.match(start) else stream
+    # The name counts too, because an archive's very first bytes may be the damaged ones.
+    is_named_so = name.lower().endswith((".warc.gz", ".arc.gz"))
+    is_gzipped = _GZIP_START.match(stream.peek(3)) or (
+        is_named_so and not starts_an_archive(stream)
+    )
+    return Stream(_gunzip(stream)) if is_gzipped else stream
+
+
+def starts_an_archive(stream: Stream) -> bool:
+    """Return True if a WARC file or an ARC file comes next."""
+    return stream.peek(len(ARC_MAGIC)).startswith((WARC_MAGIC, ARC_MAGIC))
 
 
 def _gunzip(packed: Stream) -> Iterator[bytes | DamageError]:
     while packed.peek(1):
-        recent: deque[bytes] = deque(maxlen=CHUNKS_TO_REWIND)
         try:
-            yield from _gunzip_member(packed, recent)
+            yield from _gunzip_member(packed)
         except DamageError as damage:
             yield damage
-            packed.unread(b"".join(recent)[1:])
+            packed.skip(1)
             packed.skip_to(_GZIP_START)
 
 
-def _gunzip_member(packed: Stream, recent: deque[bytes]) -> Iterator[bytes]:
+def _gunzip_member(packed: Stream) -> Iterator[bytes]:
+    """Yield the content of one gzip member. A damaged one is left in *packed*."""
     member = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16)
-    held = b""  # The member's end is given only once its checksum has been checked.
-    while not member.eof and (chunk := packed.read(CHUNK)):
-        recent.append(chunk)
+    held = b""  # The end of the content is held back until the checksum has been checked.
+    offset = 0
+    while not member.eof and (chunk := packed.peek(CHUNK, offset)):
         try:
-            unpacked = member.decompress(chunk)
+            unpacked = member.decompress(chunk, LARGEST_UNPACKED_CHUNK)
         except zlib.error as error:  # type: ignore[misc]
             raise DamageError("its gzip data is damaged") from error
+        offset += len(chunk) - len(member.unused_data if member.eof else member.unconsumed_tail)
+        if offset > LONGEST_REWIND:
+            packed.skip(offset - LONGEST_REWIND)
+            offset = LONGEST_REWIND
         if unpacked:
             yield held
             held = unpacked
     yield held
     if not member.eof:
         raise DamageError("the file is cut short")
-    packed.unread(member.unused_data)
+    packed.skip(offset)

@@ -1,4 +1,4 @@
-"""Standard output and standard error. No page, file name or server can drive the terminal."""
+"""Write to standard output and standard error, with control characters spelled out."""
 
 import codecs
 import json
@@ -16,6 +16,8 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 class Terminal:
+    """Prints text in which no page, file name or server can hide a command to the terminal."""
+
     def __init__(self) -> None:
         if sys.stderr is None:  # It was closed, as a scheduler may do.
             sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115

@@ -7,12 +7,15 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from html import escape
 
 import pytest
 
+from scrapy_newsbody import Article
 from tests.commands.conftest import COMMAND
 from tests.extraction.pages import PROSE, joined, page, paragraphs
 from tests.plugin.harness import PATIENCE, wait_until
+from tests.render.pages import PARSER, parse
 
 FIRST = "港口调查听证会周一开幕，市议会表示，海堤的维修工作将比原计划耗时更长。"
 SECOND = "已经等待了两个冬天的老城区居民将及时得到通知，有关部门也会继续听取各方意见。"
@@ -27,11 +30,6 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs terminals and signa
 
 def records(output):
     return [json.loads(line) for line in output.splitlines()]
-
-
-def test_a_file(newsbody, tmp_path):
-    (tmp_path / "新闻.html").write_bytes(PAGE)
-    assert newsbody("新闻.html") == (0, BODY, "")
 
 
 def test_standard_input_as_markdown(newsbody):
@@ -113,6 +111,11 @@ def test_a_page_over_the_limit(newsbody):
         (["--encoding", "klingon"], "not a known encoding"),
         (["--encoding", "base64"], "not a known encoding"),
         (["-s", "NEWSBODY_MODEL=a.html"], "NEWSBODY_MODEL"),
+        (["--since", "March"], "since must be a date"),
+        (["--since", "1d", "--until", "2d"], "is before since"),
+        (["--keywords", ","], "keywords must be"),
+        (["--domains", "https://a.example/"], "--domains: expected a domain"),
+        (["--front-matter"], "needs --format markdown"),
         (["--jobs", "0"], "not an integer of 1 or more"),
         (["-s", "NEWSBODY_REFINER=best"], "NEWSBODY_REFINER"),
         (["--explain", "r.html", "a.html", "a.html"], "takes one page"),
@@ -128,14 +131,14 @@ def test_usage_errors(newsbody, tmp_path, args, cause):
 
 
 @pytest.mark.parametrize("setting", ["FORCE_CRAWLER_PROCESS=0", "FORCE_CRAWLER_PROCESS=1"])
-def test_urls_in_order_with_the_cause_of_each_failure(newsbody, site, setting):
+def test_urls_in_order_with_the_cause_of_each_failure(process, site, setting):
     site.serve("/a", HTML.encode("gbk"), "text/html; charset=gbk")
     site.add("/b", PAGE)
     site.serve("/c.pdf", b"%PDF", "application/pdf")
     urls = [site.url + path for path in ("/b", "/gone", "/c.pdf", "/a")]
     env = {"PYTHONWARNINGS": "ignore:The FORCE_CRAWLER_PROCESS setting is deprecated"}
     args = "-f", "jsonl", "-s", setting, "http://[broken", *urls
-    status, output, errors = newsbody(*args, env=env)
+    status, output, errors = process(*args, env=env)
     assert status == 1
     assert [(record["url"], record["body"]) for record in records(output)] == [
         (url, BODY.strip()) for url in (urls[0], urls[3])
@@ -145,7 +148,7 @@ def test_urls_in_order_with_the_cause_of_each_failure(newsbody, site, setting):
         assert cause in line
 
 
-def test_a_urls_further_pages_are_joined(newsbody, site):
+def test_a_urls_further_pages_are_joined(process, site):
     def serve(path, texts, next_path):
         pager = f'<div><a rel="next" href="{next_path}">Next page</a></div>' if next_path else ""
         site.add(path, page(paragraphs(texts), after=pager).encode())
@@ -154,14 +157,64 @@ def test_a_urls_further_pages_are_joined(newsbody, site):
     serve("/whole.html?page=2", PROSE[3:], None)
     serve("/cut.html", PROSE[:3], "/cut.html?page=2")
     whole, cut = f"{site.url}/whole.html", f"{site.url}/cut.html"
-    status, output, errors = newsbody("-f", "jsonl", whole, cut)
+    status, output, errors = process("-f", "jsonl", whole, cut)
     assert [(record["body"], record["next_page"]) for record in records(output)] == [
         (joined(*PROSE), None),
         (joined(*PROSE[:3]), f"{cut}?page=2"),
     ]
     cause = "the server answered 404 Not Found"
     assert (status, errors) == (0, f"newsbody: {cut}: {cut}?page=2 was not joined: {cause}\n")
-    assert newsbody("-s", "NEWSBODY_MAX_PAGES=1", whole)[1] == joined(*PROSE[:3]) + "\n"
+    assert process("-s", "NEWSBODY_MAX_PAGES=1", whole)[1] == joined(*PROSE[:3]) + "\n"
+
+
+def test_a_file_of_urls(process, site, tmp_path):
+    site.add("/a", PAGE)
+    site.add("/b,1.html", PAGE)
+    site.add("/part", PAGE, status=206, headers={"Content-Range": "bytes 0-9/5000"})
+    a, b, part = (site.url + path for path in ("/a", "/b,1.html", "/part"))
+    other = a.replace("127.0.0.1", "localhost")
+    lines = ["# Monday", f" {a}  # the inquiry", "", f'"{b}",,', a, "file:///a.html", other, part]
+    (tmp_path / "urls.txt").write_text("\r\n".join(lines), encoding="utf-16")
+    status, output, errors = process("--urls", "urls.txt", "--domains", "127.0.0.1")
+    assert (status, output) == (1, f"==> {a} <==\n{BODY}\n==> {b} <==\n{BODY}")
+    assert errors.splitlines() == [
+        "newsbody: urls.txt: line 6 is not one http(s) URL: 'file:///a.html'",
+        f"newsbody: {part}: the server sent only the start of it",
+        "newsbody: filtered out: 1 (other domain: 1)",
+    ]
+    assert len(site.visits) == 3
+
+
+def test_a_list_of_urls_is_not_fetched_unasked(newsbody):
+    status, _, errors = newsbody(stdin=b"https://news.example/a\n")
+    assert status == 1
+    assert "use --urls FILE" in errors
+
+
+TITLES = ['A: "b" # c', "--- yes", "<img src=x> ![a](b) [c]: d", "港口\ufffe 😀 \\n"]
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_front_matter_keeps_text_as_text(newsbody, title):
+    yaml = pytest.importorskip("yaml", reason="PyYAML is not installed")
+    saved = HTML.replace("港口调查开幕", escape(title)).encode()
+    args = "-f", "markdown", "--url", "https://a.example/b", "-s", "NEWSBODY_TITLE_SELECTOR=h1"
+    output = newsbody(*args, "--front-matter", stdin=saved)[1]
+    nothing, front, body = f"\n{output}".split("\n---\n")
+    assert (nothing, body) == ("", "\n" + newsbody(*args, stdin=saved)[1])
+    [record] = records(newsbody(*args, "-f", "jsonl", stdin=saved)[1])
+    assert yaml.safe_load(front) == {
+        key: record[key] for key in ("source", "url", "title", "language")
+    }
+    assert not parse(PARSER.render(f"---\n{front}\n---")).xpath("//img | //a")
+
+
+def test_front_matter_has_the_chosen_fields(newsbody):
+    fields = 'NEWSBODY_FIELDS={"body": "body", "title": "the: headline"}'
+    output = newsbody("-f", "markdown", "--front-matter", "-s", fields, stdin=PAGE)[1]
+    assert output.startswith(
+        '---\nsource: "standard input"\n"the: headline": "港口调查开幕"\n---\n'
+    )
 
 
 PROJECT = """
@@ -188,13 +241,13 @@ NEWSBODY_SITES = {"127.0.0.1": {"exclude_selectors": [".first"]}}
 """
 
 
-def test_a_project_lends_its_settings_and_keeps_its_files(newsbody, project, site, tmp_path):
+def test_a_project_lends_its_settings_and_keeps_its_files(process, project, site, tmp_path):
     project(PROJECT)
     site.serve("/robots.txt", "User-agent: *\nDisallow: /private", "text/plain")
     site.add("/a", PAGE)
     site.add("/private", PAGE)
     url = f"{site.url}/a"
-    status, output, errors = newsbody("-f", "jsonl", url, f"{site.url}/private")
+    status, output, errors = process("-f", "jsonl", url, f"{site.url}/private")
     assert records(output) == [{"source": url, "url": url, "is_article": True, "text": SECOND}]
     assert (status, errors) == (1, f"newsbody: {site.url}/private: Forbidden by robots.txt\n")
     assert set(site.visits) == {("/robots.txt", "harbour-bot"), ("/a", "harbour-bot")}
@@ -202,42 +255,37 @@ def test_a_project_lends_its_settings_and_keeps_its_files(newsbody, project, sit
 
 
 @pytest.mark.parametrize("setting", ["FORCE_CRAWLER_PROCESS=0", "FORCE_CRAWLER_PROCESS=1"])
-def test_a_crawl_that_cannot_start_says_why(newsbody, project, site, setting):
+def test_a_crawl_that_cannot_start_says_why(process, project, site, setting):
     project('DOWNLOADER_MIDDLEWARES = {"lost_module.Proxy": 1}')
-    status, _, errors = newsbody("-s", setting, site.url)
+    status, _, errors = process("-s", setting, site.url)
     assert status == 1
     assert "No module named 'lost_module'" in errors
 
 
-EXTRACTOR = """
-from scrapy_newsbody import Article
-
 class Shouting:
     def extract(self, page, url, options):
-        return Article("a\\x1b[2J\\x9bb", "/html", 99, True)
-
-NEWSBODY_EXTRACTOR = Shouting
-"""
+        return Article("a\x1b[2J\x9bb", "/html", 99, True)
 
 
-def test_the_projects_extractor_is_used_and_cannot_drive_the_terminal(newsbody, project):
-    project(EXTRACTOR)
-    assert newsbody(stdin=PAGE) == (0, "a\\u001b[2J\\u009bb\n", "")
-    output = newsbody("-f", "jsonl", stdin=PAGE)[1]
+def test_a_users_extractor_is_used_and_cannot_drive_the_terminal(newsbody):
+    setting = "-s", f"NEWSBODY_EXTRACTOR={__name__}.Shouting"
+    assert newsbody(*setting, stdin=PAGE) == (0, "a\\u001b[2J\\u009bb\n", "")
+    output = newsbody(*setting, "-f", "jsonl", stdin=PAGE)[1]
     assert output.strip().isprintable()
     assert records(output)[0]["body"] == "a\x1b[2J\x9bb"
 
 
-def test_a_pipe_gets_utf8_in_any_locale(newsbody):
-    assert newsbody(stdin=PAGE, env={"PYTHONIOENCODING": "ascii"}) == (0, BODY, "")
+def test_a_pipe_gets_a_files_text_as_utf8_in_any_locale(process, tmp_path):
+    (tmp_path / "新闻.html").write_bytes(PAGE)
+    assert process("新闻.html", env={"PYTHONIOENCODING": "ascii"}) == (0, BODY, "")
 
 
-def on_terminal(newsbody, stream, *args, **kwargs):
+def on_terminal(process, stream, *args, **kwargs):
     import termios
 
     screen, terminal = os.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
-    status, *_ = newsbody(*args, **{stream: terminal}, **kwargs)
+    status, *_ = process(*args, **{stream: terminal}, **kwargs)
     os.close(terminal)
     shown = b""
     with suppress(OSError):
@@ -249,25 +297,25 @@ def on_terminal(newsbody, stream, *args, **kwargs):
 
 
 @posix
-def test_a_terminal_gets_what_it_can_show(newsbody):
-    shown = on_terminal(newsbody, "stdout", stdin=PAGE, env={"PYTHONIOENCODING": "gbk"})
+def test_a_terminal_gets_what_it_can_show(process):
+    shown = on_terminal(process, "stdout", stdin=PAGE, env={"PYTHONIOENCODING": "gbk"})
     assert shown.decode("gbk").split() == BODY.split()
     latin = {"PYTHONIOENCODING": "latin-1"}
-    shown = on_terminal(newsbody, "stdout", "-f", "jsonl", stdin=PAGE, env=latin)
+    shown = on_terminal(process, "stdout", "-f", "jsonl", stdin=PAGE, env=latin)
     assert json.loads(shown)["body"] == BODY.strip()
 
 
 @posix
-def test_a_batch_shows_its_progress_on_a_terminal(newsbody, tmp_path):
+def test_a_batch_shows_its_progress_on_a_terminal(process, tmp_path):
     (tmp_path / "a.html").write_bytes(PAGE)
-    assert b"Extracting:   0%" in on_terminal(newsbody, "stderr", "a.html", "a.html")
+    assert b"Extracting:   0%" in on_terminal(process, "stderr", "a.html", "a.html")
 
 
 @posix
-def test_a_closed_pipe_ends_it_quietly(newsbody):
+def test_a_closed_pipe_ends_it_quietly(process):
     reader, writer = os.pipe()
     os.close(reader)
-    assert newsbody(stdin=PAGE, stdout=writer) == (141, "", "")
+    assert process(stdin=PAGE, stdout=writer) == (141, "", "")
     os.close(writer)
 
 

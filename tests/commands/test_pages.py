@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from scrapy_newsbody.commands.inputs import InputError
-from scrapy_newsbody.commands.pages import saved_response
+from scrapy_newsbody.commands.reading import saved_response
 
 PAGE = "<html><body><p>港口调查听证会周一开幕。</p></body></html>"
 

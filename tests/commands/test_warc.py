@@ -101,10 +101,123 @@ def test_a_page_about_warc_files_is_one_page():
     assert read(response(URL, body)) == ({URL: body}, [])
 
 
-def test_a_page_that_the_archiver_cut_is_given_with_a_note():
-    block = f"HTTP/1.1 200 OK\n{HTML}\n\n".encode() + BODY
-    pages, [note] = read(record("response", URL, block, "WARC-Truncated: length"))
-    assert (pages, note) == ({URL: BODY}, "the archive holds only the start of it")
+LONG = b"<html>" + BODIES[f"{URL}/3"]
+HALF = len(LONG) // 2
+BLOCK = f"HTTP/1.1 200 OK\n{HTML}\n\n".encode()
+CHUNKED = "Transfer-Encoding: chunked"
+
+
+def packed_as(coding, body):
+    return response(URL, body, HTML, f"Content-Encoding: {coding}")
+
+
+def ranged(body, span):
+    return response(URL, body, HTML, f"Content-Range: bytes {span}", status="206 Partial Content")
+
+
+CUTS = {
+    "truncated": record("response", URL, BLOCK + LONG[:HALF], "WARC-Truncated: length"),
+    "truncated resource": record("resource", URL, LONG[:HALF], HTML, "warc-truncated: time"),
+    "segment": record("response", URL, BLOCK + LONG[:HALF], "WARC-Segment-Number: 1"),
+    "length": response(URL, LONG[:HALF], HTML, f"Content-Length: {len(LONG)}"),
+    "within a chunk": response(URL, chunked(LONG)[:HALF], HTML, CHUNKED),
+    "between chunks": response(URL, chunked(LONG[:HALF])[:-5], HTML, CHUNKED),
+    "wrong chunk": response(URL, chunked(LONG).replace(b"5", b"4", 1), HTML, CHUNKED),
+    "gzip": packed_as("gzip", gzip.compress(LONG)[:9000]),
+    "deflate": packed_as("deflate", zlib.compress(LONG)[:9000]),
+    "bare deflate": packed_as("deflate", zlib.compress(LONG)[2:9000]),
+    "brotli": packed_as("br", brotli.compress(LONG, quality=1)[:9000]),
+    "inner packing": packed_as("gzip, br", brotli.compress(gzip.compress(LONG)[:9000])),
+    "first range": ranged(LONG[:HALF], f"0-{HALF - 1}/{len(LONG)}"),
+    "range of an unknown length": ranged(LONG[:HALF], f"0-{HALF - 1}/*"),
+    "last range": ranged(BODY + b"</html>", "900-950/951"),
+}
+
+
+def entries_in(data):
+    return list(read_warc("a.warc", open_stream(BytesIO(data)), lambda url: 10**6))
+
+
+@pytest.mark.parametrize("stored", CUTS.values(), ids=CUTS)
+def test_a_cut_page_is_marked(stored):
+    cut, whole = entries_in(stored + RECORDS[0])
+    assert cut.incomplete.startswith("the archive holds only")
+    assert whole.incomplete is None
+
+
+def test_a_length_that_ends_at_a_blank_line_of_the_page():
+    stored = record("response", URL, BLOCK + BODY + b"\r\n\r\n" + BODY)
+    length = len(BLOCK + BODY)
+    stored = stored.replace(b"Length: %d" % (length + 4 + len(BODY)), b"Length: %d" % length)
+    cut, _, whole = entries_in(stored + RECORDS[0])
+    assert (bool(cut.incomplete), whole.incomplete) == (True, None)
+
+
+def test_cut_zstd_data_is_reported():
+    zstd = pytest.importorskip("backports.zstd", reason="backports.zstd is not installed")
+    packed = zstd.compress(LONG * 9)
+    [whole], [note] = (entries_in(packed_as("zstd", body)) for body in (packed, packed[:-9]))
+    assert (whole.response.body, whole.incomplete) == (LONG * 9, None)
+    assert note.message.endswith("its zstd data is damaged")
+
+
+WHOLE = {
+    "the whole range": ranged(LONG, f"0-{len(LONG) - 1}/{len(LONG)}"),
+    "a true length": response(URL, LONG, HTML, f"Content-Length: {len(LONG)}"),
+    "an unreadable length": response(URL, LONG, HTML, "Content-Length: many"),
+    "a stale length": response(URL, LONG + b"</html>\n", HTML, "Content-Length: 99999"),
+    "no checksum": packed_as("gzip", gzip.compress(LONG + b"</HTML>")[:-8]),
+    "junk after gzip": packed_as("gzip", gzip.compress(LONG) + b"\r\n"),
+    "bare deflate": packed_as("deflate", zlib.compress(LONG)[2:-4]),
+    "brotli": packed_as("br", brotli.compress(LONG, quality=1)),
+    "gzip in transfer": response(
+        URL, chunked(gzip.compress(LONG)), HTML, "Transfer-Encoding: gzip, chunked"
+    ),
+    "a resource": record("resource", URL, LONG, HTML),
+    "after interim responses": record(
+        "response",
+        URL,
+        b"HTTP/1.1 100 Continue\r\n\r\nHTTP/2 103\r\nLink: </a.css>\r\n\r\n" + BLOCK + LONG,
+    ),
+}
+
+
+@pytest.mark.parametrize("stored", WHOLE.values(), ids=WHOLE)
+def test_a_whole_page_is_not_marked(stored):
+    [page] = entries_in(stored)
+    assert (page.response.body[: len(LONG)], page.incomplete) == (LONG, None)
+
+
+def arc_records(extra=""):
+    about = b"1 0 Example\nURL IP-address Archive-date Content-type Archive-length\n"
+    blocks = {"filedesc://a.arc": about} | {url: BLOCK + body for url, body in BODIES.items()}
+    return [
+        f"{url} 192.0.2.1 20240609103000 text/html {extra}{len(block)}\n".encode() + block + b"\n"
+        for url, block in blocks.items()
+    ]
+
+
+@each_layout
+@pytest.mark.parametrize("extra", ["", "200 - - 0 a.arc "], ids=["version 1", "version 2"])
+def test_an_arc_file(pack, extra):
+    assert read(pack(arc_records(extra)), "standard input") == (BODIES, [])
+    assert entries_in(pack(arc_records(extra)))[1].fetched == FETCHED
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(b"html ", b"html 9"), (b" 2024", b" 24"), (b"<p>", b"<p>a longer page")]
+)
+def test_a_damaged_arc_record_costs_only_itself(old, new):
+    records = arc_records()
+    records[3] = records[3].replace(old, new, 1)
+    pages, notes = read(b"".join(records), "a.arc")
+    assert (pages, len(notes)) == (all_but(2), 1)
+
+
+def test_an_overstated_length_hides_no_record_before_damaged_gzip_data():
+    first = gzip.compress(with_length(RECORDS[0], b"90000"))
+    pages, notes = read(b"".join([first, *MEMBERS[1:], MEMBERS[0][:40]]))
+    assert (pages, len(notes)) == (all_but(0), 2)
 
 
 def with_length(one, length):

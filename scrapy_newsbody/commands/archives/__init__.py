@@ -1,1 +1,1 @@
-"""Pages that were fetched earlier: WARC files and Scrapy's HTTP cache."""
+"""Read pages that were fetched earlier, from WARC and ARC files and from Scrapy's HTTP cache."""

@@ -1,4 +1,4 @@
-"""A folder of Scrapy's HTTP cache. Its pickles are never opened, as they could run code."""
+"""Read a folder of Scrapy's HTTP cache. Its pickles could run code, so they are never opened."""
 
 from ast import literal_eval
 from collections.abc import Callable, Iterator
@@ -17,6 +17,7 @@ from scrapy_newsbody.commands.streams import DamageError, open_stream
 def read_cache(
     folder: str, max_size_for: Callable[[str], int], on_progress: Callable[[float], None]
 ) -> Iterator[Entry]:
+    """Yield an entry for each response in one spider's folder of the cache."""
     shards = sorted(Path(folder).glob(CACHE_SHARD))
     for number, shard in enumerate(shards):
         on_progress(number / len(shards))
@@ -29,7 +30,7 @@ def read_cache(
 
 def _read_entry(folder: str, entry: Path, max_size_for: Callable[[str], int]) -> Entry:
     with (entry / "meta").open("rb") as file:
-        is_gzipped = file.read(1) != b"{"  # by HTTPCACHE_GZIP
+        is_gzipped = file.read(1) != b"{"  # HTTPCACHE_GZIP compresses every file.
 
     def read(name: str, size: int) -> bytes:
         with (entry / name).open("rb") as file:

@@ -1,6 +1,8 @@
-"""An HTTP response as it was stored, often still compressed."""
+"""Turn an HTTP response as it was stored, often still compressed, into a page."""
 
 import re
+import zlib
+from contextlib import suppress
 from io import BytesIO
 
 from scrapy.http import Headers, HtmlResponse, Response
@@ -13,38 +15,85 @@ from scrapy_newsbody.commands.pages import Page, Skipped, too_large
 from scrapy_newsbody.page.decoding import is_data
 from scrapy_newsbody.plugin.responses import is_html
 
-LONGEST_HEAD = 64 * 1024  # bytes of headers
+LONGEST_HEAD = 64 * 1024
+"""The most bytes of headers that are read."""
 
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
+_RANGE_FROM_START = re.compile(rb"bytes[ =]0-(\d{1,18})/(\d{1,18}|\*)", re.IGNORECASE)
 
 
 def stored_page(
-    source: str, stored: Response, fetched: str | None, max_size: int
+    source: str, stored: Response, fetched: str | None, max_size: int, *, is_cut: bool = False
 ) -> Page | Skipped:
-    """Return the page that a crawl would have got from a stored response."""
+    """Return the page that a crawl would have got from a stored response.
+
+    *is_cut* says that the archive itself shows the response to end early.
+    """
     if not 200 <= stored.status < 300:
         return Skipped(f"status {stored.status}")
     if not stored.body:
         return Skipped("empty")
     headers, body = Headers(stored.headers), stored.body
+    with suppress(ValueError):
+        is_cut |= int(headers.get("Content-Length") or 0) > len(body)
     # Some archivers unpack the body and keep the header.
-    if (packings := headers.pop("Content-Encoding", None)) and not _MARKUP.match(body):
-        body = _unpack(body, b",".join(packings).decode("latin-1"), max_size + 1)
+    if (codings := headers.pop("Content-Encoding", None)) and not _MARKUP.match(body):
+        for coding in reversed(b",".join(codings).decode("latin-1").lower().split(",")):
+            packed, body = body, _unpack(body, coding.strip(), max_size + 1)
+            if len(body) <= max_size and not _has_end_tag(body):
+                is_cut |= _ends_early(packed, coding.strip())
     kind = responsetypes.from_args(headers=headers, url=stored.url, body=body)
     if not is_html(kind(stored.url, body=body)):
         return Skipped("not HTML")
     if max(len(body), len(stored.body)) > max_size:
         raise too_large(max_size)
     response = HtmlResponse(stored.url, status=stored.status, headers=headers, body=body)
-    return Page(source, response, fetched, is_archived=True)
+    part = part_held(response, is_cut=is_cut)
+    incomplete = part and f"the archive holds only {part} of it"
+    return Page(source, response, fetched, is_archived=True, incomplete=incomplete)
 
 
-def _unpack(body: bytes, packing: str, most: int) -> bytes:
+def part_held(response: Response, *, is_cut: bool) -> str | None:
+    """Return the words for the part of its page that a response holds, or None for the whole."""
+    if response.status == 206:
+        if not (span := _RANGE_FROM_START.match(response.headers.get("Content-Range") or b"")):
+            return "a part"
+        is_cut |= span[2] != b"%d" % (int(span[1]) + 1)
+    # A length may be wrong, or a stream may lack only its checksum, while the page is all there.
+    return "the start" if is_cut and not _has_end_tag(response.body) else None
+
+
+def _has_end_tag(body: bytes) -> bool:
+    return body[-100:].rstrip().lower().endswith(b"</html>")
+
+
+def _unpack(body: bytes, coding: str, most: int) -> bytes:
     try:
-        packed = HTTPResponse(BytesIO(body), {"Content-Encoding": packing}, preload_content=False)
+        packed = HTTPResponse(BytesIO(body), {"Content-Encoding": coding}, preload_content=False)
         unpacked = packed.read(most)
+        if len(unpacked) < most:
+            packed.read()  # Only this checks that zstd data is complete.
     except HTTPError as error:
-        raise InputError(f"its {packing} data is damaged") from error
-    if unpacked == body[:most] and is_data(unpacked):
-        raise InputError(f"its Content-Encoding, {packing}, cannot be unpacked")
+        raise InputError(f"its {coding} data is damaged") from error
+    if unpacked == body[:most] and is_data(unpacked) and coding != "identity":
+        raise InputError(f"its Content-Encoding, {coding}, cannot be unpacked")
+    if not unpacked:
+        raise InputError(f"its {coding} data holds nothing")
     return unpacked
+
+
+def _ends_early(packed: bytes, coding: str) -> bool:
+    """Return True if compressed data lacks its end. urllib3 unpacks such data without a word."""
+    if coding == "br":
+        # It is installed, because urllib3 has just unpacked the data with it.
+        import brotli  # type: ignore[import-untyped]
+
+        with suppress(brotli.error):
+            return not brotli.decompress(packed)
+        return True
+    if coding not in ("gzip", "x-gzip", "deflate"):
+        return False
+    for bits in zlib.MAX_WBITS | 32, -zlib.MAX_WBITS:  # Servers send deflate with no header too.
+        with suppress(zlib.error):
+            return not zlib.decompress(packed, bits)
+    return True

@@ -1,135 +1,152 @@
-"""A WARC file.
+"""Read the pages in a WARC file, or in an ARC file, which is the older form of one."""
 
-warcio parses each record. Its own iterator will not do: it stops at the first damaged record,
-gives a cut one as whole, and refuses a file that was gzipped in one piece.
-"""
-
-import logging
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from io import BytesIO
 from itertools import count
-from typing import Any
 
 from scrapy.http import Headers, Response
-from warcio.bufferedreaders import ChunkedDataReader
-from warcio.exceptions import ArchiveLoadFailed
-from warcio.limitreader import LimitReader
-from warcio.recordloader import ArcWarcRecordLoader
+from warcio.statusandheaders import StatusAndHeadersParser
 
+from scrapy_newsbody.commands.archives.records import ARC, WARC, Head
 from scrapy_newsbody.commands.archives.stored import LONGEST_HEAD, stored_page
 from scrapy_newsbody.commands.inputs import InputError
 from scrapy_newsbody.commands.pages import Entry, Note, Page, Skipped, too_large
-from scrapy_newsbody.commands.streams import DamageError, Stream
+from scrapy_newsbody.commands.streams import ARC_MAGIC, WARC_MAGIC, DamageError, Stream
+from scrapy_newsbody.daily.archive import PAGE_FIELD
 
-_RECORD_START = re.compile(rb"WARC/\d\.\d\d?\r?\n")
-_NOT_BLANK = re.compile(rb"\S")
 _KINDS = {"warcinfo", "request", "metadata", "resource", "revisit", "conversion", "continuation"}
-_LOADER = ArcWarcRecordLoader(verify_http=False)
-# It would write a record's URL to the terminal as it is, to say that it has a space.
-logging.getLogger("warcio").addHandler(logging.NullHandler())
+_HTTP_PARSER = StatusAndHeadersParser([], verify=False)
+_STATUS_LINE = re.compile(rb"HTTP/\d(?:\.\d)? \d{3}\b")
+_CHUNK_SIZE = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,16})[ \t]*+(?:;[^\n]*+|\r)?(?:\n|\Z)")
+_PLACE = re.compile(r"(\d{1,6})/(\d{1,6})")
+
+_Place = tuple[int, int]
+"""The number of a page within its story, and the number of pages that the story has."""
+_ALONE = 1, 1
 
 
 def read_warc(name: str, stream: Stream, max_size_for: Callable[[str], int]) -> Iterator[Entry]:
-    after_damage = False
+    """Yield an entry for each record. A story that a crawl archived is one `Page`.
+
+    :param name: The file's name, for the pages' ``source`` and for messages.
+    :param max_size_for: Gives the most bytes that the page at a URL may have.
+    """
+    story: list[Page] = []
+    total = 0
+    for entry, place in _entries(name, stream, max_size_for):
+        if story and not (isinstance(entry, Page) and place == (len(story) + 1, total)):
+            yield _joined(story, total)
+            story = []
+        if not isinstance(entry, Page) or place == _ALONE:
+            yield entry
+        elif story or place[0] == 1:
+            story.append(entry)
+            total = place[1]
+        else:
+            yield Skipped("page of a damaged story")
+    if story:
+        yield _joined(story, total)
+
+
+def _joined(pages: list[Page], total: int) -> Page:
+    incomplete = next((page.incomplete for page in pages if page.incomplete), None)
+    if len(pages) < total:
+        incomplete = f"the archive holds only {len(pages)} of its {total} pages"
+    return replace(
+        pages[0],
+        incomplete=incomplete,
+        further=tuple(page.response for page in pages[1:]),
+        join_failure="it is not in the archive",
+    )
+
+
+def _entries(
+    name: str, stream: Stream, max_size_for: Callable[[str], int]
+) -> Iterator[tuple[Entry, _Place]]:
+    start = stream.peek(len(ARC_MAGIC))
+    is_named_arc = name.lower().endswith((".arc", ".arc.gz")) and not start.startswith(WARC_MAGIC)
+    kind = ARC if start == ARC_MAGIC or is_named_arc else WARC
+    is_after_damage = False
     for number in count(1):
         url = ""
         try:
-            if after_damage:
-                _skip_damage(stream)
-            if not (head := _read_head(stream)):
+            if is_after_damage:
+                kind.skip_damage(stream)
+            if not (head := kind.read_head(stream)):
                 return
-            record = _parse_head(head)
-            url = record.rec_headers.get_header("WARC-Target-URI", "")
+            url = head.fields.get("warc-target-uri", "")
             max_size = max_size_for(url)
-            block = _read_block(stream, record.length, max_size + LONGEST_HEAD)
-            yield from _entries(name, record, url, block, max_size)
-            after_damage = False
+            block, is_whole = kind.read_block(stream, head.length, max_size + LONGEST_HEAD)
+            is_after_damage = False
+            entry = _entry(name, head, block, max_size, is_cut=not is_whole)
+            place = _PLACE.fullmatch(head.fields.get(PAGE_FIELD.lower(), ""))
+            yield entry, (int(place[1]), int(place[2])) if place else _ALONE
         except (DamageError, InputError) as error:
-            after_damage = isinstance(error, DamageError)
-            yield Note(name, f"record {number:,}{f' ({url})' if url else ''}: {error}")
+            is_after_damage = isinstance(error, DamageError)
+            yield Note(name, f"record {number:,}{f' ({url})' if url else ''}: {error}"), _ALONE
 
 
-def _skip_damage(stream: Stream) -> None:
-    while True:
-        try:
-            return stream.skip_to(_RECORD_START)
-        except DamageError:
-            continue  # The gzip data of one damaged record may hold several false starts.
-
-
-def _read_head(stream: Stream) -> bytes:
-    """Return the next record's header lines, or nothing at the end of the file."""
-    stream.skip_to(_NOT_BLANK)
-    head = b""
-    while line := stream.read(LONGEST_HEAD - len(head), one_line=True):
-        if line.isspace():
-            return head
-        is_misplaced = _RECORD_START.search(line) if head else not _RECORD_START.match(line)
-        if is_misplaced:
-            stream.unread(line)  # The next record may start in it.
-            raise DamageError("its header is damaged")
-        head += line
-    if head:
-        raise DamageError("its header is cut short")
-    return b""
-
-
-def _parse_head(head: bytes) -> Any:
-    try:
-        record = _LOADER.parse_record_stream(BytesIO(head), None, "warc", no_record_parse=True)
-    except ArchiveLoadFailed as error:
-        raise DamageError("its header is damaged") from error
-    if record.length is None or not record.rec_type:
-        raise DamageError("its header is damaged")
-    return record
-
-
-def _read_block(stream: Stream, length: int, most: int) -> bytes:
-    """Return up to *most* bytes of a record's content, and check that it ends where it says."""
-    block = stream.read(min(length, most))
-    if length > most and not _RECORD_START.search(block):
-        stream.skip(length - most - 1)
-        is_whole = bool(stream.read(1))
-    else:
-        is_whole = len(block) == length
-    following = stream.peek(4)
-    if is_whole and b"WARC".startswith(following.lstrip(b"\r\n")):
-        return block
-    stream.unread(block)  # It may have taken in the records after it.
-    if following or _RECORD_START.search(block):
-        raise DamageError("it does not have the length that it states")
-    raise DamageError("the file is cut short")
-
-
-def _entries(name: str, record: Any, url: str, block: bytes, max_size: int) -> Iterator[Entry]:
-    if record.rec_type != "response":
-        yield Skipped(record.rec_type if record.rec_type in _KINDS else "other")
+def _entry(name: str, head: Head, block: bytes, max_size: int, *, is_cut: bool) -> Page | Skipped:
+    fields = head.fields
+    kind, url = fields["warc-type"].lower(), fields.get("warc-target-uri", "")
+    is_http = url.lower().startswith(("http:", "https:"))
+    if kind == "resource" and is_http:  # It holds the page itself, with no HTTP headers.
+        stored = Response(url, headers={"Content-Type": fields.get("content-type", "")}, body=block)
+    elif kind != "response":
+        return Skipped(kind if kind in _KINDS else "other")
     elif not url:
         raise InputError("it has no URL")
-    elif not url.lower().startswith(("http:", "https:")):
-        yield Skipped("not HTTP")
+    elif not is_http:
+        return Skipped("not HTTP")
     else:
-        fetched = record.rec_headers.get_header("WARC-Date")
-        entry = stored_page(name, _parse_response(url, block), fetched, max_size)
-        if isinstance(entry, Page):
-            if record.length > len(block):
-                raise too_large(max_size)
-            if record.rec_headers.get_header("WARC-Truncated"):
-                yield Note(url, "the archive holds only the start of it", is_failure=False)
-        yield entry
+        stored, lacks_chunks = _parse_response(url, block)
+        is_cut |= lacks_chunks
+    is_cut |= "warc-truncated" in fields or "warc-segment-number" in fields
+    entry = stored_page(name, stored, fields.get("warc-date"), max_size, is_cut=is_cut)
+    if isinstance(entry, Page) and head.length > len(block):
+        raise too_large(max_size)
+    return entry
 
 
-def _parse_response(url: str, block: bytes) -> Response:
-    content = BytesIO(block)
+def _parse_response(url: str, block: bytes) -> tuple[Response, bool]:
+    """Return the final response in a record's block, and whether it lacks its last chunk."""
+    head = BytesIO(block[:LONGEST_HEAD])
     try:
-        http = _LOADER.http_parser.parse(LimitReader(content, LONGEST_HEAD))
-        headers = Headers()
-        for header, value in http.headers:
-            if header.lower().startswith("content-"):  # Scrapy's headers are slow to build.
-                headers.appendlist(header, value)
-        is_chunked = "chunked" in http.get_header("Transfer-Encoding", "").lower()
-        body = (ChunkedDataReader(content) if is_chunked else content).read()
-        return Response(url, status=int(http.get_statuscode()), headers=headers, body=body)
+        http = _HTTP_PARSER.parse(head)
+        # An interim response, such as 103 Early Hints, or a proxy's answer may come first.
+        while _STATUS_LINE.match(block, head.tell()):
+            http = _HTTP_PARSER.parse(head)
+        status = int(http.get_statuscode())
     except (EOFError, ValueError) as error:
         raise InputError("its HTTP header is damaged") from error
+    if head.tell() == LONGEST_HEAD:
+        raise InputError(f"its HTTP header is longer than {LONGEST_HEAD:,} bytes")
+    headers = Headers()
+    for header, value in http.headers:
+        if header.lower().startswith("content-"):  # Scrapy's headers are slow to build.
+            headers.appendlist(header, value)
+    body, lacks_chunks = block[head.tell() :], False
+    for coding in http.get_header("Transfer-Encoding", "").lower().replace(",", " ").split():
+        if coding == "chunked":
+            headers.pop("Content-Length", None)
+            body, lacks_chunks = _dechunk(body)
+        else:
+            headers.appendlist("Content-Encoding", coding)
+    return Response(url, status=status, headers=headers, body=body), lacks_chunks
+
+
+def _dechunk(body: bytes) -> tuple[bytes, bool]:
+    """Join a body's chunks, and say whether they break off. warcio's reader does not tell.
+
+    Some archivers join the chunks and keep the header. Such a body is returned as it is.
+    """
+    chunks: list[bytes] = []
+    position = 0
+    while line := _CHUNK_SIZE.match(body, position):
+        if not (size := int(line[1], 16)):
+            return b"".join(chunks), False
+        position = min(line.end() + size, len(body))
+        chunks.append(body[line.end() : position])
+    return (b"".join(chunks), True) if chunks else (body, False)
