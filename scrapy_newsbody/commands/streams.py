@@ -105,17 +105,21 @@ def starts_an_archive(stream: Stream) -> bool:
 
 
 def _gunzip(packed: Stream) -> Iterator[bytes | DamageError]:
+    rewind = LONGEST_REWIND
     while packed.peek(1):
         try:
-            yield from _gunzip_member(packed)
+            yield from _gunzip_member(packed, rewind)
+            rewind = LONGEST_REWIND
         except DamageError as damage:
+            # Otherwise each of many damaged members could read all of the others again.
+            rewind = max(rewind // 2, CHUNK)
             yield damage
             packed.skip(1)
             packed.skip_to(_GZIP_START)
 
 
-def _gunzip_member(packed: Stream) -> Iterator[bytes]:
-    """Yield the content of one gzip member. A damaged one is left in *packed*."""
+def _gunzip_member(packed: Stream, rewind: int) -> Iterator[bytes]:
+    """Yield one gzip member's content. If it is damaged, its last *rewind* bytes stay unread."""
     member = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16)
     held = b""  # The end of the content is held back until the checksum has been checked.
     offset = 0
@@ -125,9 +129,9 @@ def _gunzip_member(packed: Stream) -> Iterator[bytes]:
         except zlib.error as error:  # type: ignore[misc]
             raise DamageError("its gzip data is damaged") from error
         offset += len(chunk) - len(member.unused_data if member.eof else member.unconsumed_tail)
-        if offset > LONGEST_REWIND:
-            packed.skip(offset - LONGEST_REWIND)
-            offset = LONGEST_REWIND
+        if offset > rewind:
+            packed.skip(offset - rewind)
+            offset = rewind
         if unpacked:
             yield held
             held = unpacked

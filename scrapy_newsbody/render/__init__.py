@@ -1,1 +1,1 @@
-"""The body as plain text, Markdown and HTML."""
+"""Write the body as plain text, Markdown and HTML."""

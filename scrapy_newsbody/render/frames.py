@@ -1,4 +1,4 @@
-"""The quotes, lists and tables around the body's blocks."""
+"""Find the quotes, lists and tables around the body's blocks."""
 
 import re
 
@@ -8,8 +8,8 @@ from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.render.tree import Attributes, Path
 from scrapy_newsbody.stages.record import Content
 
-# A quote is one level and a list two. What is deeper is flattened: indentation would grow with the
-# square of the depth, and Markdown parsers give up at about 20.
+# A quote counts as one level and a list as two. Deeper levels are flattened, because indentation
+# would grow with the square of the depth, and Markdown parsers give up at about 20.
 DEEPEST_NESTING = 16
 
 _ITEM = tags.tag_set("li dt dd")
@@ -18,12 +18,15 @@ _NO_ATTRIBUTES: Attributes = {}
 
 
 class Frames:
-    """Gives each node of a page its path in the tree. All other containers are unwrapped."""
+    """Tells which quotes, list items and table cells enclose each node of the page.
+
+    These are called frames. Other containers, such as ``div``, leave no trace in the output.
+    """
 
     def __init__(self, content: Content) -> None:
         self._document = document = content.blocks.document
         held = document.totals(content.blocks.starts[content.kept])
-        # An item, quote, row or cell with the whole body in it is the page's layout.
+        # An item, quote, row or cell that holds the whole body only lays out the page.
         partial = held < len(content.kept)
         tables = content.blocks.data_tables
         rows = (document.tags == tags.IDS["tr"]) & (held > 0) & partial
@@ -39,7 +42,7 @@ class Frames:
         self.cells: Mask = cells
         self.empty_cells: Ints = (cells & (held == 0)).nonzero()[0]
         self.nearest: Ints = document.nearest(nests | cells)
-        """For each node, its key in `paths`."""
+        """For each node, this has the innermost frame around it, which is a key of `paths`."""
         self.paths: dict[int, Path] = {0: ()}
         self._last_items: dict[int, Path] = {}
         self._add_nests(nests.nonzero()[0])

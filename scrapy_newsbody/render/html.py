@@ -1,4 +1,4 @@
-"""The body as HTML that is safe to embed."""
+"""Write the body as HTML that is safe to embed."""
 
 from html import escape
 
@@ -13,7 +13,7 @@ _ITEMS = name_set("li dt dd")
 _OF_BLOCKS = name_set("blockquote ul ol dl table")
 _OF_TEXT = name_set("p h1 h2 h3 h4 h5 h6 pre tr td th a strong em code sub sup del")
 
-# Only what is listed here is ever written, so this is a second line of defence.
+# This module writes no other tags or attributes, so the sanitiser is a second line of defence.
 _SANITISER = nh3.Cleaner(
     tags={*_VOID, *_ITEMS, *_OF_BLOCKS, *_OF_TEXT, "tbody"},
     attributes={
@@ -29,6 +29,7 @@ _SANITISER = nh3.Cleaner(
 
 
 def render_html(outline: Node) -> str:
+    """Return the HTML fragment for a tree from `outline`."""
     return _SANITISER.clean("\n".join(map(_write, outline.children)))
 
 
@@ -50,7 +51,7 @@ def _write(node: Node | str) -> str:
 
 
 def _write_item(item: Node) -> list[str]:
-    """An item's only paragraph needs no tags."""
+    """Write a list item's children. If it has just one paragraph, that gets no ``p`` tags."""
     parts = list(map(_write, item.children))
     if parts[0].startswith("<p>") and not any(part.startswith("<p>") for part in parts[1:]):
         parts[0] = parts[0].removeprefix("<p>").removesuffix("</p>")

@@ -1,4 +1,4 @@
-"""The links and emphasis within the body's blocks."""
+"""Find the links and emphasis within the body's blocks."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -27,7 +27,10 @@ _MAY_MARK = tags.tag_set(" ".join(tag if tag in tags.IDS else "?" for tag in _MA
 
 
 class Marks:
-    """Cuts blocks into spans of text, each with the path of the marks around it."""
+    """Cuts blocks into spans of text, each with the marks around it.
+
+    A mark is an inline element that the output keeps, such as a link, bold type or code.
+    """
 
     def __init__(self, content: Content, base: str, *, include_links: bool) -> None:
         self._blocks = blocks = content.blocks
@@ -51,11 +54,11 @@ class Marks:
         self._changes: list[bool] = changes(of_slot).tolist()
         is_marked = of_slot[document.runs.slots[blocks.runs]] > 0
         self.marked: Mask = (np.bincount(blocks.of_run, is_marked) > 0) & ~blocks.code
-        """For each block, whether it has any marks."""
+        """For each block, this says whether it has any marks."""
 
     @cached_property
     def urls(self) -> set[str | None]:
-        """Where the links lead."""
+        """The URLs that the body's links lead to."""
         paths = self._paths.values()
         return {attributes.get("href") for path in paths for _, _, attributes in path}
 
@@ -80,7 +83,7 @@ class Marks:
 
 
 def _extend(path: Path, element: Element, base: str) -> Path:
-    """Add an element's mark. No mark is there twice, so paths stay short, and code comes last."""
+    """Add an element's mark unless the path has one of its kind. Code is always the innermost."""
     tag = _MARKS.get(str(element.tag))
     if tag is None or any(tag == other for _, other, _ in path):
         return path

@@ -1,4 +1,4 @@
-"""The body's structure, built once for Markdown and HTML."""
+"""Build the body's structure once, for both Markdown and HTML."""
 
 import re
 
@@ -78,7 +78,10 @@ class _Outliner:
         return () if kind == _IN_CELL else ((block, kind, {}),)
 
     def _textless(self) -> list[tuple[int, int]]:
-        """Return media and empty cells, last first, each after its count of kept blocks."""
+        """List the images, embeds and empty cells, from the last to the first.
+
+        Each entry has the number of kept blocks before the node, and then the node.
+        """
         blocks, kept = self._content.blocks, self._content.kept
         nodes = sorted([*self._frames.empty_cells.tolist(), *self._media], reverse=True)
         places = blocks.starts[kept].searchsorted(blocks.document.opens[nodes])
@@ -95,7 +98,7 @@ class _Outliner:
         self._tree.at(path).append(self._media[node])
 
     def _language(self, block: int) -> Attributes:
-        """Read the language of code from what highlighters put in, on or around its ``pre``."""
+        """Read the language of a code block from the names that syntax highlighters give it."""
         blocks = self._content.blocks
         document, markup = blocks.document, blocks.markup
         pre = blocks.owners[block]
@@ -108,7 +111,7 @@ class _Outliner:
 
 
 def _kinds(content: Content, in_cell: Mask) -> list[str]:
-    """Return the tag of each kept block: a heading's, ``pre``, ``p``, or that of bare text."""
+    """Return the tag to write for each kept block: a heading, ``pre``, ``p`` or ``td``."""
     blocks = content.blocks
     document = blocks.document
     owners = blocks.owners[content.kept]
@@ -122,7 +125,7 @@ def _kinds(content: Content, in_cell: Mask) -> list[str]:
 
 
 def _image(image: Image) -> Node:
-    """A caption is no part of the body's text, so it becomes the image's title."""
+    """Return an image with its caption as its title, since a caption is not body text."""
     attributes = {"src": image["url"], "alt": image["alt"] or ""}
     if image["caption"]:
         attributes["title"] = image["caption"]

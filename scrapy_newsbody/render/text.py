@@ -1,4 +1,4 @@
-"""The body as plain text."""
+"""Write the body as plain text."""
 
 import numpy as np
 
@@ -11,13 +11,13 @@ _ITEM = tags.tag_set("li dt dd")
 
 
 def render_text(content: Content) -> str:
-    """Part paragraphs by a blank line, list items and rows by a line break, cells by a tab."""
+    """Put a blank line between paragraphs, a line break between items, and a tab between cells."""
     lines = map(content.blocks.text, content.kept.tolist())
     return "".join([gap + line for gap, line in zip(separators(content), lines, strict=True)])
 
 
 def separators(content: Content) -> list[str]:
-    """Return what goes before each kept block."""
+    """Return the white space that goes before each kept block."""
     blocks, kept = content.blocks, content.kept
     if not len(kept):
         return []

@@ -1,4 +1,4 @@
-"""The small, shallow tree from which Markdown and HTML are written."""
+"""Define the small, shallow tree from which Markdown and HTML are written."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,8 +6,12 @@ from typing import TypeAlias
 
 Attributes: TypeAlias = Mapping[str, str]
 Step: TypeAlias = tuple[int, str, Attributes]
-"""A node to be: a number that tells it from its like, its HTML tag, and its attributes."""
+"""Describes one node by a number, its HTML tag and its attributes.
+
+The number tells apart two neighbours with the same tag, such as two paragraphs.
+"""
 Path: TypeAlias = tuple[Step, ...]
+"""The nodes that enclose a piece of text, from the outermost to the innermost."""
 
 
 @dataclass(slots=True)
@@ -18,7 +22,10 @@ class Node:
 
 
 class TreeBuilder:
-    """Grows a tree from its leaves, in order. Neighbours share the nodes that their paths share."""
+    """Builds a tree from pieces of text that are added in order, each with its path.
+
+    If two pieces in a row have paths that start alike, they go into the same nodes.
+    """
 
     def __init__(self) -> None:
         self.root = Node("", {}, [])
@@ -26,7 +33,7 @@ class TreeBuilder:
         self._open = [self.root.children]
 
     def at(self, path: Path) -> list[Node | str]:
-        """Return the children of the node at the end of *path*."""
+        """Return the children of the node at the end of *path*, which is created if need be."""
         shared = 0
         for step, previous in zip(path, self._path, strict=False):
             if step != previous:
