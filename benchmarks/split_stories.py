@@ -177,6 +177,7 @@ def main() -> None:
     parser.add_argument("--sites", choices=["held-out", "tuning"], default="held-out")
     parser.add_argument("--every", type=int, default=1, help="take only every Nth page")
     parser.add_argument("--errors", action="store_true", help="list the stories that are not whole")
+    parser.add_argument("--untimed", action="store_true", help="leave out the timing")
     args = parser.parse_args()
     pages = [
         page
@@ -199,7 +200,8 @@ def main() -> None:
         for style, hits in sorted(results.items())
     ]
     print_table(["Pager", "Stories", "Whole"], rows)
-    print_times(splits)
+    if not args.untimed:
+        print_times(splits)
 
 
 if __name__ == "__main__":

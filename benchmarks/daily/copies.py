@@ -3,8 +3,9 @@
 Every story goes into one index, in which each trial is then looked up. Nothing is timed.
 """
 
+import re
 from argparse import ArgumentParser
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from html import escape
 from itertools import cycle, islice
@@ -18,12 +19,19 @@ from corpus import score
 from corpus.pages import is_held_out, response_of
 from scrapy_newsbody import extract
 from scrapy_newsbody.copies.comparison import Text
-from scrapy_newsbody.daily.store import Store
+from scrapy_newsbody.text import HAN
 
 EDITED_WORDS = 0.02
-FLASH_TOKENS = 30
+SHORT_STORY_TOKENS = 30
 GROWTH_TOKENS = 60
 DISCLAIMER_TOKENS = 400
+FORM_TOKENS = 120
+HEADLINE_TOKENS = 12
+NAME = re.compile(rf"\b[A-Z][a-z]{{3,}}\b|[{HAN}]{{2}}")
+OTHER_NAME, OTHER_HAN_NAME = "Southwick", "淞澜"
+FIGURE = re.compile(r"\b[0-9]+\b")
+OFFER = """Members get every story from our newsroom, the weekly puzzle and the evening newsletter,
+and they keep local reporting alive."""
 PLACEHOLDER = "@story@"
 OTHER_SITE = "http://copy.example/story"
 CREDITS = [
@@ -37,11 +45,40 @@ SAME_STORY = 0.5
 
 class Story(NamedTuple):
     page: score.Page
+    site: str
     body: str
+    title: str | None
+    published: str | None
+    paywalled: bool | None
+    description: str | None
 
-    @property
-    def url(self) -> str:
-        return f"http://{self.page.label['site']}/{self.page.label['id']}"
+    def text(self) -> Text:
+        return Text.of(self.body, self.title, self.published, self.paywalled)
+
+    def is_copy_of(self, earlier: "Story") -> bool:
+        return self.text().is_copy_of(
+            earlier.text().sketch,
+            is_same_site=self.site == earlier.site,
+            title=earlier.title,
+            published=earlier.published,
+        )
+
+
+class Index:
+    """Finds stories by the parts of their fingerprints, as the store does."""
+
+    def __init__(self) -> None:
+        self.stories: list[Story] = []
+        self._by_part: dict[int, list[int]] = defaultdict(list)
+
+    def add(self, story: Story) -> None:
+        for part in story.text().parts:
+            self._by_part[part].append(len(self.stories))
+        self.stories.append(story)
+
+    def original_of(self, story: Story) -> Story | None:
+        numbers = {number for part in story.text().parts for number in self._by_part[part]}
+        return next(filter(story.is_copy_of, map(self.stories.__getitem__, sorted(numbers))), None)
 
 
 def edited(paragraphs: list[str], random: Random) -> list[str]:
@@ -87,48 +124,69 @@ def opening(text: str, tokens: int) -> str:
     return text[: ends[-1]] if ends else ""
 
 
-def original_of(body: str, url: str, store: Store) -> str | None:
-    originals = store.originals_of(Text.of(body), url)
-    return originals[0] if originals else None
-
-
 def is_same_story(first: Story, second: Story) -> bool:
     labels = [score.shingles(required(story.page.label)) for story in (first, second)]
     return (labels[0] & labels[1]).total() >= SAME_STORY * min(label.total() for label in labels)
 
 
-def trials(stories: list[Story], index: Store) -> Iterator[tuple[str, bool]]:
+def trials(stories: list[Story], index: Index) -> Iterator[tuple[str, bool]]:
     """Yield the name of each trial, and whether it was taken for a copy."""
     random = Random(0)
     templates = cycle(filter(None, (template_of(story.page) for story in reversed(stories))))
     for story, other in zip(stories, random.sample(stories, len(stories)), strict=True):
-        paragraphs, same_site = story.body.split("\n\n"), f"{story.url}/amp"
+        paragraphs, elsewhere = story.body.split("\n\n"), story._replace(site=OTHER_SITE)
         copies = {
-            "Light edits, same site": ("\n\n".join(edited(paragraphs, random)), same_site),
-            "Another template": (in_template(paragraphs, next(templates)), OTHER_SITE),
-            "Light edits and another template": (
-                in_template(edited(paragraphs, random), next(templates)),
-                OTHER_SITE,
+            "Light edits, same site": story._replace(body="\n\n".join(edited(paragraphs, random))),
+            "Another template": elsewhere._replace(body=in_template(paragraphs, next(templates))),
+            "Light edits and another template": elsewhere._replace(
+                body=in_template(edited(paragraphs, random), next(templates))
             ),
         }
-        for name, (body, url) in copies.items():
-            yield name, original_of(body, url, index) == story.url
+        if story.description:
+            rewritten = opening(story.description, HEADLINE_TOKENS)
+            copies["Another headline, same site"] = story._replace(title=rewritten)
+        for name, copy in copies.items():
+            yield name, index.original_of(copy) is story
         if story is not other and len(score.tokens(other.body)) >= DISCLAIMER_TOKENS:
-            grown = f"{story.body}\n\n{opening(other.body, GROWTH_TOKENS)}"
-            yield "Grown by a paragraph (no copy)", bool(original_of(grown, same_site, index))
+            grown = story._replace(body=f"{story.body}\n\n{opening(other.body, GROWTH_TOKENS)}")
+            yield "Grown by a paragraph (no copy)", bool(index.original_of(grown))
+        yield from form_trials(story, other)
     yield from disclaimer_trials(stories, random)
+
+
+def form_trials(story: Story, other: Story) -> Iterator[tuple[str, bool]]:
+    """Use the start of a story as a form that its site fills in again, or as its standard offer."""
+    form = story._replace(body=opening(story.body, FORM_TOKENS))
+    names = NAME.findall(story.title or "")
+    if name := next(
+        (one for one in names if one in form.body and one.lower() not in story.body), ""
+    ):
+        substitute = OTHER_NAME if name.isascii() else OTHER_HAN_NAME
+        body, title = (text.replace(name, substitute) for text in (form.body, story.title or ""))
+        is_copy = form._replace(body=body, title=title).is_copy_of(form)
+        yield "One form, another name in the headline (no copy)", is_copy
+    if figure := FIGURE.search(form.body):
+        body = re.sub(rf"\b{figure[0]}\b", str(int(figure[0]) + 1), form.body)
+        yield "One form, another figure (no copy)", form._replace(body=body).is_copy_of(form)
+    if story is not other and story.title and other.title:
+        offer = story._replace(body=OFFER)
+        yield (
+            "One offer, two headlines (no copy)",
+            other._replace(body=OFFER, site=story.site).is_copy_of(offer),
+        )
 
 
 def disclaimer_trials(stories: list[Story], random: Random) -> Iterator[tuple[str, bool]]:
     long = [story.body for story in stories if len(score.tokens(story.body)) >= DISCLAIMER_TOKENS]
     for _ in stories:
-        disclaimer, *flashes = random.sample(long, 3)
+        disclaimer, *shorts = random.sample(long, 3)
         for place, form in ("below", "{0}\n\n{1}"), ("above", "{1}\n\n{0}"):
             first, second = (
-                Text.of(form.format(opening(flash, FLASH_TOKENS), disclaimer)) for flash in flashes
+                Text.of(form.format(opening(short, SHORT_STORY_TOKENS), disclaimer))
+                for short in shorts
             )
             is_copy = second.is_copy_of(first.sketch, is_same_site=True)
-            yield f"Two flashes, one long disclaimer {place} (no copy)", is_copy
+            yield f"Two short stories, one long disclaimer {place} (no copy)", is_copy
 
 
 def main() -> None:
@@ -140,20 +198,20 @@ def main() -> None:
     labelled = (page for page in score.pages(args.corpus) if "body" in page.label)
     chosen = filter(is_held_out, labelled) if args.held_out else labelled
 
-    index, stories, counts, taken = Store(None, days=1), {}, Counter(), Counter()
+    index, counts, taken = Index(), Counter(), Counter()
     for page in chosen:
         if not (article := extract(response_of(page))).is_article:
             continue
-        story = Story(page, article.body)
-        original = original_of(story.body, story.url, index)
+        results = (getattr(article, name) for name in Story._fields[2:])
+        story = Story(page, page.label["site"], *results)
+        original = index.original_of(story)
         counts["The corpus's own stories (no copy)"] += 1
         if original is None:
-            index.add_original(story.url, Text.of(story.body))
-            stories[story.url] = story
-        elif not is_same_story(story, stories[original]):
+            index.add(story)
+        elif not is_same_story(story, original):
             taken["The corpus's own stories (no copy)"] += 1
-            print(f"False pair: {story.url} and {original}")
-    for name, is_copy in trials(list(stories.values())[:: args.every], index):
+            print(f"False pair: {page.label['id']} and {original.page.label['id']}")
+    for name, is_copy in trials(index.stories[:: args.every], index):
         counts[name] += 1
         taken[name] += is_copy
     rows = (

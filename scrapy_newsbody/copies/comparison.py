@@ -8,6 +8,7 @@ a figure.
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -32,6 +33,8 @@ LEAST_WORDS_FOR_EDITS = 50
 LONGEST_STOCK_TEXT = 150
 """A text of up to this many words may be a form or an offer that several sites use."""
 LEAST_HEADLINE_SUPPORT = 0.5
+LEAD_WORDS = 50
+WORDS_PER_CORRECTION = 200
 CHARACTERS_PER_WORD = 1.6
 """This holds for the scripts without spaces, where a sketch has a byte for each character."""
 
@@ -98,18 +101,15 @@ class Text:
         if _has_other_passage(new, old, is_same_site=is_same_site):
             return False
         replacements = list(new.replacements(old, words_of(self.body)))
-        if is_same_site:
-            replacements = [one for one in replacements if one.is_edit or not one.is_at_end]
-            if replacements and _are_other_times(self.published, published):
-                return False
-        else:
-            # Each site has its own dateline, captions and credits.
-            replacements = [one for one in replacements if one.is_edit and not one.is_at_end]
-        if self._replaces_subject(replacements, title):
+        if not is_same_site:
+            # Each site has its own captions and promotions among the paragraphs.
+            replacements = [one for one in replacements if one.is_edit]
+        elif replacements and _are_other_times(self.published, published):
             return False
-        facts = [one for one in replacements if is_same_site or not one.is_at_start]
-        may_be_form = is_same_site or self._is_short
-        return not (_replaces_figure(facts) or (may_be_form and self._replaces_name(facts)))
+        return not (
+            self._replaces_subject(replacements, title)
+            or self._replaces_facts(replacements, is_same_site=is_same_site)
+        )
 
     @cached_property
     def _word_length(self) -> float:
@@ -151,25 +151,39 @@ class Text:
             for one in replacements
         )
 
-    def _replaces_name(self, replacements: list[Replacement]) -> bool:
-        """Return True if a name that the earlier text never has stands in the place of other words.
+    def _replaces_facts(self, replacements: list[Replacement], *, is_same_site: bool) -> bool:
+        """Return True if names or figures were replaced, as in reports made from one form.
 
-        A name is a word that is never in lower case. In a script without capitals, it shows only
-        by replacing the same word more than once.
+        One is enough in the lead. Further down a long story, a few are corrections.
         """
-        swaps = Counter((one.novel, one.removed) for one in replacements if one.novel)
-        in_lower_case = set(filter(str.islower, _LETTERS.findall(self.body)))
-        return any(
-            count > 1 or any(map(str.islower, novel - in_lower_case))
-            for (novel, _), count in swaps.items()
+        # Each site has its own dateline, and its own way to write the names in a long story.
+        replacements = [one for one in replacements if is_same_site or one.position]
+        facts = set(filter(_is_figure, replacements))
+        if is_same_site or self._is_short:
+            facts.update(_names(replacements, self.body))
+        is_in_lead = any(one.position < LEAD_WORDS * self._word_length for one in facts)
+        return (
+            is_in_lead or len(facts) > len(self.sketch) / self._word_length // WORDS_PER_CORRECTION
         )
 
 
-def _replaces_figure(replacements: list[Replacement]) -> bool:
-    return any(
-        any(word[0].isdecimal() for word in one.added) and max(one.removed) >= IS_NUMBER
-        for one in replacements
-    )
+def _is_figure(replacement: Replacement) -> bool:
+    adds_number = any(word[0].isdecimal() for word in replacement.added)
+    return adds_number and max(replacement.removed) >= IS_NUMBER
+
+
+def _names(replacements: list[Replacement], body: str) -> Iterator[Replacement]:
+    """Yield the replacements that bring in a name which the earlier text never has.
+
+    A name is a word that is nowhere in lower case. In a script without capitals, it shows only by
+    replacing the same word more than once.
+    """
+    in_lower_case = set(filter(str.islower, _LETTERS.findall(body)))
+    counts = Counter((one.novel, one.removed) for one in replacements)
+    for one in replacements:
+        has_capital = any(word.isalpha() and word.islower() for word in one.novel - in_lower_case)
+        if has_capital or (one.novel and counts[one.novel, one.removed] > 1):
+            yield one
 
 
 def _is_mostly_the_same(new: Difference, old: Difference) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import compress
+from operator import ne
 from typing import Final, Literal, NamedTuple
 
 import numpy as np
@@ -27,8 +28,8 @@ class Replacement(NamedTuple):
     """The sketch's bytes for the words that only the old text has here."""
     is_edit: bool
     """Whether both sides are too short to be passages."""
-    is_at_start: bool
-    is_at_end: bool
+    position: int
+    """The index of its first word in the new text."""
 
 
 def shared_words(sketch: bytes, other: bytes, in_a_row: Literal[4, 8] = MATCH_WORDS) -> Mask:
@@ -63,19 +64,20 @@ class Difference:
         """Yield the places at which this text, whose *words* these are, replaces some of *old*."""
         shared = set(compress(words, (~self.is_own).tolist()))
         for ours, its in self._paired_runs(old):
-            its_bytes = frozenset(old.sketch[its])
-            pairs = zip(words[ours], self.sketch[ours], strict=True)
-            added = frozenset(word for word, byte in pairs if byte not in its_bytes)
-            removed = its_bytes.difference(self.sketch[ours])
+            our_bytes, its_bytes = self.sketch[ours], old.sketch[its]
+            if len(our_bytes) == len(its_bytes):
+                # Compare word by word, since 1.2 and 2.1 have the same two words.
+                is_added = is_removed = list(map(ne, our_bytes, its_bytes))
+            elif ours.stop == len(self.sketch) or its.stop == len(old.sketch):
+                continue  # The texts end in different credits.
+            else:
+                is_added = [byte not in its_bytes for byte in our_bytes]
+                is_removed = [byte not in our_bytes for byte in its_bytes]
+            added = frozenset(compress(words[ours], is_added))
+            removed = frozenset(compress(its_bytes, is_removed))
+            is_edit = not (self.in_passage[ours.start] or old.in_passage[its.start])
             if added and removed:
-                yield Replacement(
-                    added,
-                    added - shared,
-                    removed,
-                    is_edit=not (self.in_passage[ours.start] or old.in_passage[its.start]),
-                    is_at_start=ours.start == 0 or its.start == 0,
-                    is_at_end=ours.stop == len(self.sketch) or its.stop == len(old.sketch),
-                )
+                yield Replacement(added, added - shared, removed, is_edit, ours.start)
 
     def _paired_runs(self, old: "Difference") -> Iterator[tuple[slice, slice]]:
         """Pair each run of own words with a run of *old* that has the same words beside it."""

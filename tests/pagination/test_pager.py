@@ -12,6 +12,7 @@ from tests.plugin import pages
 
 SITE = "https://news.example"
 SLUG = "/world/bridge-closed-today"
+TEASER = '<a href="/world/77777">The school roof needs repairs</a>'
 
 
 def extraction(path, markup, head=""):
@@ -48,6 +49,10 @@ def a(href, label, attributes=""):
         ("/story/1", "/story/2", "Next page", True),
         ("/新闻/港口大桥临时封闭", "/新闻/港口大桥临时封闭/2", "2", True),
         (SLUG, SLUG + "/the-repairs", "Next page", True),
+        ("/column/4471", "/column/4471?page=2", "2", True),
+        ("/2025/06/01/4471", "/2025/06/01/4471/2", "2", True),
+        (SLUG, "?p=2", "What the engineers found", True),
+        (SLUG, SLUG + "%2C2.html", "2", True),
     ],
 )
 def test_a_next_page(path, href, label, is_first):
@@ -87,6 +92,15 @@ def test_a_next_page(path, href, label, is_first):
         ("/events/2024-06-09", a("?page=2", "Next page")),
         ("/page/2", a("/page/3", "Next page")),
         ("/", a("/?page=2", "Next page")),
+        ("/police-log/", a("/police-log-2/", "Police log: barn fire", 'rel="next"')),
+        ("/police-log/", f'<nav class="post-navigation">{a("/police-log-2/", "Next")}</nav>'),
+        ("/briefing/2025/06/01", a("/briefing/2025/06/02", "2")),
+        ("/briefing/2025-6-1.html", a("/briefing/2025-6-2.html", "2")),
+        ("/briefing/june/1", f'<div class="calendar">{a("/briefing/june/2", "2")}</div>'),
+        ("/journal/?p=1", a("/journal/?p=2", "Farmers count the cost of the flood")),
+        (SLUG, f"<aside>{TEASER}<div>{a('?page=2', '2')}</div></aside>"),
+        (SLUG, f'<div class="related-posts">{TEASER}{a(SLUG + "/page/2/", "Next")}</div>'),
+        (SLUG, f'<div class="sidebar"><img src="/1.jpg">{a("?ino=2", "2")}</div>'),
     ],
 )
 def test_no_next_page(path, markup):
@@ -127,6 +141,19 @@ def test_a_live_blog_may_count_down(path, current, following):
 def test_an_opinion_piece_is_no_comment():
     page = pages.story(1, a("?page=2", "2")).replace('class="story"', 'class="tone-comment"')
     assert extract(page, SITE + SLUG).next_page == f"{SITE}{SLUG}?page=2"
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        '<aside class="pagination">{}</aside>',
+        '<div class="widget">{}<a href="/share">Share</a></div>',
+        f'{{}}<aside>{TEASER}<a href="?page=2">2</a></aside>',
+    ],
+)
+def test_a_storys_own_pager_may_be_in_or_beside_a_widget(box):
+    pager = box.format(a("?page=2", '<img src="/arrow.png" alt="Next">'))
+    assert find_next_page(extraction(SLUG, pager)) == f"{SITE}{SLUG}?page=2"
 
 
 def test_a_listing_has_none():
