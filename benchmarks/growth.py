@@ -1,4 +1,4 @@
-"""List the shapes of page whose CPU time or memory grows faster than the page.
+"""List the shapes of page and archive whose CPU time or memory grows faster than their size.
 
 `tests/test_growth.py` counts calls on small pages, and so misses work that is done within one
 call, as by a regular expression or by lxml. This measures CPU time on larger ones.
@@ -8,12 +8,15 @@ import argparse
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
+from io import BytesIO
 from time import process_time
 
-from benchmarks.shapes import SHAPES, URL, Shape
+from benchmarks.shapes import ARCHIVES, SHAPES, URL
 from benchmarks.tables import print_table
-from scrapy_newsbody import LimitExceeded, extract
+from scrapy_newsbody import LimitExceeded, Options, extract
 from scrapy_newsbody.article import FIELDS
+from scrapy_newsbody.commands.archives.warc import read_warc
+from scrapy_newsbody.commands.streams import open_stream
 
 LINEAR = 30  # At ten times the size, a linear cost grows by 10 and a quadratic one by 100.
 NOTICEABLE = {"ms": 50, "MB": 5}
@@ -25,6 +28,11 @@ def steps(page: str) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "body", lambda: articles.append(extract(page, URL))
     for field in FIELDS[FIELDS.index("paywalled") :]:
         yield field, partial(getattr, articles[0], field)
+
+
+def read_archive(content: bytes) -> None:
+    for _ in read_warc("a", open_stream(BytesIO(content)), lambda url: Options.max_page_size):
+        pass
 
 
 def milliseconds(step: Callable[[], object]) -> float:
@@ -42,33 +50,37 @@ def megabytes(step: Callable[[], object]) -> float:
         tracemalloc.stop()
 
 
-def rows(name: str, shape: Shape, count: int, unit: str) -> Iterator[list[str]]:
+def rows(name: str, count: int, unit: str) -> Iterator[list[str]]:
     measure = {"ms": milliseconds, "MB": megabytes}[unit]
-    # The first page loads whatever the shape needs, and is not compared.
-    pages = [shape(size) for size in (2, count, 10 * count)]
+
+    def costs(count: int) -> dict[str, float]:
+        if name in ARCHIVES:
+            return {"reading": measure(partial(read_archive, ARCHIVES[name](count)))}
+        return {field: measure(step) for field, step in steps(SHAPES[name](count))}
+
+    costs(2)  # This imports and loads what the shape needs.
     try:
-        _, small, large = ({field: measure(step) for field, step in steps(one)} for one in pages)
-    except LimitExceeded:
-        yield [name, "refused", f"{len(pages[-1]) // 1000:,}", ""]
+        small, large = costs(count), costs(10 * count)
+    except LimitExceeded:  # Nested shapes reach the limit on depth.
+        yield from rows(name, count // 2, unit)
         return
-    for field, cost in large.items():
-        if cost > max(NOTICEABLE[unit], LINEAR * small[field]):
-            costs = f"{small[field]:.1f}, {cost:.1f} {unit}"
-            yield [name, field, f"{len(pages[-1]) // 1000:,}", costs]
+    steep = [one for one in large if large[one] > max(NOTICEABLE[unit], LINEAR * small[one])]
+    # A cost also jumps where more of the page becomes the body, but then it goes on in step.
+    half = costs(5 * count) if steep else {}
+    for field in steep:
+        if large[field] > 3 * half[field]:
+            yield [name, field, f"{count:,}", f"{small[field]:.1f}, {large[field]:.1f} {unit}"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shapes", nargs="*", help="the shapes to measure (default: all)")
-    parser.add_argument("--count", type=int, default=200, help="repeats in the smaller page")
+    parser.add_argument("--count", type=int, default=400, help="repeats in the smaller page")
     parser.add_argument("--unit", choices=NOTICEABLE, default="ms")
     args = parser.parse_args()
-    found = (
-        row
-        for name in args.shapes or SHAPES
-        for row in rows(name, SHAPES[name], args.count, args.unit)
-    )
-    print_table(["Shape", "Result", "kB at 10x", "Cost at 1x, 10x"], found)
+    names = args.shapes or [*SHAPES, *ARCHIVES]
+    found = (row for name in names for row in rows(name, args.count, args.unit))
+    print_table(["Shape", "Result", "Repeats at 1x", "Cost at 1x, 10x"], found)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
-"""Time and memory on awkward pages, and their growth with a page's size. Needs Linux.
+"""Time and memory on awkward pages. Needs Linux.
 
 Each page is read in a process of its own, under a cap on CPU time and on memory.
 """
 
 import gzip
 import resource
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -23,17 +23,6 @@ from scrapy_newsbody.article import FIELDS
 CAPS = {resource.RLIMIT_CPU: 60, resource.RLIMIT_DATA: 1_000_000_000}
 LAZY_FIELDS = FIELDS[FIELDS.index("title") :]
 PROSE = awkward.ENGLISH.paragraph
-
-# For each shape, the smaller count, and markup with that many of it.
-SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
-    "paragraphs": (400, lambda n: "".join(map(PROSE, range(n)))),
-    "links": (2000, lambda n: "<p>" + f'{PROSE(0)[3:60]} <a href="/a">plan</a>. ' * n + "</p>"),
-    "table rows": (2000, lambda n: "<table>" + "<tr><td>Ward<td>12<td>7" * n + "</table>"),
-    "depth": (190, lambda n: "<div>".join(map(PROSE, range(n))) + "</div>" * (n - 1)),
-    "attributes": (2000, lambda n: f"<p {' '.join(f'a{i}=b' for i in range(n))}>{PROSE(0)[3:]}"),
-    "class names": (20000, lambda n: f'<p class="{"ab-cd " * n}">{PROSE(0)[3:]}'),
-    "images": (400, lambda n: "".join(f'<img src="/{i}.jpg">{PROSE(i)}' for i in range(n))),
-}
 
 
 def peak_megabytes() -> float:
@@ -70,16 +59,6 @@ def awkward_rows() -> Iterator[list[str]]:
         seconds, megabytes = zip(*found.values(), strict=True)
         figures = *found["body"], sum(seconds), max(megabytes)
         yield [case.name, *"{:.2f} {:.0f} {:.2f} {:.0f}".format(*figures).split()]
-
-
-def growth_rows() -> Iterator[list[str]]:
-    for shape, (count, markup) in SHAPES.items():
-        pages = (awkward.page(awkward.ENGLISH.html(middle=markup(n))) for n in (count, 10 * count))
-        small, large = (costs_apart(page.encode()) for page in pages)
-        fields = ("body", *LAZY_FIELDS)
-        times = (f"{1000 * small[field][0]:.0f}, {1000 * large[field][0]:.0f}" for field in fields)
-        grown = (f"{found['html'][1] - found['start'][1]:.0f}" for found in (small, large))
-        yield [f"{count:,} {shape}", *times, ", ".join(grown)]
 
 
 def warc_bombs() -> dict[str, bytes]:
@@ -120,7 +99,6 @@ def command_rows() -> Iterator[list[str]]:
 
 def main() -> None:
     print_table(["Page", "body, s", "MB", "every field, s", "MB"], awkward_rows())
-    print_table(["ms at 1x, 10x", "body", *LAZY_FIELDS, "MB added"], growth_rows())
     print_table(["Input of the command", "records, of 1", "s, with start-up", "MB"], command_rows())
 
 

@@ -1,13 +1,16 @@
-"""Pages that can be made at any size, with one shape for each thing that a reader loops over.
+"""Pages and archives of any size, with one shape for each thing that a reader loops over.
 
 A shape is a function from a count to a page, whose length is in proportion to the count.
 `tests/test_growth.py` and `benchmarks.growth` check that the cost of each is in proportion too.
 """
 
+import gzip
 import json
 from base64 import b64encode
 from collections.abc import Callable
 from random import Random
+
+from benchmarks.warc_records import HTML, record, response
 
 Shape = Callable[[int], str]
 
@@ -72,7 +75,7 @@ MARKUP = {
     "table columns": ("story", "<table><tr>«<th>Pier {n}»<tr>«<td>{n}»</table>"),
     "one wide row": ("story", "<table><tr>«<th>Pier {n}»«<tr><td>Ward {n}<td>{n}»</table>"),
     "merged cells": ("story", "<table>«<tr><td colspan=999 rowspan=999>Pier {n}<td>{n}»</table>"),
-    "empty cells": ("story", "<table><tr><td>Pier«<td>»<td>7«<tr><td><td>{n}»</table>"),
+    "empty cells": ("story", "<table><tr><td>Pier«<td>»<td>7«<tr><td><td>Ward {n}»</table>"),
     "tables": ("story", "«<table><tr><th>Pier<th>Boats<tr><td>{n}<td>7</table>»"),
     "menu": ("top", '<ul>«<li><a href="/section/{n}">Section {n}</a></li>»</ul>'),
     "teasers": ("story", '«<div><a href="/{n}0000"><img src="/{n}.jpg">{text}</a></div>»'),
@@ -262,4 +265,21 @@ SHAPES: dict[str, Shape] = {
     **{name: from_markup(*entry) for name, entry in MARKUP.items()},
     **STATES,
     **{f"mixture {seed}": mixture(seed) for seed in range(4)},
+}
+
+
+_PAGE = OPENING.encode() * 10
+_RECORD = response(URL, _PAGE)
+_ARC_RECORD = f"{URL} 192.0.2.1 20250309080000 text/html 9999999\n{OPENING}\n".encode()
+ARCHIVES: dict[str, Callable[[int], bytes]] = {
+    "sound records": lambda n: gzip.compress(_RECORD) * n,
+    "overstated lengths": lambda n: _RECORD.replace(b"Length: ", b"Length: 999") * n,
+    "lengths over the limit": lambda n: _RECORD.replace(b"Length: ", b"Length: 999999") * n,
+    "overstated ARC lengths": lambda n: b"filedesc:\n" + _ARC_RECORD * n,
+    "headers with no end": lambda n: b"WARC/1.1\r\nWARC-Type: response\r\n" * n,
+    "cut gzip members": lambda n: gzip.compress(_RECORD)[:-30] * n,
+    "small chunks": lambda n: response(
+        URL, b"3\r\n<p>\r\n" * n, HTML, "Transfer-Encoding: chunked"
+    ),
+    "interim responses": lambda n: record("response", URL, b"HTTP/1.1 103 Hints\r\n\r\n" * n),
 }

@@ -31,6 +31,8 @@ from scrapy_newsbody.urls import domains_of, host_of, parse_domain
 
 PAGES_AHEAD = 8
 """How many pages are read ahead for each worker, so that one slow page leaves no worker idle."""
+GARBLED_SHARE = 0.005
+"""More undecodable characters than this are no stray bytes, but the wrong encoding."""
 
 
 class Status(IntEnum):
@@ -241,6 +243,8 @@ class Batch:
         warnings = [page.incomplete] if page.incomplete else []
         if article.selector_missed:
             warnings.append("content_selector matched no text, and was ignored")
+        if article.body.count("\ufffd") > GARBLED_SHARE * len(article.body):
+            warnings.append("its text is garbled, as it is not in the encoding that it declares")
         if story and story.next_page and not page.incomplete:
             cause = story.failure or "NEWSBODY_MAX_PAGES is reached"
             warnings.append(f"{story.next_page} was not joined: {cause}")

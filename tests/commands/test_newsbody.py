@@ -44,6 +44,12 @@ def test_an_encoding_that_no_browser_has(newsbody):
     assert newsbody(*args, stdin=saved) == (0, f"{text}\n", "")
 
 
+def test_a_page_that_declares_the_wrong_encoding_gets_a_warning(newsbody):
+    saved = f"<meta charset=utf-8>{HTML}".encode("gbk")
+    assert "not in the encoding that it declares" in newsbody(stdin=saved)[2]
+    assert newsbody("--encoding", "gbk", stdin=saved) == (0, BODY, "")
+
+
 def test_a_batch_goes_on_past_bad_files(newsbody, tmp_path):
     (tmp_path / "pages/old").mkdir(parents=True)
     (tmp_path / "nothing").mkdir()
