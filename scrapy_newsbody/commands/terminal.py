@@ -37,8 +37,8 @@ class Terminal:
         is_unicode = codecs.lookup(sys.stdout.encoding).name == "utf-8"
         self.print(json.dumps(record, ensure_ascii=not is_unicode))
 
-    def note(self, message: str) -> None:
-        tqdm.write(_harmless(f"newsbody: {message}"), file=sys.stderr)
+    def note(self, message: str, *, prefix: str = "newsbody: ") -> None:
+        tqdm.write(_harmless(prefix + message), file=sys.stderr)
 
     def abandon_output(self) -> None:
         """Keep Python from failing again at exit, when it flushes standard output."""

@@ -14,7 +14,7 @@ from warcio.warcwriter import WARCWriter
 from benchmarks.warc_records import FETCHED, HTML, record, request, response
 from scrapy_newsbody.commands.archives.warc import read_warc
 from scrapy_newsbody.commands.pages import Note, Page, Skipped
-from scrapy_newsbody.commands.streams import open_stream
+from scrapy_newsbody.commands.streams import DamageError, Stream, open_stream
 
 URL = "https://news.example/story"
 BODY = b"<p>The harbour inquiry opened on Monday.</p>"
@@ -212,6 +212,28 @@ def test_a_damaged_arc_record_costs_only_itself(old, new):
     records[3] = records[3].replace(old, new, 1)
     pages, notes = read(b"".join(records), "a.arc")
     assert (pages, len(notes)) == (all_but(2), 1)
+
+
+def test_a_checksum_that_fails_after_the_block_loses_the_record():
+    chunks = [RECORDS[0][:-4], DamageError("its gzip data is damaged"), RECORDS[2]]
+    note, page = read_warc("a.warc", Stream(iter(chunks)), lambda url: 100_000)
+    assert note.message == f"record 1 ({URL}/0): its gzip data is damaged"
+    assert page.response.url == f"{URL}/2"
+
+
+def test_overstated_lengths_are_not_copied_again_and_again():
+    class Counting(Stream):
+        copied = 0
+
+        def peek(self, size, offset=0):
+            data = super().peek(size, offset)
+            self.copied += len(data)
+            return data
+
+    content = with_length(RECORDS[1], b"3000000") * 100
+    stream = Counting(iter([content]))
+    assert len(list(read_warc("a.warc", stream, lambda url: 10**7))) == 100
+    assert stream.copied < len(content)
 
 
 def test_an_overstated_length_hides_no_record_before_damaged_gzip_data():

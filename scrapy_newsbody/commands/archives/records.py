@@ -67,7 +67,10 @@ class Format:
         following = stream.peek(LONGEST_MARKER, length)
         rest = following.lstrip(b"\r\n")
         if is_present and (WARC_MAGIC.startswith(rest) or self.start.match(rest)):
-            return stream.read(length), True
+            block = stream.read(length)
+            if len(following) < len(self.end):
+                stream.skip(len(self.end))  # If the gzip checksum failed, this raises.
+            return block, True
         if not self._holds_a_record(stream, length):
             # Either the next record is damaged, or this one is longer and has a blank line here.
             if following.startswith(self.end):
