@@ -2,6 +2,7 @@
 
 import signal
 from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,8 +13,8 @@ from scrapy.settings import BaseSettings, default_settings
 from scrapy.utils.response import response_status_message
 from twisted.internet.defer import Deferred
 
-from scrapy_newsbody.commands.archives.stored import part_held
-from scrapy_newsbody.commands.inputs import reason
+from scrapy_newsbody.commands.archives.stored import part_held, unpack
+from scrapy_newsbody.commands.inputs import InputError, reason
 from scrapy_newsbody.commands.pages import Downloads, Note, Page
 from scrapy_newsbody.extractor import Extractor
 from scrapy_newsbody.jobs import Outcome, attempt
@@ -46,6 +47,20 @@ class _DownloadOnly:
 
     def update_settings(self, settings: BaseSettings) -> None:
         settings.setdict(_OVERRIDES, "cmdline")
+        settings["DOWNLOADER_MIDDLEWARES"][_CutDataMiddleware] = _CutDataMiddleware.PRIORITY
+
+
+class _CutDataMiddleware:
+    """Flags compressed data that ends early, which Scrapy goes on to unpack without a word."""
+
+    PRIORITY = 595  # It sees a response just before HttpCompressionMiddleware does.
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        codings = response.headers.getlist("Content-Encoding")
+        with suppress(InputError):  # Scrapy reports data that cannot be unpacked at all.
+            if unpack(response.body, codings, Options.max_page_size)[1]:
+                response.flags.append("dataloss")
+        return response
 
 
 class _Fetcher(Spider):
@@ -89,13 +104,13 @@ class _Fetcher(Spider):
             self.answer(Note(url, reason(failure.value)))
 
     async def _page(self, url: str, response: Response) -> Page:
-        page = Page(url, _detached(response))
-        if part := part_held(response, is_cut="dataloss" in response.flags):
-            return replace(page, incomplete=f"the server sent only {part} of it")
-        if story := await self._join(response):
-            further = tuple(map(_detached, story.responses))
-            return replace(page, further=further, join_failure=story.failure)
-        return page
+        story = await self._join(response)
+        responses = [response, *(story.responses if story else [])]
+        parts = (part_held(one, is_cut="dataloss" in one.flags) for one in responses)
+        part = next(filter(None, parts), None)
+        first, *further = map(_detached, responses)
+        page = Page(url, first, incomplete=part and f"the server sent only {part} of it")
+        return replace(page, further=tuple(further), join_failure=story.failure) if story else page
 
     async def _join(self, response: Response) -> Story | None:
         """Fetch the further pages of the response's story, or return None if it has no more."""

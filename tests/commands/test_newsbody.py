@@ -177,18 +177,30 @@ def test_a_file_of_urls(process, site, tmp_path):
     site.add("/a", PAGE)
     site.add("/b,1.html", PAGE)
     site.add("/part", PAGE, status=206, headers={"Content-Range": "bytes 0-9/5000"})
-    a, b, part = (site.url + path for path in ("/a", "/b,1.html", "/part"))
+    site.add("/cut", gzip.compress(PAGE)[:-20], headers={"Content-Encoding": "gzip"})
+    a, b, part, cut = (site.url + path for path in ("/a", "/b,1.html", "/part", "/cut"))
     other = a.replace("127.0.0.1", "localhost")
-    lines = ["# Monday", f" {a}  # the inquiry", "", f'"{b}",,', a, "file:///a.html", other, part]
+    lines = [
+        "# Monday",
+        f" {a}  # the inquiry",
+        "",
+        f'"{b}",,',
+        a,
+        "file:///a.html",
+        other,
+        part,
+        cut,
+    ]
     (tmp_path / "urls.txt").write_text("\r\n".join(lines), encoding="utf-16")
     status, output, errors = process("--urls", "urls.txt", "--domains", "127.0.0.1")
     assert (status, output) == (1, f"==> {a} <==\n{BODY}\n==> {b} <==\n{BODY}")
     assert errors.splitlines() == [
         "newsbody: urls.txt: line 6 is not one http(s) URL: 'file:///a.html'",
         f"newsbody: {part}: the server sent only the start of it",
+        f"newsbody: {cut}: the server sent only the start of it",
         "newsbody: filtered out: 1 (other domain: 1)",
     ]
-    assert len(site.visits) == 3
+    assert len(site.visits) == 4
 
 
 def test_a_list_of_urls_is_not_fetched_unasked(newsbody):

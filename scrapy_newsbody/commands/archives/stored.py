@@ -36,19 +36,14 @@ def stored_page(
     headers, body = Headers(stored.headers), stored.body
     with suppress(ValueError):
         is_cut |= int(headers.get("Content-Length") or 0) > len(body)
-    # Some archivers unpack the body and keep the header.
-    if (codings := headers.pop("Content-Encoding", None)) and not _MARKUP.match(body):
-        for coding in reversed(b",".join(codings).decode("latin-1").lower().split(",")):
-            packed, body = body, _unpack(body, coding.strip(), max_size + 1)
-            if len(body) <= max_size and not _has_end_tag(body):
-                is_cut |= _ends_early(packed, coding.strip())
+    body, ends_early = unpack(body, headers.pop("Content-Encoding", []), max_size)
     kind = responsetypes.from_args(headers=headers, url=stored.url, body=body)
     if not is_html(kind(stored.url, body=body)):
         return Skipped("not HTML")
     if max(len(body), len(stored.body)) > max_size:
         raise too_large(max_size)
     response = HtmlResponse(stored.url, status=stored.status, headers=headers, body=body)
-    part = part_held(response, is_cut=is_cut)
+    part = part_held(response, is_cut=is_cut or ends_early)
     incomplete = part and f"the archive holds only {part} of it"
     return Page(source, response, fetched, is_archived=True, incomplete=incomplete)
 
@@ -63,11 +58,25 @@ def part_held(response: Response, *, is_cut: bool) -> str | None:
     return "the start" if is_cut and not _has_end_tag(response.body) else None
 
 
+def unpack(body: bytes, codings: list[bytes], max_size: int) -> tuple[bytes, bool]:
+    """Undo a body's Content-Encoding, and say whether the compressed data ends early.
+
+    Unpacking stops once the result is longer than *max_size*.
+    """
+    ends_early = False
+    if codings and not _MARKUP.match(body):  # Some archivers unpack the body and keep the header.
+        for coding in reversed(b",".join(codings).decode("latin-1").lower().split(",")):
+            packed, body = body, _decompress(body, coding.strip(), max_size + 1)
+            if len(body) <= max_size and not _has_end_tag(body):
+                ends_early |= _ends_early(packed, coding.strip())
+    return body, ends_early
+
+
 def _has_end_tag(body: bytes) -> bool:
     return body[-100:].rstrip().lower().endswith(b"</html>")
 
 
-def _unpack(body: bytes, coding: str, most: int) -> bytes:
+def _decompress(body: bytes, coding: str, most: int) -> bytes:
     try:
         packed = HTTPResponse(BytesIO(body), {"Content-Encoding": coding}, preload_content=False)
         unpacked = packed.read(most)
