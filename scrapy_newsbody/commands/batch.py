@@ -31,8 +31,9 @@ from scrapy_newsbody.urls import domains_of, host_of, parse_domain
 
 PAGES_AHEAD = 8
 """How many pages are read ahead for each worker, so that one slow page leaves no worker idle."""
+# A body may have this many undecodable characters, plus this share, and be in the right encoding.
+STRAY_CHARACTERS = 3
 GARBLED_SHARE = 0.005
-"""More undecodable characters than this are no stray bytes, but the wrong encoding."""
 
 
 class Status(IntEnum):
@@ -243,7 +244,7 @@ class Batch:
         warnings = [page.incomplete] if page.incomplete else []
         if article.selector_missed:
             warnings.append("content_selector matched no text, and was ignored")
-        if article.body.count("\ufffd") > GARBLED_SHARE * len(article.body):
+        if article.body.count("\ufffd") > STRAY_CHARACTERS + GARBLED_SHARE * len(article.body):
             warnings.append("its text is garbled, as it is not in the encoding that it declares")
         if story and story.next_page and not page.incomplete:
             cause = story.failure or "NEWSBODY_MAX_PAGES is reached"
