@@ -1,6 +1,6 @@
 """Decide what kind of page this is, and from that its size, confidence and drop reason."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,12 +27,15 @@ class EmbeddedStory:
     """The page's story as a script or an attribute holds it."""
 
     element: Element
-    body: Content | None
-    """The body, or None if the script marks the story as paid."""
-    relevance: float = 0
+    body: Content
+    relevance: float
     """The share of the words of the page's headline and description that the body has."""
-    entity: dict[str, Any] = field(default_factory=dict)
+    entity: dict[str, Any]
     """The story's metadata, under the keys of a JSON-LD article."""
+
+
+class PaidStory:
+    """Stands for a story that a script marks as paid, and that is therefore not read."""
 
 
 class _Rating(NamedTuple):
@@ -42,10 +45,13 @@ class _Rating(NamedTuple):
 
 
 def decide(
-    shown: ShownPage, paywall: Paywall | None, embedded: EmbeddedStory | None, options: Options
+    shown: ShownPage,
+    paywall: Paywall | None,
+    embedded: EmbeddedStory | PaidStory | None,
+    options: Options,
 ) -> Extraction:
     """Weigh all that was found on a page, and return the record of the extraction."""
-    if embedded and embedded.body is None:
+    if isinstance(embedded, PaidStory):
         paywall, embedded = paywall_of(shown), None
 
     page = body = shown.content
@@ -54,7 +60,7 @@ def decide(
     elif paywall:
         page = body = free_part(shown, paywall)
         rating = _rate_paywall(shown, paywall, page)
-    elif embedded and embedded.body:
+    elif embedded:
         page = Content(page.blocks, np.where(page.verdicts, page.verdicts, Verdict.OUTSIDE))
         body = embedded.body
         spread = MOST_EMBEDDED_CONFIDENCE - LEAST_EMBEDDED_CONFIDENCE

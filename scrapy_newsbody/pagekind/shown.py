@@ -7,12 +7,14 @@ from scrapy_newsbody.page.arrays import Ints, Mask
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.page.declarations import Declarations
+from scrapy_newsbody.page.schema import SchemaKind
 from scrapy_newsbody.pagekind.notices import is_notice
 from scrapy_newsbody.pagekind.topic import LEAST_RELEVANCE, SURE_RELEVANCE, Topic
 from scrapy_newsbody.refiners.refinement import Refinement
 from scrapy_newsbody.stages.clusters.headline import Headline
 from scrapy_newsbody.stages.clusters.pruning import Clusters
 from scrapy_newsbody.stages.record import Content
+from scrapy_newsbody.stages.verdicts import Verdict
 from scrapy_newsbody.urls import is_listing_url
 
 TEASER_PARAGRAPHS = 2
@@ -124,6 +126,25 @@ class ShownPage:
         if any(canonical.split("/", 3)[3:]):  # A shell often gives the front page as canonical.
             urls.append(canonical)
         return not any(map(is_listing_url, filter(None, urls)))
+
+    @cached_property
+    def declares_story(self) -> bool:
+        """Whether the page has a date in a meta tag, or JSON-LD that calls it an article."""
+        claims = self.declared.claims
+        subjects = self.declared.subjects if claims.linked_article and not claims.dated else []
+        return claims.dated or any(subject.kind is SchemaKind.ARTICLE for subject in subjects)
+
+    @cached_property
+    def unfolded(self) -> Mask:
+        """The blocks of the body that the page hides until the reader clicks."""
+        blocks, headline = self.blocks, self.headline.block
+        folds = blocks.markup.revealed
+        # A hidden element that contains the headline is only waiting for JavaScript.
+        if headline is not None and folds.any():
+            start = blocks.starts[headline]
+            folds = folds & ~blocks.document.around(start, start)
+        is_kept: Mask = self.content.verdicts == Verdict.KEPT.value
+        return blocks.inside(folds) & is_kept
 
     def texts(self, blocks: Ints) -> list[str]:
         return list(map(self.blocks.text, blocks.tolist()))

@@ -1,12 +1,11 @@
 """What a page says that it is about, and how much of that a text is about."""
 
-import re
 from functools import cached_property
 
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.values import plain
 from scrapy_newsbody.stages.clusters.headline import Headline
-from scrapy_newsbody.text import CJK
+from scrapy_newsbody.text import terms
 
 LEAST_RELEVANCE = 0.3
 """A text that has a smaller share of the page's terms is about something else."""
@@ -14,13 +13,6 @@ SURE_RELEVANCE = 0.55
 FEWEST_TERMS = 3
 HEADLINE_ALONE_WEIGHT = 0.8
 LONGEST_COMPARED = 200_000
-
-_UNSPACED = f"{CJK}\u0e00-\u0e7f"
-_TERM = re.compile(rf"(?=([{_UNSPACED}]{{2}}|\b[^\W{_UNSPACED}]{{4,6}}))")
-
-
-def terms(text: str) -> set[str]:
-    return set(_TERM.findall(text.casefold()))
 
 
 class Topic:

@@ -1,65 +1,132 @@
-"""Choose among the stories that a page holds without showing them."""
+"""Choose among the texts that a page holds without showing them.
+
+A text replaces the shown body only with proof that it is this page's story, and that it says more.
+"""
+
+from math import inf
 
 from scrapy_newsbody.options import Options
-from scrapy_newsbody.pagekind.decision import EmbeddedStory
-from scrapy_newsbody.pagekind.shown import LONG_STORY, ShownPage
-from scrapy_newsbody.pagekind.topic import LEAST_RELEVANCE
-from scrapy_newsbody.scriptstate.bodies import Method, read_body
-from scrapy_newsbody.scriptstate.sources import (
-    Story,
-    is_declared_story,
-    linked_stories,
-    state_stories,
-    template_stories,
-)
+from scrapy_newsbody.pagekind.decision import EmbeddedStory, PaidStory
+from scrapy_newsbody.pagekind.shown import LARGEST_TEASER, LONG_STORY, ShownPage
+from scrapy_newsbody.pagekind.topic import LEAST_RELEVANCE, LONGEST_COMPARED
+from scrapy_newsbody.scriptstate.bodies import COMPARED_LETTERS, Method, read_body
+from scrapy_newsbody.scriptstate.candidates import Claim
+from scrapy_newsbody.scriptstate.decoders.escapes import unescape_entities
+from scrapy_newsbody.scriptstate.precheck import has_paid_flag, may_hold_more
+from scrapy_newsbody.scriptstate.prose import without_markup
+from scrapy_newsbody.scriptstate.sources import EmbeddedSources, EmbeddedText
+from scrapy_newsbody.text import letters
+from scrapy_newsbody.urls import has_id_or_long_slug
 
 LARGEST_EMPTY_PAGE = 1000
 SURE_SIGNS = 2
+COMPARED_PIECES = 10
+MOST_EXCESS = 3
+LARGEST_SUMMARY = 400
 
 
-def find_embedded_story(shown: ShownPage, options: Options, method: Method) -> EmbeddedStory | None:
-    if shown.is_full_story or not (story := _best_story(shown)):
-        return None
-    if story.is_paid:
-        return EmbeddedStory(story.element, None)
-    body = read_body(story, shown, options, method)
-    if body is None:
-        return None
-    return EmbeddedStory(story.element, body, _relevance(story, shown), story.entity)
+def find_embedded_story(
+    shown: ShownPage, options: Options, method: Method
+) -> EmbeddedStory | PaidStory | None:
+    """Return the story that the page holds, or None if it is better left as it is shown.
 
-
-def _best_story(shown: ShownPage) -> Story | None:
-    stories = list(linked_stories(shown))
+    *method* finds the body that a page shows. It is used here to clean the embedded HTML.
+    """
+    sources = EmbeddedSources(shown)
     signs = _signs_of_story(shown)
+    reads_state = signs > 0 and _is_worth_decoding(shown, sources)
+    if reads_state and sources.marks_story_as_paid:
+        return PaidStory()
+    if shown.is_full_story and not reads_state and not _has_more_linked(shown, sources):
+        return None
+
+    texts = list(sources.linked_texts())
     if signs == SURE_SIGNS:
-        stories += [*template_stories(shown), *state_stories(shown)]
-    elif signs:
-        stories += [story for story in state_stories(shown) if story.is_surely_news]
+        texts += sources.template_texts()
+    if reads_state:
+        is_enough = signs == SURE_SIGNS
+        texts += [text for text in sources.state_texts() if is_enough or text.is_surely_news]
+    best = _best(_agreeing(texts, shown), shown)
+    if best is None or (body := read_body(best, shown, options, method)) is None:
+        return None
+    if sources.marks_story_as_paid:  # A flag in the state holds for JSON-LD and templates too.
+        return PaidStory()
+    return EmbeddedStory(best.element, body, _relevance(best, shown), best.entity)
+
+
+def _is_worth_decoding(shown: ShownPage, sources: EmbeddedSources) -> bool:
+    if not shown.is_full_story and not shown.seems_whole:
+        return True
+    scripts = sources.scripts.values()
+    # A short body may be a teaser, and an unfolded one may be what a paywall hides.
+    may_be_cut = shown.size < LARGEST_TEASER or shown.unfolded.any()
+    return may_hold_more(shown, scripts) or bool(may_be_cut and any(map(has_paid_flag, scripts)))
+
+
+def _has_more_linked(shown: ShownPage, sources: EmbeddedSources) -> bool:
+    return may_hold_more(shown, [text for text in sources.linked_scripts if "articleBody" in text])
+
+
+def _agreeing(texts: list[EmbeddedText], shown: ShownPage) -> list[EmbeddedText]:
+    """If one text is named as this story's body, keep only the texts that agree with it.
+
+    A text with a weaker claim agrees if it repeats the opening of the named one, which may be cut.
+    """
+    description = letters(shown.topic.description)
+    claimed = (text for text in texts if text.claim > Claim.WEAK and text.html)
+    for named in sorted(claimed, key=lambda text: (text.claim, text.weight), reverse=True):
+        opening = _letters(named)[: COMPARED_PIECES * COMPARED_LETTERS]
+        is_shown = any(letters(text)[:COMPARED_LETTERS] in opening for text in shown.opening)
+        is_short = named.weight < LARGEST_SUMMARY and not named.is_declared
+        if (is_short and not is_shown) or opening in description:
+            continue  # Some sites give their summary as the "text".
+        starts = range(0, max(len(opening) - COMPARED_LETTERS, 0) + 1, COMPARED_LETTERS)
+        pieces = [opening[start : start + COMPARED_LETTERS] for start in starts]
+        # A long body is not cut, so a far longer text has other things around it.
+        most = MOST_EXCESS * named.weight if named.weight >= LONG_STORY else inf
+        return [
+            text
+            for text in texts
+            if text.claim >= named.claim
+            or (text.weight <= most and any(map(_letters(text).__contains__, pieces)))
+        ]
+    return texts
+
+
+def _letters(text: EmbeddedText) -> str:
+    return letters(unescape_entities(without_markup(text.html[:LONGEST_COMPARED])))
+
+
+def _best(texts: list[EmbeddedText], shown: ShownPage) -> EmbeddedText | None:
+    """Return the text that is largest, and most about what the page says that it is about."""
     best, best_weight = None, 0.0
-    for story in stories:
-        relevance = _relevance(story, shown)
-        weight = story.weight * relevance**2
+    for text in texts:
+        relevance = _relevance(text, shown)
+        weight = text.weight * relevance**2
         if relevance >= LEAST_RELEVANCE and weight > best_weight:
-            best, best_weight = story, weight
+            best, best_weight = text, weight
     return best
 
 
-def _relevance(story: Story, shown: ShownPage) -> float:
-    relevance = shown.topic.relevance(story.html)
+def _relevance(text: EmbeddedText, shown: ShownPage) -> float:
+    relevance = shown.topic.relevance(text.html)
     if relevance is None:
         return LEAST_RELEVANCE
-    return max(relevance, LEAST_RELEVANCE) if story.is_declared else relevance
+    return max(relevance, LEAST_RELEVANCE) if text.is_declared else relevance
 
 
 def _signs_of_story(shown: ShownPage) -> int:
-    if shown.opening or is_declared_story(shown):
+    """Count, up to `SURE_SIGNS`, the signs of a story's page. Listings hold long texts too."""
+    if shown.is_full_story or shown.opening or shown.declares_story:
         return SURE_SIGNS
-    claims = shown.declared.claims
-    shown_size = shown.blocks.sizes.sum()
-    if shown_size <= LARGEST_EMPTY_PAGE:
+    claims, blocks = shown.declared.claims, shown.blocks
+    is_at_story_url = shown.has_story_url and has_id_or_long_slug(shown.url or "")
+    # The menus of a shell may be long, so at a story's URL only the text outside links counts.
+    is_frame = is_at_story_url and shown.headline.block is None
+    if (blocks.plain_sizes if is_frame else blocks.sizes).sum() <= LARGEST_EMPTY_PAGE:
         return SURE_SIGNS - claims.linked_listing
     is_listing = claims.linked_listing or shown.is_listing
-    may_be_story = claims.og_article and shown.has_story_url
-    if is_listing and not may_be_story and shown_size >= LONG_STORY:
+    may_be_story = is_at_story_url or (claims.og_article and shown.has_story_url)
+    if is_listing and not may_be_story and blocks.sizes.sum() >= LONG_STORY:
         return 0
     return min(claims.og_article + shown.has_story_url + (not is_listing), SURE_SIGNS)

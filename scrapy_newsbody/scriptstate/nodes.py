@@ -1,187 +1,111 @@
-"""Write a body as HTML, whether it is a string or a tree of typed nodes.
+"""Tell which HTML element a typed node of a body stands for.
 
-Each publishing system has its own names for nodes, but they are made of the same few words.
+Each publishing system has its own names for nodes, but all of them are made of the same few words.
 """
 
+import re
 from html import escape
-from typing import Any
 
 from scrapy_newsbody.page.tags import name_set
-from scrapy_newsbody.scriptstate.media import media_html
-from scrapy_newsbody.scriptstate.prose import Prose
-from scrapy_newsbody.scriptstate.strings import (
-    is_markdown,
-    markdown_html,
-    string_html,
-)
-from scrapy_newsbody.scriptstate.values import (
-    MOST_DEPTH,
-    Object,
-    find_string,
-    type_names,
-    type_words,
-)
+from scrapy_newsbody.scriptstate.strings import string_html
+from scrapy_newsbody.scriptstate.values import Record, find_string, type_names, type_words
 
-MOST_NODES = 50_000
-LARGEST_MARKDOWN = 50_000
-LONGEST_REPEATED = 100
-"""A longer string is written once, however often the state refers to it."""
-
-_HEADINGS = name_set("h1 h2 h3 h4 h5 h6")
-_INLINE = name_set("a b strong i em u s sub sup span code small mark abbr cite q time br")
-_LINES = _INLINE | _HEADINGS | {"p", "pre"}
-_TAGS = _LINES | name_set(
+HEADINGS = name_set("h1 h2 h3 h4 h5 h6")
+INLINE_TAGS = name_set(
+    "a b strong i em u s del ins sub sup span code kbd small mark abbr cite q time br"
+)
+LINE_TAGS = INLINE_TAGS | HEADINGS | {"p", "pre"}
+_TAGS = LINE_TAGS | name_set(
     """div ul ol li dl dt dd blockquote table thead tbody tr td th figure figcaption aside nav
     footer hr"""
 )
-_ITEM_TAGS = {"ul": "li", "ol": "li", "table": "tr", "tr": "td"}
 # The first entry that has all its words in a node's type gives the tag.
 _TYPES = [
     (name_set(words), tag)
-    for tag, names in {
-        "li": "list item, listitem, bullet, number",
-        "ol": "ordered, numbered list",
-        "ul": "list, unordered",
-        "td": "cell",
-        "tr": "table row",
-        "table": "table",
-        "h2": "heading, header, headline, subhead, subheading, subheadline, crosshead, subtitle",
-        "blockquote": "quote, blockquote, pullquote",
-        "pre": "code",
-        "a": "link, hyperlink",
-        "strong": "bold",
-        "em": "italic, emphasis",
-        "br": "break, linebreak",
-    }.items()
+    for tag, names in [
+        ("li", "list item, listitem"),
+        ("ol", "ordered, numbered list, number list"),
+        ("ul", "list, unordered"),
+        ("li", "bullet, number"),
+        ("td", "cell, tablecell, table header"),
+        ("tr", "table row, tablerow"),
+        ("tbody", "table body, table head"),
+        ("table", "table"),
+        ("h2", "heading, header, headline, subhead, subheading, subheadline, crosshead, subtitle"),
+        ("blockquote", "quote, blockquote, pullquote"),
+        ("code", "inline code"),
+        ("pre", "code, preformatted"),
+        ("a", "link, hyperlink, autolink"),
+        ("strong", "bold"),
+        ("em", "italic, emphasis"),
+        ("s", "delete, strikethrough"),
+        ("br", "break, linebreak"),
+    ]
     for words in names.split(", ")
 ]
-_MARKS = {"bold": "strong", "strong": "strong", "italic": "em", "em": "em"}
+_MARKS = {"bold": "strong", "strong": "strong", "italic": "em", "em": "em", "code": "code"}
+
+_PICTURES = name_set("img image picture photo gallery slideshow")
+_EMBEDS = name_set("iframe embed oembed video audio youtube vimeo tweet twitter instagram")
 _LINK_WORDS = name_set("href url uri")
+_SOURCE_WORDS = name_set("src url uri")
+_CODE_WORDS = name_set("html code embed content")
+
+_URL = re.compile(r"(?:https?:)?/\S+$")
+_EMBED_CODE = re.compile(r"\s*<")
+_TEXT = re.compile(r"\S+\s|[^\x00-\x7f]")
 
 
-class Writer:
-    """Writes the bodies of one page. Its limits hold for all of them together."""
-
-    def __init__(self, prose: Prose) -> None:
-        self._prose = prose
-        self._written: set[int] = set()
-        self._titles: set[str] = set()
-        self._nodes = 0
-        self._markdown_room = LARGEST_MARKDOWN
-
-    def write(self, body: Any) -> str:
-        self._written.clear()
-        self._titles.clear()
-        html = self._html(body)
-        return html if self._nodes <= MOST_NODES else ""  # a part would pass for the whole
-
-    def _html(self, value: Any, parent: str = "div", depth: int = 0) -> str:
-        """Write *value* as the content of a *parent* tag."""
-        self._nodes += 1
-        if depth > MOST_DEPTH or self._nodes > MOST_NODES or id(value) in self._written:
-            return ""
-        if isinstance(value, str):
-            if len(value) > LONGEST_REPEATED:
-                self._written.add(id(value))
-            return self._string(value, parent)
-        if not isinstance(value, dict | list):
-            return ""
-        if len(value) > MOST_NODES:
-            self._nodes += len(value)
-            return ""
-        self._written.add(id(value))
-        if isinstance(value, dict):
-            return self._node(value, parent, depth + 1)
-        return self._items(value, parent, depth + 1)
-
-    def _string(self, text: str, parent: str) -> str:
-        if parent in ("pre", "code"):
-            return escape(text)
-        if len(text) <= self._markdown_room and is_markdown(text):
-            self._markdown_room -= len(text)
-            return markdown_html(text, is_inline=parent in _LINES)
-        return string_html(text, is_inline=parent in _LINES)
-
-    def _items(self, items: list[Any], parent: str, depth: int) -> str:
-        if item_tag := _ITEM_TAGS.get(parent):
-            written = (self._html(item, item_tag, depth) for item in items)
-            return "".join(_as_item(html, item_tag) for html in written if html)
-        if parent not in _LINES and _is_one_line(items):
-            return f"<p>{self._items(items, 'p', depth)}</p>"
-        return "".join([self._html(item, parent, depth) for item in items])
-
-    def _node(self, node: Object, parent: str, depth: int) -> str:
-        tag = _tag_of(node)
-        if tag != "a" and self._prose.is_excluded(node):
-            return ""
-        content = node.get(self._prose.content_key(node, depth) or "")
-        is_passage = isinstance(content, list) and content is node.get("children")
-        if not is_passage and (media := media_html(node)) is not None:
-            return media
-        if tag == "table" and isinstance(header := node.get("header"), list):  # as Arc has it
-            rows = self._items([header], tag, depth) + self._html(content, tag, depth)
-            return f"<table>{rows}</table>"
-        if tag and tag != parent:
-            return self._element(tag, node, content, depth)
-        html = self._html(content, parent, depth)
-        if parent in _LINES:
-            return _marked(html, node)
-        if parent in _ITEM_TAGS or not html:
-            return html
-        title = node.get("title") or node.get("headline") or node.get("heading")
-        if isinstance(title, str) and title != content and title not in self._titles:
-            self._titles.add(title)
-            html = f"<h2>{self._html(title, 'h2', depth)}</h2>{html}"
-        return html
-
-    def _element(self, tag: str, node: Object, content: Any, depth: int) -> str:
-        attributes = ""
-        if tag == "a":
-            attributes = f' href="{escape(find_string(node, _LINK_WORDS))}"'
-        if isinstance(name := node.get("className"), str):
-            attributes += f' class="{escape(name[:LONGEST_REPEATED])}"'
-        if tag in ("br", "hr"):
-            return f"<{tag}>"
-        return f"<{tag}{attributes}>{self._html(content, tag, depth)}</{tag}>"
-
-
-def _tag_of(node: Object) -> str | None:
+def tag_of(node: Record) -> str | None:
+    """Return the tag for a node of text, or None if its type names none."""
     names = type_names(node)
     if tag := next((name for name in map(str.lower, names) if name in _TAGS), None):
         return tag
     words = type_words(node)
     tag = next((tag for wanted, tag in _TYPES if wanted <= words), None)
     if tag == "h2":
-        levels = [str(node.get("level")), *(name[-1] for name in names)]
-        return next((f"h{level}" for level in levels if f"h{level}" in _HEADINGS), tag)
-    # Under other keys, the list in a "paragraph" is one of paragraphs.
+        levels = [node.get("level"), node.get("depth"), *(name[-1] for name in names)]
+        tags = (f"h{level}" for level in levels if isinstance(level, int | str))
+        return next(filter(HEADINGS.__contains__, tags), tag)
+    # Under any other key, the list in a "paragraph" is a list of paragraphs.
     has_spans = isinstance(node.get("children") or node.get("content"), list)
     return "p" if tag is None and "paragraph" in words and has_spans else tag
 
 
-def _is_one_line(items: list[Any]) -> bool:
-    """Text and inline nodes alternate in a line. Among paragraphs, a link is rare."""
-    return 3 * sum(map(_is_inline, items)) >= len(items) > 0
+def link_attribute(node: Record) -> str:
+    return f' href="{escape(find_string(node, _LINK_WORDS))}"'
 
 
-def _is_inline(item: Any) -> bool:
-    """Tell an item that is only part of a line."""
-    return isinstance(item, dict) and ("marks" in item or _tag_of(item) in _INLINE)
+def marks_of(span: Record) -> list[tuple[str, str]]:
+    """Return the tag and the attributes for each style of a span of text.
 
-
-def _as_item(html: str, tag: str) -> str:
-    is_item = html.startswith(("<li", "<tr", "<td", "<th", "<tbody"))
-    return html if is_item else f"<{tag}>{html}</{tag}>"
-
-
-def _marked(html: str, node: Object) -> str:
-    """Apply a span's marks: ``"bold": true``, or ``"marks": ["strong", {"type": "link"}]``."""
-    marks = node.get("marks")
-    marks = marks[: len(_MARKS)] if isinstance(marks, list) else []
-    for mark in *marks, *(name for name in _MARKS if node.get(name) is True):
-        name = mark.get("type") if isinstance(mark, dict) else mark
+    A span has them as ``"bold": true``, or as ``"marks": ["strong", {"type": "link"}]``.
+    """
+    listed = span.get("marks")
+    listed = listed[: len(_MARKS)] if isinstance(listed, list) else []
+    found = []
+    for mark in *listed, *(name for name in _MARKS if span.get(name) is True):
+        name = mark.get("type") or mark.get("_type") if isinstance(mark, dict) else mark
         if name == "link" and isinstance(mark, dict):
-            html = f'<a href="{escape(find_string(mark, _LINK_WORDS))}">{html}</a>'
+            found.append(("a", link_attribute(mark)))
         elif isinstance(name, str) and name in _MARKS:
-            html = f"<{_MARKS[name]}>{html}</{_MARKS[name]}>"
-    return html
+            found.append((_MARKS[name], ""))
+    return found
+
+
+def media_html(node: Record) -> str | None:
+    """Return a picture or an embed as HTML, or None for any other node."""
+    words = type_words(node)
+    if not words.isdisjoint(_PICTURES) and words.isdisjoint({"text", "paragraph"}):
+        source, alt = find_string(node, _SOURCE_WORDS, _URL), find_string(node, name_set("alt"))
+        image = f'<img src="{escape(source)}" alt="{escape(alt)}">' if source else ""
+        if not (caption := find_string(node, name_set("caption"), _TEXT)):
+            return image
+        caption = string_html(caption, is_inline=True)
+        return f"<figure>{image}<figcaption>{caption}</figcaption></figure>"
+    if not words.isdisjoint(_EMBEDS):
+        if code := find_string(node, _CODE_WORDS, _EMBED_CODE):
+            return f"<div>{code}</div>"
+        source = find_string(node, _SOURCE_WORDS, _URL)
+        return f'<iframe src="{escape(source)}"></iframe>' if source else ""
+    return None

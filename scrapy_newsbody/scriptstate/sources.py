@@ -1,34 +1,30 @@
 """The places where a page may hold its story unshown: script state, JSON-LD and templates."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from html import escape
 from typing import Any
 
 from lxml import etree
 
-from scrapy_newsbody.page.schema import SchemaKind
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.tags import IDS
-from scrapy_newsbody.pagekind.paywall import linked_data_has
-from scrapy_newsbody.pagekind.shown import ShownPage
-from scrapy_newsbody.scriptstate.entity import StoryRecord
-from scrapy_newsbody.scriptstate.identity import Identity
-from scrapy_newsbody.scriptstate.nodes import Writer
-from scrapy_newsbody.scriptstate.prose import PLAIN_TEXT_WEIGHT, Prose
-from scrapy_newsbody.scriptstate.scripts import read_scripts
-from scrapy_newsbody.scriptstate.search import goes_on, marks_of
-from scrapy_newsbody.scriptstate.story import find_candidates
-from scrapy_newsbody.scriptstate.strings import string_html
-from scrapy_newsbody.scriptstate.values import Object
+from scrapy_newsbody.pagekind.shown import LONG_STORY, ShownPage
+from scrapy_newsbody.scriptstate.candidates import Claim, find_anchors, find_candidates
+from scrapy_newsbody.scriptstate.decoders.scripts import STREAM_NAMES, read_scripts
+from scrapy_newsbody.scriptstate.fields import StoryFields, is_paid
+from scrapy_newsbody.scriptstate.precheck import names_of
+from scrapy_newsbody.scriptstate.proof import Proof, titles_of
+from scrapy_newsbody.scriptstate.prose import PLAIN_TEXT_WEIGHT, Prose, prose_size
+from scrapy_newsbody.scriptstate.tree import Place, walk_strings
+from scrapy_newsbody.scriptstate.values import Record
+from scrapy_newsbody.scriptstate.writer import write_body
 
 SMALLEST_STATE = 200
 LONGEST_INTRODUCTION = 1000
 FEWEST_TEMPLATE_PARAGRAPHS = 3
-_HAS_BODY = re.compile("articleBody")
-# The attributes in which Inertia, Astro and React's server renderers give a component its data.
+# Inertia, Astro and React's server renderers give a component its data in these attributes.
 _STATE_ATTRIBUTES = etree.XPath(
     "(.//div/@data-page | .//div/@data-props | .//div/@data-react-props | .//astro-island/@props)"
     f"[string-length() >= {SMALLEST_STATE}]"
@@ -36,119 +32,142 @@ _STATE_ATTRIBUTES = etree.XPath(
 
 
 @dataclass(frozen=True)
-class Story:
-    """What may be the page's story."""
+class EmbeddedText:
+    """A text that may be the page's story, from any of the sources."""
 
     element: Element
     html: str
     weight: float
-    """Its prose, less what speaks against its being the page's."""
+    """The size of its prose, reduced by whatever speaks against its being this story."""
+    claim: Claim = Claim.NONE
     is_declared: bool = False
-    """Whether the page says that this is its body."""
+    """Whether it is named as the body, right beside the page's headline."""
     is_dated: bool = False
-    is_paid: bool = False
-    entity: Object = field(default_factory=dict)
+    entity: Record = field(default_factory=dict)
 
     @property
     def is_surely_news(self) -> bool:
-        """Tell it from the text with which a section or a shop introduces itself."""
+        """Whether it is more than the text with which a section or a shop introduces itself."""
         return self.is_dated or (self.is_declared and self.weight >= LONGEST_INTRODUCTION)
 
 
-def is_declared_story(shown: ShownPage) -> bool:
-    claims = shown.declared.claims
-    if claims.dated:
-        return True
-    return claims.linked_article and any(
-        s.kind is SchemaKind.ARTICLE for s in shown.declared.subjects
-    )
+class EmbeddedSources:
+    """The scripts and templates of one page. Nothing is decoded until it is asked for."""
 
+    def __init__(self, shown: ShownPage) -> None:
+        self._shown = shown
+        self.linked_scripts: list[str] = []
+        self.scripts: dict[Element, str] = {}
+        """The text of each script or attribute that may hold state."""
+        for script in shown.declared.scripts:
+            if not (text := script.text):
+                continue
+            if "ld+json" in script.get("type", "").lower():
+                self.linked_scripts.append(text)
+            elif len(text) >= SMALLEST_STATE or any(name in text for name in STREAM_NAMES):
+                self.scripts[script] = text
+        for root in shown.blocks.document.roots if _may_have_props(shown) else ():
+            self.scripts |= {value.getparent(): str(value) for value in _STATE_ATTRIBUTES(root)}
 
-def linked_stories(shown: ShownPage) -> Iterator[Story]:
-    """Yield the page's own ``articleBody``, with all the entries if it is a live blog."""
-    declared, identity = shown.declared, Identity(shown)
-    if not linked_data_has(declared, _HAS_BODY):
-        return
-    graph = declared.graph
+    def linked_texts(self) -> Iterator[EmbeddedText]:
+        """Yield the page's own ``articleBody``, with all the entries if it is a live blog."""
+        if not any("articleBody" in script for script in self.linked_scripts):
+            return
+        proof, size = self._proof, sum(map(len, self.linked_scripts))
+        for subject in self._shown.declared.subjects:
+            if proof.is_other_story(subject.properties):
+                continue
+            body = {"parts": self._linked_parts(subject.properties)}
+            for _ in walk_strings(body):  # The walk decodes a body that is JSON in a string.
+                pass
+            if html := write_body(body["parts"], Prose(proof.is_other_story), size):
+                has_titles = self._shown.topic.heading and titles_of(subject.properties)
+                is_declared = not has_titles or proof.has_headline(subject.properties)
+                claim = Claim.LIKELY if is_declared else Claim.WEAK
+                weight = len(html.encode()) * PLAIN_TEXT_WEIGHT
+                yield EmbeddedText(subject.script, html, weight, claim, is_declared)
 
-    def body_of(properties: Object) -> str:
-        texts = graph.values(properties, "articleBody")
-        return "".join(string_html(text) for text in texts if isinstance(text, str))
+    def template_texts(self) -> Iterator[EmbeddedText]:
+        """Yield the markup that waits in a ``textarea`` for a script to show it."""
+        document = self._shown.blocks.document
+        for node in (document.tags == IDS["textarea"]).nonzero()[0].tolist():
+            html = document.elements[node].text or ""
+            if html.lower().count("</p>") >= FEWEST_TEMPLATE_PARAGRAPHS:
+                yield EmbeddedText(document.elements[node], html, prose_size(html))
 
-    for subject in declared.subjects:
-        if identity.is_other_story(subject.properties):
-            continue
-        parts = [body_of(subject.properties)]
-        updates: Any = subject.properties.get("liveBlogUpdate")
-        for update in updates if isinstance(updates, list) else [updates]:
-            for entry in graph.values({"entry": update}, "entry"):
-                if isinstance(entry, dict):
-                    headings = graph.strings(entry, "headline")
-                    parts += [f"<h2>{escape(heading)}</h2>" for heading in headings[:1]]
-                    parts.append(body_of(entry))
+    def state_texts(self) -> Iterator[EmbeddedText]:
+        """Yield the likeliest bodies in the page's script state."""
+        prose, size = Prose(self._proof.is_other_story), sum(map(len, self.scripts.values()))
+        elements = {id(state): script for script, state in self._states.items()}
+        for weight, body, claim in find_candidates(self._anchors, self._proof, prose):
+            fields = StoryFields(body, self._anchors, self._proof)
+            yield EmbeddedText(
+                element=elements[id(_script_state(body))],
+                html=write_body(body.value, prose, size),
+                weight=weight,
+                claim=claim,
+                is_declared=claim > Claim.WEAK and fields.holds_body,
+                is_dated=fields.is_dated,
+                entity=fields.entity(),
+            )
+
+    @property
+    def marks_story_as_paid(self) -> bool:
+        """Whether any record of this story in the script state says that it is not free."""
+        near = (place.value for anchor in self._anchors for place in anchor.ancestors(2))
+        records = {id(record): record for record in near if isinstance(record, dict)}
+        return any(is_paid(one) and self._proof.is_this_story(one) for one in records.values())
+
+    @cached_property
+    def _proof(self) -> Proof:
+        return Proof(self._shown)
+
+    @cached_property
+    def _anchors(self) -> list[Place]:
+        return find_anchors(_as_record(list(self._states.values())), self._proof)
+
+    @cached_property
+    def _states(self) -> dict[Element, Record]:
+        names = names_of(self._shown, self._proof)
+
+        @cache
+        def is_promising(text: str) -> bool:
+            return any(name in text for name in names)
+
+        scripts = {script: text.strip() for script, text in self.scripts.items()}
+        if self._shown.size and not any(map(is_promising, scripts.values())):
+            return {}
+        return {s: _as_record(values) for s, values in read_scripts(scripts, is_promising).items()}
+
+    def _linked_parts(self, article: Record) -> list[Any]:
+        """Return the body of a JSON-LD *article*, and then the headline and body of each entry."""
+        graph = self._shown.declared.graph
+        parts = graph.values(article, "articleBody")
+        updates = article.get("liveBlogUpdate")
+        entries = {
+            id(entry): entry
+            for update in (updates if isinstance(updates, list) else [updates])
+            for entry in graph.values({"entry": update}, "entry")
+            if isinstance(entry, dict)
+        }
+        for entry in entries.values():
+            parts += [f"<h2>{escape(text)}</h2>" for text in graph.strings(entry, "headline")[:1]]
+            parts += graph.values(entry, "articleBody")
         # The introduction of a live blog is often its first entry again.
-        if html := "".join(dict.fromkeys(parts)):
-            weight = len(html.encode()) * PLAIN_TEXT_WEIGHT
-            is_declared = not identity.is_contradicted(subject.properties)
-            yield Story(subject.script, html, weight, is_declared)
+        return list(dict.fromkeys(part for part in parts if isinstance(part, str)))
 
 
-def template_stories(shown: ShownPage) -> Iterator[Story]:
-    """Yield the markup that waits in a ``textarea`` for a script to show it."""
-    document = shown.blocks.document
-    for node in (document.tags == IDS["textarea"]).nonzero()[0].tolist():
-        html = document.elements[node].text or ""
-        if html.lower().count("</p>") >= FEWEST_TEMPLATE_PARAGRAPHS:
-            yield Story(document.elements[node], html, Prose(bool).size(html))
+def _may_have_props(shown: ShownPage) -> bool:
+    """Searching every element is costly, and a page that has props rarely shows a long teaser."""
+    return shown.size < LONG_STORY
 
 
-def state_stories(shown: ShownPage) -> Iterator[Story]:
-    """Yield the likeliest bodies in the page's state."""
-    identity = Identity(shown)
-    texts = _state_texts(shown)
-    marks = marks_of(identity)
-
-    @cache
-    def is_promising(text: str) -> bool:
-        return any(mark in text for mark in marks)
-
-    if shown.seems_whole and not goes_on(shown, texts.values()):
-        return
-    if shown.size and not any(map(is_promising, texts.values())):
-        return
-    scripts = read_scripts(texts, is_promising)
-    # Unlike the items of a list, the members of an object are not taken for parts of one body.
-    states = {
-        script: {str(n): v for n, v in enumerate(values)} for script, values in scripts.items()
-    }
-    elements = {id(state): script for script, state in states.items()}
-    prose = Prose(identity.is_other_story)
-    writer = Writer(prose)
-    root = {str(number): state for number, state in enumerate(states.values())}
-    for candidate in find_candidates(root, identity, prose):
-        top = candidate.body
-        while top.parent and top.parent.parent:
-            top = top.parent
-        record = StoryRecord(candidate, identity)
-        yield Story(
-            element=elements[id(top.value)],
-            html=writer.write(candidate.body.value),
-            weight=candidate.weight,
-            is_declared=record.holds_body,
-            is_dated=record.is_dated,
-            is_paid=record.is_paid,
-            entity=record.entity(),
-        )
+def _as_record(values: list[Any]) -> Record:
+    """Number the *values*, because the items of a list would be taken for parts of one body."""
+    return {str(number): value for number, value in enumerate(values)}
 
 
-def _state_texts(shown: ShownPage) -> dict[Element, str]:
-    texts = {}
-    for script in shown.declared.scripts:
-        text = script.text or ""
-        is_large = len(text) >= SMALLEST_STATE or "__next_f" in text
-        if is_large and "ld+json" not in script.get("type", "").lower():
-            texts[script] = text.strip()
-    if not shown.opening:
-        for root in shown.blocks.document.roots:
-            texts |= {value.getparent(): str(value) for value in _STATE_ATTRIBUTES(root)}
-    return texts
+def _script_state(place: Place) -> Any:
+    while place.parent and place.parent.parent:
+        place = place.parent
+    return place.value

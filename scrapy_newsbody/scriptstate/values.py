@@ -1,4 +1,4 @@
-"""What all state is made of: objects, arrays and strings, which may be shared or circular."""
+"""Helpers for the objects, arrays and strings of a state, which may be shared or circular."""
 
 import re
 from collections.abc import Iterable
@@ -8,11 +8,11 @@ from typing import Any, TypeAlias
 
 from scrapy_newsbody.page.names import name_words
 
-Object: TypeAlias = dict[str, Any]
-Container: TypeAlias = Object | list[Any]
+Record: TypeAlias = dict[str, Any]
+Container: TypeAlias = Record | list[Any]
 
 MOST_WALKED = 300_000
-"""The most values that any pass over a page's state reads."""
+"""No pass over a page's state reads more values than this."""
 MOST_DEPTH = 200
 
 _LONGEST_NAME = 80
@@ -24,15 +24,20 @@ _TYPE_KEY = re.compile(
     r"|list_?item|(?:block|component)_?name|\w{0,12}(?:node|block|element|list|component)_?type)",
     re.IGNORECASE,
 )
-_TYPE_NAME = re.compile(r"[\w:/.-]{1,60}")
+# A digit before a letter marks a random key, such as "3ad5f", whose letters are not words.
+_TYPE_NAME = re.compile(r"(?!.*\d[a-z])[\w:/.-]{1,60}")
 
 
 def entries(container: Container) -> Iterable[tuple[Any, Any]]:
     return container.items() if isinstance(container, dict) else enumerate(container)
 
 
+def is_number(value: Any) -> bool:
+    return type(value) in (int, float)
+
+
 def words_of(name: str) -> frozenset[str]:
-    """Split a key or a type's name: ``relatedStories`` has "related" and "stories"."""
+    """Split a key or the name of a type, so that ``relatedStories`` has "related" and "stories"."""
     return _words_of(name[:_LONGEST_NAME])
 
 
@@ -41,17 +46,19 @@ def _words_of(name: str) -> frozenset[str]:
     return frozenset(name_words(name))
 
 
-def type_words(node: Object) -> frozenset[str]:
+def type_words(node: Record) -> frozenset[str]:
     return frozenset[str]().union(*map(words_of, type_names(node)))
 
 
-def type_names(node: Object) -> list[str]:
+def type_names(node: Record) -> list[str]:
     """Return what a node says that it is, such as "paragraph" or "h2"."""
-    return [
+    names = [
         value
         for key, value in node.items()
-        if isinstance(value, str) and _is_type_key(key) and _TYPE_NAME.fullmatch(value)
+        if isinstance(value, str) and _is_type_key(key) and _TYPE_NAME.fullmatch(value[:61])
     ]
+    # Beside a type, a key is only an ID.
+    return [name for name in names if name not in (node.get("key"), node.get("_key"))] or names
 
 
 @lru_cache(maxsize=4096)
@@ -60,13 +67,16 @@ def _is_type_key(key: str) -> bool:
 
 
 def find_string(node: Any, words: frozenset[str], pattern: re.Pattern[str] = _ANYTHING) -> str:
-    """Return the nearest string in a small *node* that matches, under a key with one of *words*."""
+    """Return the nearest string in *node* that matches *pattern*, or else an empty one.
+
+    The string must stand, at any depth, under a key that has one of *words*.
+    """
     pending = [(node, False)]
-    for value, is_wanted in islice(pending, _MOST_SEARCHED):  # grows as it is read
+    for value, is_wanted in islice(pending, _MOST_SEARCHED):  # The list grows as it is read.
         if isinstance(value, str):
             if is_wanted and len(value) <= _LONGEST_FOUND and pattern.match(value):
                 return value
-        elif isinstance(value, dict | list):
+        elif isinstance(value, dict | list) and len(pending) < _MOST_SEARCHED:
             for key, member in islice(entries(value), _MOST_SEARCHED):
                 if member and not (isinstance(key, str) and _is_type_key(key) and is_wanted):
                     is_named = isinstance(key, str) and not words.isdisjoint(words_of(key))

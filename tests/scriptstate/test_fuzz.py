@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from benchmarks.hard_states import FIRST, LAST, circular_states, deep_states
 from scrapy_newsbody import extract
-from scrapy_newsbody.scriptstate.flight import read_flight
-from scrapy_newsbody.scriptstate.javascript import read_literals
+from scrapy_newsbody.scriptstate.decoders.flight import read_flight
+from scrapy_newsbody.scriptstate.decoders.javascript import read_literals
 from tests.extraction.pages import PROSE, TITLE
 from tests.scriptstate.pages import STORY, assigned, linked, read, script
 

@@ -45,7 +45,7 @@ def free_part(shown: ShownPage, paywall: Paywall) -> Content:
     """Take the paywall's offer, its filler and the text that it hides out of the body."""
     offer = paywall.offer
     blocks, verdicts = shown.blocks, shown.content.verdicts.copy()
-    verdicts[_hidden(shown)] = Verdict.PAYWALL
+    verdicts[shown.unfolded] = Verdict.PAYWALL
     if offer is not None:
         verdicts[offer] = Verdict.PAYWALL
         if Content(blocks, verdicts).size < PROSE_SIZE:
@@ -70,16 +70,6 @@ def linked_data_has(declared: Declarations, pattern: re.Pattern[str]) -> bool:
     """Search the text of the JSON-LD, which is far quicker than to parse it."""
     scripts = (one for one in declared.scripts if "ld+json" in one.get("type", "").lower())
     return any(pattern.search(script.text or "") for script in scripts)
-
-
-def _hidden(shown: ShownPage) -> Mask:
-    """Mark what stage 2 unfolded. No wall hides the headline: that waits for a script to run."""
-    blocks, headline = shown.blocks, shown.headline.block
-    folds = blocks.markup.revealed
-    if headline is not None:
-        folds = folds & ~blocks.document.around(blocks.starts[headline], blocks.starts[headline])
-    is_kept: Mask = shown.content.verdicts == Verdict.KEPT.value
-    return blocks.inside(folds) & is_kept
 
 
 def _teaser(shown: ShownPage, wall: int) -> Mask:

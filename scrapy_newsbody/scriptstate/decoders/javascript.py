@@ -1,5 +1,6 @@
-"""The literals of a script. Nothing is run: names are only bound to the literals given them."""
+"""Read the literals in a script. Nothing is run, and names are only bound to literals."""
 
+import re
 from functools import cache
 from time import thread_time
 from typing import Any
@@ -7,11 +8,12 @@ from typing import Any
 import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
 
-from scrapy_newsbody.scriptstate.escapes import unescape_javascript
+from scrapy_newsbody.scriptstate.decoders.escapes import unescape_javascript
 
 CHUNK_SIZE = 65_536
 
 _BOOLEANS = {"true": True, "!0": True, "false": False, "!1": False}
+_NUMBER = re.compile(r"-?(?=\.?[0-9])[0-9]{0,15}(?:\.[0-9]+)?(?:e[0-9])?")
 _MEMBERS = ("member_expression", "subscript_expression")
 _FUNCTIONS = ("function_expression", "arrow_function")
 
@@ -40,6 +42,13 @@ def _language() -> Language:
     return Language(tree_sitter_javascript.language())
 
 
+def _constant(code: str) -> bool | int | float | None:
+    if _NUMBER.fullmatch(code):
+        number = float(code)
+        return int(number) if number.is_integer() else number
+    return _BOOLEANS.get(code)
+
+
 class _LiteralReader:
     def __init__(self, source: bytes) -> None:
         self._source = source
@@ -51,23 +60,40 @@ class _LiteralReader:
         match node.type, node.named_children:
             case "string" | "template_string", _:
                 return unescape_javascript(self._text(node)[1:-1])
-            case "number", _:
-                return int(digits) if (digits := self._text(node)[:20]).isdecimal() else None
-            case "true" | "false" | "unary_expression", _:
-                return _BOOLEANS.get(self._text(node))
-            case "identifier", _:
+            case "number" | "true" | "false" | "unary_expression", _:
+                return _constant(self._text(node))
+            case "binary_expression", _ if (text := self._concatenation(node)) is not None:
+                return text
+            case ("identifier", _) | ("subscript_expression", [_, Node(type="number")]):
                 return self._names.get(self._text(node))
             case "array", items:
                 return [self.read(item) for item in items]
             case "object", members:
-                pairs = (member.named_children for member in members if member.type == "pair")
-                return {self._key(pair[0]): self.read(pair[-1]) for pair in pairs}
+                return dict(filter(None, map(self._member, members)))
             case "assignment_expression" | "variable_declarator", [target, *_, source]:
                 return self._assign(target, self.read(source))
             case "call_expression", [function, *_, arguments]:
                 return self._call(function, arguments)
             case _, children:
                 return self._keep([self.read(child) for child in children])
+
+    def _member(self, node: Node) -> tuple[str, Any] | None:
+        if node.type == "pair":
+            return self._key(node.named_children[0]), self.read(node.named_children[-1])
+        if node.type == "shorthand_property_identifier":
+            return self._text(node), self._names.get(self._text(node))
+        return None
+
+    def _concatenation(self, node: Node) -> str | None:
+        """Return the text of ``"a" + "b" + "c"``, or None for any other expression."""
+        operands = []
+        while node.type == "binary_expression":
+            left, operator, *_, right = node.children
+            if operator.type != "+" or right.type != "string":
+                return None
+            operands.append(right)
+            node = left
+        return "".join(map(self.read, [node, *operands[::-1]])) if node.type == "string" else None
 
     def _keep(self, values: list[Any]) -> Any:
         """Note *values* as literals of the script, and return the last."""
@@ -78,8 +104,8 @@ class _LiteralReader:
         return self.read(node) if node.type == "string" else self._text(node)
 
     def _assign(self, target: Node, value: Any) -> Any:
-        """Nuxt 2 passes in empty objects and arrays, and then fills them: ``a.title = "…"``."""
-        if target.type == "identifier":
+        """Bind a name, or fill one of the empty objects that Nuxt 2 passes in."""
+        if target.type in ("identifier", "subscript_expression"):
             self._names[self._text(target)] = value
         if target.type not in _MEMBERS:
             return value

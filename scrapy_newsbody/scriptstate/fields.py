@@ -1,4 +1,4 @@
-"""What the state says about the story: its title, dates and authors, and whether it is free."""
+"""Read what the state says about the story: its title, dates, authors, and whether it is free."""
 
 import re
 from collections.abc import Iterator
@@ -8,18 +8,18 @@ from typing import Any
 
 from scrapy_newsbody.page.tags import name_set
 from scrapy_newsbody.page.values import MOST_VALUES, plain
-from scrapy_newsbody.scriptstate.identity import Identity, titles_of
-from scrapy_newsbody.scriptstate.story import Candidate
-from scrapy_newsbody.scriptstate.values import Object, find_string
+from scrapy_newsbody.scriptstate.proof import Proof
+from scrapy_newsbody.scriptstate.tree import Place
+from scrapy_newsbody.scriptstate.values import Record, find_string
 
-_WRAPPERS = name_set("meta metadata attributes fields dates credits info content_restrictions")
+_WRAPPERS = "access attributes content_restrictions credits dates fields flags info meta metadata"
 _TEXT_KEYS = ("basic", "rendered", "text", "name", "displayName", "fullName", "full_name")
 _LIST_KEYS = ("by", "nodes", "edges", "node", "items", "data", "attributes", "fields", "author")
 _MOST_LEVELS = 5
 _NEAR_LEVELS = 3
 _MOST_MEMBERS = 300
 
-# Keys are compared by their letters alone, and the earlier one wins.
+# For each field, the first of these keys that the story has is used.
 _KEYS = {
     "description": "standfirst dek subheadlines subtitle description summary excerpt abstract",
     "datePublished": """datepublished firstpublishdate firstpublishedat firstpublished publishedat
@@ -37,55 +37,61 @@ _PAID_FLAG = re.compile(
     "(?:is|has)?(?:paywall(?:ed)?|premium|paid|locked|subscribers?only)(?:content|article)?"
 )
 _PAID_TIERS = name_set("premium paid locked subscriber subscribers subscription only_paid")
-_TIER_KEYS = name_set("audience access accesslevel contentcode contenttier")
+_TIER_KEYS = name_set("audience access accesslevel accesstype contentcode contenttier tier paywall")
+_FREE_FLAGS = name_set("isaccessibleforfree isfree")
 _TIME_KEY = re.compile("date|time|publi|created|posted|issued")
 _CHANGE = re.compile("update|modif|expir|cache|server")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-# Seconds since 1970, for the years 2001 to 2096.
+# These are the seconds since 1970 for the years 2001 to 2096.
 _EARLIEST, _LATEST = 10**9, 4 * 10**9
 
 
-class StoryRecord:
-    """The members of the objects that describe a story: those around its body, and its anchors."""
+def is_paid(record: Record) -> bool:
+    """Return True if a story's *record* has a flag such as ``isPremium``, or a paid tier."""
+    for key, value in _members(record):
+        word = str(value).lower() if isinstance(value, str | int) else ""
+        if (
+            (word in ("true", "1") and _PAID_FLAG.fullmatch(key))
+            or (word == "false" and key in _FREE_FLAGS)
+            or (word in _PAID_TIERS and key in _TIER_KEYS)
+        ):
+            return True
+    return False
 
-    def __init__(self, candidate: Candidate, identity: Identity) -> None:
-        def has_headline(node: Any) -> bool:
-            return isinstance(node, dict) and any(map(identity.is_headline, titles_of(node)))
 
-        around = [place.value for place in candidate.body.ancestors()]
-        anchors = [place.value for place in candidate.anchors if isinstance(place.value, dict)]
-        anchor_ids = set(map(id, anchors))
-        holders = [node for node in around if id(node) in anchor_ids or has_headline(node)]
-        key = candidate.body.key.lower()
+def _members(record: Record) -> Iterator[tuple[str, Any]]:
+    """Yield the members of a *record* and of the wrappers in it, with keys of letters alone."""
+    wrapped = [record[key] for key in _WRAPPERS.split() if isinstance(record.get(key), dict)]
+    for one in record, *wrapped:
+        for key, value in islice(one.items(), _MOST_MEMBERS):
+            if value is not None:
+                yield key.lower().replace("_", ""), value
+
+
+class StoryFields:
+    """The members of the records that describe a story, which are near its body or its anchors."""
+
+    def __init__(self, body: Place, anchors: list[Place], proof: Proof) -> None:
+        around = [place.value for place in body.ancestors()]
+        anchored = {id(one.value): one.value for one in anchors if isinstance(one.value, dict)}
+        holders = [node for node in around if id(node) in anchored or proof.has_headline(node)]
+        key = body.key.lower()
         is_named = "body" in key or key.startswith("content")
-        self.holds_body = is_named and any(map(has_headline, around[:_NEAR_LEVELS]))
+        self.holds_body = is_named and any(map(proof.has_headline, around[:_NEAR_LEVELS]))
         """Whether the body is named as one, and stands right beside the page's headline."""
-        self._members: Object = {}
-        for node in *holders[:1], *filter(has_headline, [*holders, *anchors]):
-            wrapped = [node[key] for key in sorted(_WRAPPERS) if isinstance(node.get(key), dict)]
-            for one in node, *wrapped:
-                for key, value in islice(one.items(), _MOST_MEMBERS):
-                    if value is not None:
-                        self._members.setdefault(key.lower().replace("_", ""), value)
-
-    @property
-    def is_paid(self) -> bool:
-        for key, value in self._members.items():
-            if value is True and _PAID_FLAG.fullmatch(key):
-                return True
-            if key in _TIER_KEYS and plain(value).lower() in _PAID_TIERS:
-                return True
-        return str(self._members.get("isaccessibleforfree")).lower() == "false"
+        self._members: Record = {}
+        for record in *holders[:1], *filter(proof.has_headline, [*holders, *anchored.values()]):
+            self._members = dict(reversed(list(_members(record)))) | self._members
 
     @property
     def is_dated(self) -> bool:
-        """Whether it has any time but that of a change, which the page of a section has too."""
+        """Whether it has a date. That of a change does not count, since a section has one too."""
         keys = (key for key in self._members if _TIME_KEY.search(key) and not _CHANGE.search(key))
         return any(_date(self._members[key]) for key in keys)
 
-    def entity(self) -> Object:
+    def entity(self) -> Record:
         """Return the metadata under the keys of a JSON-LD article."""
-        entity: Object = {}
+        entity: Record = {}
         if headline := self._headline():
             entity["headline"] = headline
         pictures = {"url": [self._members.get(key) for key in _IMAGE_KEYS]}
@@ -108,7 +114,7 @@ class StoryRecord:
 
 
 def _texts(value: Any) -> Iterator[str]:
-    """Yield a string, or the names or texts of some objects."""
+    """Yield *value* if it is a string, or else the names or texts of the records in it."""
     values = [value]
     for _ in range(_MOST_LEVELS):
         inner: list[Any] = []
@@ -123,7 +129,7 @@ def _texts(value: Any) -> Iterator[str]:
 
 
 def _date(value: Any) -> str | None:
-    if isinstance(value, dict):  # a date with its time zone, say
+    if isinstance(value, dict):  # A date may be wrapped together with its time zone.
         value = next(iter(value.values()), None)
     if isinstance(value, str) and value.isdecimal() and len(value) <= len(str(_LATEST * 1000)):
         value = int(value)

@@ -1,0 +1,1 @@
+"""Turn the formats in which frameworks send their state into plain objects and arrays."""
