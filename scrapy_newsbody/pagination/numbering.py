@@ -20,13 +20,14 @@ _SECTIONS = "news latest blog blogs articles posts stories videos episodes".spli
 _SERIES_MARKERS = ("-", "part", "teil")
 _OTHER_WORD = re.compile(
     "[ck]omm?ent|^cpage|repl(?:y|ies)|forum|review|photo|foto|image|img|bild|pic|galer|galler"
-    "|^(?:vol|issue|day|week|month|episode|chapter|id|v|s|q)$"
+    "|^(?:vol|issue|day|week|month|episode|chapter|id|page_id|v|s|q)$"
 )
 
 _BARE_NUMBER = re.compile(r"(.*)([-_/,.~])(\d{1,3})")
 _NUMBER_AFTER_WORD = re.compile(r"(.*)(?:[-_/,.~;]|(?<=\d))([^\W\d_]{1,10})[-_/=]?(\d{1,3})")
 _INNER_NUMBER = re.compile(r"(.*)/(p|page|seite)[-_/]?(\d{1,3})(/.+)")
 _DATE = re.compile(r"(?<!\d)(?:19|20)\d\d(?:[-_/]?[01]?\d(?:[-_/]?[0-3]?\d)?)?(?!\d)")
+_SMALL_NUMBER = re.compile(r"(?<!\d)\d\d?(?!\d)")
 # It matches /2025/6/1 and /2025/06, but not /2025/2, which may be page 2 of story 2025.
 _DATE_AT_END = re.compile(r"(?<!\d)(?:19|20)\d\d([-_/.])(?:[01]?\d\1[0-3]?\d|0\d)$")
 
@@ -108,7 +109,8 @@ def is_same_story(first: Address, second: Address) -> bool:
 @lru_cache(maxsize=256)
 def names_a_story(path: str) -> bool:
     """Return True if *path* ends in an ID or a slug, and not in a date or a section's name."""
-    return not is_listing_url("/" + _DATE.sub("", path).rpartition("/")[2])
+    name = _DATE.sub("", path).rpartition("/")[2]
+    return not is_listing_url("/" + _SMALL_NUMBER.sub("", name))
 
 
 def is_listing(address: Address) -> bool:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice, pairwise
+from typing import NamedTuple
 from urllib.parse import urldefrag
 
 from scrapy_newsbody.page.source import Element
@@ -33,7 +34,8 @@ _NUMBERED = re.compile(rf"\d(?<![^%]\d{{4}}){_END}|/(?:p|page|seite)[-_/]?\d")
 
 _PAGE_NUMBER = re.compile(r"\d{1,3}")
 _WIDGET = re.compile(
-    "sidebar|widget|related|recommend|popular|latest|most-?read|more-?(?:news|stories)|carousel"
+    "(?<![a-z-])sidebar|widget|related|recommend|popular|latest|most-?read"
+    "|more-?(?:news|stories)|carousel"
 )
 _BETWEEN_POSTS = re.compile("post-?navigation|next[-_]?(?:post|article|story)")
 
@@ -70,6 +72,13 @@ def story_links(extraction: Extraction, base: str, url: str, here: Address) -> l
     return shown + [link for link in in_head if link.address not in rejected]
 
 
+class _HeadlineList(NamedTuple):
+    headlines: int
+    """How many other pages a box links to by their headlines."""
+    links_after: set[Element]
+    """The likely links that come after the last of those."""
+
+
 class _Boxes:
     """Reads the elements around the links. Each is read once, however many links it holds."""
 
@@ -79,12 +88,25 @@ class _Boxes:
             node for part in _story_parts(extraction) for node in (part, *part.iterancestors())
         }
         self._names = cache(names_of)
-        self._is_widget = cache(self._read_widget)
+        self._lists = cache(self._read_list)
         self._counts_down = cache(_counts_down)
 
     def pages_other_things(self, link: Element) -> bool:
-        """Return True if *link* is among comments, in a calendar, or in a list of other things."""
-        return any(map(self._is_widget, self._around(link)))
+        """Return True if *link* is among comments, in a calendar, or ends a widget's list.
+
+        A theme may also put the story's own pager in a widget, but not after a list of headlines.
+        """
+        boxes = self._around(link)
+        names = " ".join(map(self._names, boxes))
+        if COMMENTS.search(names) or "calendar" in names:
+            return True
+        while boxes and not (boxes[-1].tag == "aside" or _WIDGET.search(self._names(boxes[-1]))):
+            boxes.pop()
+        if not boxes:
+            return False
+        lists = [self._lists(box) for box in boxes]
+        headlines, links_after = next((one for one in lists if one.headlines > 1), lists[-1])
+        return headlines > 0 and link in links_after
 
     def is_between_posts(self, link: Element) -> bool:
         return any(_BETWEEN_POSTS.search(self._names(box)) for box in self._around(link))
@@ -98,28 +120,23 @@ class _Boxes:
         nodes = [link, *islice(link.iterancestors(), MOST_ANCESTORS)]
         return [node for node in nodes if node not in self._around_story]
 
-    def _read_widget(self, box: Element) -> bool:
-        names = self._names(box)
-        if COMMENTS.search(names) or "calendar" in names:
-            return True
-        # A theme may also put the story's own pager in such a box, but then the box lists nothing.
-        is_named_so = box.tag == "aside" or _WIDGET.search(names)
-        return bool(is_named_so) and any(map(self._is_listed_item, box.iter("a", "img")))
-
-    def _is_listed_item(self, element: Element) -> bool:
-        """Return True for a picture or a headline that is no part of the pager."""
-        if element in self._links or element.getparent() in self._links:
-            return False
-        return element.tag == "img" or not Label(element).is_button
+    def _read_list(self, box: Element) -> _HeadlineList:
+        targets, links_after = set(), set()
+        for element in box.iter("a"):
+            if element in self._links:
+                links_after.add(element)
+            elif not Label(element).is_button:
+                targets.add(element.get("href"))
+                links_after.clear()
+        return _HeadlineList(len(targets), links_after)
 
 
-def _story_parts(extraction: Extraction) -> Iterator[Element]:
-    """Yield the elements of the headline and of the middle of the body, where the page has them."""
+def _story_parts(extraction: Extraction) -> list[Element]:
+    """Return the elements of the body, of its middle block, and of the headline."""
     blocks, kept = extraction.page.blocks, extraction.page.kept
-    for block in extraction.headline.block, kept[len(kept) // 2] if len(kept) else None:
-        if block is not None:
-            yield blocks.document.elements[blocks.owners[block]]
-    yield extraction.element
+    numbers = [kept[len(kept) // 2] if len(kept) else None, extraction.headline.block]
+    owners = [blocks.owners[number] for number in numbers if number is not None]
+    return [extraction.element, *(blocks.document.elements[owner] for owner in owners)]
 
 
 def _counts_down(pager: Element) -> bool:
@@ -136,20 +153,25 @@ def _likely_elements(roots: list[Element], here: Address) -> Iterator[Element]:
     name = _story_name(here)
     is_distinctive = names_a_story(name) or "-" in name
     may_be_later_page = any(numberings(here))
+    for element, href in _named_or_relative(roots, name):
+        if href.startswith(("http", "/")):
+            is_on_host = here.host in href.partition("?")[0] or _ROOTED.match(href)
+            is_near = is_on_host and (is_distinctive or _may_be_page(href, name))
+        else:
+            is_near = name in href or _NEARBY.match(href)
+        if not is_near or (element.tag == "link" and element.get("rel", "").lower() != "next"):
+            continue
+        if may_be_later_page or _NUMBERED.search(href) or Label(element).says_next_page:
+            yield element
+
+
+def _named_or_relative(roots: list[Element], name: str) -> Iterator[tuple[Element, str]]:
+    """Yield each link that has *name* or is relative, with its ``href`` in lower case."""
     for root in roots:
         for element in root.iter("a", "link"):
-            href = element.get("href", "").strip().lower()
-            if href.startswith(("http", "/")):
-                is_near = name in href and (is_distinctive or _may_be_page(href, name))
-                is_near = is_near and bool(
-                    here.host in href.partition("?")[0] or _ROOTED.match(href)
-                )
-            else:
-                is_near = href[:1] != "#" and (name in href or bool(_NEARBY.match(href)))
-            if not is_near or (element.tag == "link" and element.get("rel", "").lower() != "next"):
-                continue
-            if may_be_later_page or _NUMBERED.search(href) or Label(element).says_next_page:
-                yield element
+            href = element.get("href", "#").lower()
+            if (name in href or not href.startswith(("http", "/"))) and href[:1] != "#":
+                yield element, href.strip()
 
 
 def _may_be_page(href: str, name: str) -> bool:

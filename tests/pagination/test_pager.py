@@ -13,6 +13,7 @@ from tests.plugin import pages
 SITE = "https://news.example"
 SLUG = "/world/bridge-closed-today"
 TEASER = '<a href="/world/77777">The school roof needs repairs</a>'
+TEASERS = TEASER + TEASER.replace("77777", "88888")
 
 
 def extraction(path, markup, head=""):
@@ -97,10 +98,11 @@ def test_a_next_page(path, href, label, is_first):
         ("/briefing/2025/06/01", a("/briefing/2025/06/02", "2")),
         ("/briefing/2025-6-1.html", a("/briefing/2025-6-2.html", "2")),
         ("/briefing/june/1", f'<div class="calendar">{a("/briefing/june/2", "2")}</div>'),
+        ("/blog1/?p=6578", a("/blog1/?page_id=2", "About")),
         ("/journal/?p=1", a("/journal/?p=2", "Farmers count the cost of the flood")),
         (SLUG, f"<aside>{TEASER}<div>{a('?page=2', '2')}</div></aside>"),
         (SLUG, f'<div class="related-posts">{TEASER}{a(SLUG + "/page/2/", "Next")}</div>'),
-        (SLUG, f'<div class="sidebar"><img src="/1.jpg">{a("?ino=2", "2")}</div>'),
+        (SLUG, f'<div id="sidebar"><div>{TEASERS}{a("?e-page-7=2", "2")}</div>{TEASER}</div>'),
     ],
 )
 def test_no_next_page(path, markup):
@@ -148,6 +150,8 @@ def test_an_opinion_piece_is_no_comment():
     [
         '<aside class="pagination">{}</aside>',
         '<div class="widget">{}<a href="/share">Share</a></div>',
+        f'<div class="widget">{{}}{TEASERS}</div>',
+        f'<div class="has-sidebar">{TEASERS}{{}}</div>',
         f'{{}}<aside>{TEASER}<a href="?page=2">2</a></aside>',
     ],
 )
