@@ -156,9 +156,9 @@ def _likely_elements(roots: list[Element], here: Address) -> Iterator[Element]:
     for element, href in _named_or_relative(roots, name):
         if href.startswith(("http", "/")):
             is_on_host = here.host in href.partition("?")[0] or _ROOTED.match(href)
-            is_near = is_on_host and (is_distinctive or _may_be_page(href, name))
+            is_near = bool(is_on_host) and (is_distinctive or _may_be_page(href, name))
         else:
-            is_near = name in href or _NEARBY.match(href)
+            is_near = name in href or bool(_NEARBY.match(href))
         if not is_near or (element.tag == "link" and element.get("rel", "").lower() != "next"):
             continue
         if may_be_later_page or _NUMBERED.search(href) or Label(element).says_next_page:
