@@ -39,8 +39,9 @@ class Evidence:
     def locale(self) -> PageLocale:
         # A bound method here would make a reference cycle, and keep the page in memory.
         find = partial(find_language, self.extraction, self.options.language)
-        # The domain may overrule the page's own language tag, but not the user's.
-        return PageLocale(find, "" if self.options.language else self.declared.host)
+        if self.options.language:  # Nothing on the page overrules the user's language tag.
+            return PageLocale(find)
+        return PageLocale(find, self.declared.host, self.extraction.page.blocks.texts)
 
     @cached_property
     def base(self) -> str:

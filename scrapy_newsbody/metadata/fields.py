@@ -67,9 +67,3 @@ class Metadata:
             default: list[str] | None = [] if field in _LIST_FIELDS else None
             self._chosen[field] = choose(READERS[field](self._page), default)
         return self._chosen[field]
-
-    title = property(lambda self: self.found("title").value)
-    published = property(lambda self: self.found("published").value)
-    modified = property(lambda self: self.found("modified").value)
-    authors = property(lambda self: self.found("authors").value)
-    language = property(lambda self: self.found("language").value)

@@ -1,6 +1,9 @@
-"""The article's language, and a cheap presumption of it for reading dates."""
+"""Find the language of the article.
 
-import re
+The script or the commonest words of the text settle most pages. The others go to py3langid, whose
+model takes a second to load, and the page's declaration settles that model's close calls.
+"""
+
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -18,21 +21,28 @@ if TYPE_CHECKING:
 
 SAMPLE_LENGTH = 1000
 SAMPLE_BLOCKS = 8
-# English has one of its commonest words in every 50 characters or so.
-CHARACTERS_PER_ENGLISH_WORD = 200
+SHORTEST_SAMPLE = 200
+"""In a shorter text, the lack of English words is no sign that it is not English."""
+FEWEST_COMMON_WORDS = 4
+SURE_SHARE = 0.06
+"""A text is in a language if this share of its words are `_COMMON_WORDS` of that language."""
+LIKELY_SHARE = 0.025
+"""This share is enough to confirm a declared language, and to read dates as English."""
+LEAD = 3
+"""The language must also have this many times as many of those words as any other."""
 
 # A declared language wins if it has this share of the likeliest one's probability.
 CLOSE_CALL = 0.25
 # The model is guessing below this, as on a list of names or numbers.
 LEAST_PROBABILITY = 0.3
-# Above this it is no mistaken reading of a language that the model lacks.
+# Above this, the model is not mistaking a language that it lacks for one that it knows.
 SURE_PROBABILITY = 0.9
 
 _NOT_LANGUAGE = "zxx"
 
 LATIN = "LATIN"
 
-# By the first word of their letters' Unicode names.
+# A script is named by the first word of its letters' Unicode names.
 USUAL_LANGUAGES = {
     LATIN: ["en", "de", "de_AT", "fr", "es", "pt", "it", "nl", "pl", "tr", "id", "cs", "sv"],
     "CYRILLIC": ["ru", "uk", "bg", "sr", "mk", "be", "kk", "tg"],
@@ -43,41 +53,79 @@ USUAL_LANGUAGES = {
     "HANGUL": ["ko"],
     "GREEK": ["el"],
     "THAI": ["th"],
+    "ARMENIAN": ["hy"],
+    "GEORGIAN": ["ka"],
+    "GUJARATI": ["gu"],
+    "GURMUKHI": ["pa"],
+    "KANNADA": ["kn"],
+    "KHMER": ["km"],
+    "LAO": ["lo"],
+    "MALAYALAM": ["ml"],
+    "SINHALA": ["si"],
+    "TAMIL": ["ta"],
+    "TELUGU": ["te"],
 }
-# These say much in few characters, among Latin names, and the first two among Han characters.
+# These scripts count from a small share of the letters. They say much in few characters, and they
+# are mixed with Latin names. Japanese and Korean are also mixed with Han characters.
 _LEAST_SHARES = {"HIRAGANA": 0.1, "HANGUL": 0.2, "CJK": 0.2}
 _META_NAMES = ("content-language", "og:locale", "dc.language", "dcterms.language", "language")
-_ENGLISH_WORD = re.compile(r" (?:the|and|that|with|from|this|have|you|said) ")
+# These words are frequent in their language and rare in its relatives. For example, "de" and "que"
+# are left out because Spanish, Catalan, Galician and Portuguese all have them.
+_COMMON_WORDS = {
+    "en": "the and that with from this have has said of it you are be were which they their",
+    "de": "der und das nicht ist sich auf für dem ein eine auch von zu im wird werden bei nach",
+    "fr": "les des et est une dans pour qui sur pas du au avec sont aux ont été cette à",
+    "es": "y los las el con por pero fue su sus según también más está este hay muy",
+    "ca": "els amb és dels als més però aquest aquesta també què seva",
+    "pt": "não em uma com foi são também já à às pelo pela seu sua muito um ao",
+    "gl": "unha máis coa xa polo pola tamén súa moi",
+    "it": "il di che della è gli sono dei delle nel nella anche più alla degli non",
+    "nl": "een zijn niet voor wordt naar bij ook heeft worden uit zich hij",
+    "af": "nie vir sê hy sy word",
+    "sv": "och att är inte för från också enligt säger",
+    "pl": "się że w jest przez oraz dla który która które już również będzie został tylko",
+    "tr": "ve bir için ile olarak olan çok daha ancak göre değil ise kadar sonra",
+    "az": "və üçün ilə olaraq edib",
+    "vi": "của và là các được trong có cho với không những người này đã một",
+    "ru": """что это также который которые было был будет его только уже после чтобы как из он она
+        они еще этом этого ее их к""",
+    "uk": "що це від також який які було був буде його вже після щоб та є",
+    "bg": "че ще това са като които който във със е",
+    "ar": "في على إلى أن التي الذي عن مع هذا هذه كان",
+    "fa": "در به از که را این است با برای شده",
+    "ur": "کے میں کی ہے اور سے کو نے کہ",
+    "he": "של את על לא עם כי הוא גם זה היא כל",
+    "hi": "के में है की और से को ने पर हैं लिए",
+}
+_LANGUAGE_OF_WORD = {word: code for code, words in _COMMON_WORDS.items() for word in words.split()}
 
 
 @dataclass(frozen=True)
 class Language:
+    """What is known of a page's language. Each answer is computed when it is first asked for."""
+
     declared: str | None
     region: str | None
     """The country or area that the page declares, or else that of its domain."""
     sample: str = ""
-    """Some of the text. Without any, `declared` holds."""
+    """Some of the text. If there is none, the declared language is believed."""
 
     @cached_property
     def code(self) -> str | None:
-        """The language of the text. Unless its script tells, this loads a large model."""
+        """The language of the text. This loads the model unless the language is evident."""
         if self._script is None:
             return self.declared
-        if len(self.others) == 1:
-            return self.others[0]
-        return detect(self.sample, self.declared, is_latin=self._script == LATIN)
+        return self._evident or detect(self.sample, self.declared, is_latin=self._script == LATIN)
 
     @cached_property
     def presumed(self) -> str | None:
-        """The language, where it is plain without the model. A false "en" is not believed."""
-        if self._script is None or len(self.others) == 1:
+        """The language as far as it is known without the model. A false "en" is not believed."""
+        if self._script is None or self._evident:
             return self.code
-        english_words = len(_ENGLISH_WORD.findall(self.sample))
-        if english_words * CHARACTERS_PER_ENGLISH_WORD > len(self.sample):
+        if self._common_words["en"] > LIKELY_SHARE * len(self._words):
             return "en"
-        if self.declared == "en":
-            return "en" if self._is_too_short_to_tell else None
-        return self.declared
+        is_too_short_to_tell = self.sample.isascii() and len(self.sample) < SHORTEST_SAMPLE
+        return self.declared if self.declared != "en" or is_too_short_to_tell else None
 
     @property
     def others(self) -> list[str]:
@@ -91,9 +139,25 @@ class Language:
         if others_fall_short and not self.presumed and self.code:
             yield self.code
 
-    @property
-    def _is_too_short_to_tell(self) -> bool:
-        return self.sample.isascii() and len(self.sample) < CHARACTERS_PER_ENGLISH_WORD
+    @cached_property
+    def _evident(self) -> str | None:
+        """The language, if the script or the commonest words leave no doubt."""
+        if len(self.others) == 1:
+            return self.others[0]
+        (code, count), (_, next_count), *_ = self._common_words.most_common(2) + 2 * [("", 0)]
+        share = LIKELY_SHARE if code == self.declared != "en" else SURE_SHARE
+        needed = max(FEWEST_COMMON_WORDS, share * len(self._words), LEAD * next_count)
+        # Templates declare English anywhere. Any other tag may name a relative that is not listed.
+        return code if count >= needed and self.declared in (code, "en", None) else None
+
+    @cached_property
+    def _common_words(self) -> Counter[str]:
+        """How many of the words of the sample are common ones of each language."""
+        return Counter(filter(None, map(_LANGUAGE_OF_WORD.get, self._words)))
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return self.sample.lower().split()
 
     @cached_property
     def _script(self) -> str | None:
@@ -119,14 +183,14 @@ def _tags(extraction: Extraction) -> Iterator[str]:
 
 
 def _sample(extraction: Extraction) -> str:
-    """Return text from all through the body, or the page's if there is none. Code comes last."""
+    """Return pieces of the body, or of the page if there is no body. Code is left out."""
     blocks, kept = extraction.body.blocks, extraction.body.kept
     if not len(kept):
         kept = np.arange(len(blocks))
     if not len(kept):
         return ""
     prose = kept if blocks.code[kept].all() else kept[~blocks.code[kept]]
-    # Evenly spaced in the text, so that neither a long quotation nor many short lines prevail.
+    # The pieces are evenly spaced, so that neither a long quotation nor many short lines prevail.
     ends = blocks.sizes[prose].cumsum()
     places = (np.arange(SAMPLE_BLOCKS) + 0.5) / SAMPLE_BLOCKS * ends[-1]
     shares = Counter(prose[ends.searchsorted(places)].tolist())
@@ -172,7 +236,7 @@ def _exists(code: str) -> bool:
 
 @cache
 def _identifier() -> "LanguageIdentifier":
-    """Load an identifier of our own: the library's shared one may be set up by the user."""
+    """Load an identifier of our own, since the user may configure the library's shared one."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -47,6 +47,7 @@ _NO_STORY_URL = re.compile(
     r"^(?:#.|javascript:|mailto:)|/(?:auth?or|tag|categor|topic|people|staff|profile|section)\w*/"
 )
 _DATE_NAME = re.compile(r"(?:post|entry|article|news|publish(?:ed)?|pub)[-_]{0,2}[dD]ate")
+_RIGHT_ALIGNED = re.compile(r"align(?:: ?|-)right|text-right")
 _ITEM = tag_set("li article")
 
 
@@ -101,6 +102,17 @@ class ShownLine:
         return bool(
             self._blocks.links[self.block] == 1 and not self._blocks.plain_sizes[self.block]
         )
+
+    @property
+    def is_right_aligned(self) -> bool:
+        owner = self._document.elements[self._blocks.owners[self.block]]
+        style = f"text-align:{owner.get('align')} {owner.get('style')} {owner.get('class')}"
+        return bool(_RIGHT_ALIGNED.search(style.lower()))
+
+    @property
+    def is_quoted(self) -> bool:
+        owner = self._document.elements[self._blocks.owners[self.block]]
+        return any(up.tag in ("blockquote", "figure") for up in (owner, *owner.iterancestors()))
 
     @property
     def own_names(self) -> str:
@@ -214,6 +226,15 @@ class Lines:
         return self._lines(range(last - LAST_LINES + 1, last + LINES_AFTER + 1))
 
     @cached_property
+    def signature(self) -> list[ShownLine]:
+        """The short lines at the story's end that may be its author's name, and no speaker's."""
+        lines = self.closing[: LAST_LINES + ADJACENT_LINES]
+        prose = (line for line in lines if line.block <= self._kept[-1] and line.is_prose)
+        start = max((line.block for line in prose), default=-1)
+        short = (line for line in lines if line.block > start and line.size < SENTENCE_SIZE)
+        return [line for line in short if not line.is_quoted]
+
+    @cached_property
     def dated(self) -> list[ShownLine]:
         """The lines below the headline that have a ``time`` element, or one named as a date."""
         document, markup = self._blocks.document, self._blocks.markup
@@ -224,10 +245,11 @@ class Lines:
 
     @cached_property
     def outlying(self) -> list[ShownLine]:
-        """The short lines with digits that are a little further above or below the story."""
-        top, end = self._top or 0, self._anchors.end
-        blocks = *range(top - 2 * LINES_ABOVE, top), *range(end + 1, end + 2 * LINES_AFTER + 1)
-        return [line for line in self._lines(blocks) if line.has_digits and line.size < PROSE_SIZE]
+        """The short lines with digits, from a little above the headline to after the story."""
+        blocks, first = self._blocks, max((self._top or 0) - 2 * LINES_ABOVE, 0)
+        may_be_date = (blocks.counts[:, Kind.DIGIT.value] > 0) & (blocks.sizes < PROSE_SIZE)
+        found = first + np.flatnonzero(may_be_date[first : self._anchors.end + 2 * LINES_AFTER + 1])
+        return self._lines(found[:MOST_VALUES].tolist())
 
     def _lines(self, blocks: Iterable[int]) -> list[ShownLine]:
         count = len(self._blocks)

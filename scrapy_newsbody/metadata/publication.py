@@ -7,6 +7,7 @@ from scrapy_newsbody.metadata.evidence import Evidence
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.page.site import LONGEST_NAME, title_parts
+from scrapy_newsbody.page.values import plain
 from scrapy_newsbody.text import letters
 from scrapy_newsbody.urls import LONGEST_URL, Address, absolute
 
@@ -63,7 +64,7 @@ def _urls(declared: Declarations) -> Iterator[tuple[str, str]]:
         for value in declared.linked_values(key):
             url = value.get("@id") if isinstance(value, dict) else value
             if isinstance(url, str) and url.startswith("http"):
-                yield url, "JSON-LD"
+                yield plain(url, LONGEST_URL), "JSON-LD"
 
 
 def _is_above(url: str, fetched_url: str | None) -> bool:

@@ -1,12 +1,17 @@
-"""The title: the headline that readers see, checked against the titles that the page declares."""
+"""Read the title, which is the headline that readers see without the site's name.
+
+The titles that the page declares stand in where no headline shows, or where the heading that was
+found is more likely a banner or the name of a section.
+"""
 
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
-from scrapy_newsbody.metadata.lines import ShownLine
+from scrapy_newsbody.metadata.lines import PARAGRAPH_SIZE, ShownLine
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.site import title_parts
-from scrapy_newsbody.page.values import plain
+from scrapy_newsbody.page.tags import HEADING
+from scrapy_newsbody.page.values import MOST_VALUES, plain, text_of
 from scrapy_newsbody.stages.clusters.headline import NEAR_BLOCKS
 from scrapy_newsbody.stages.record import Extraction
 from scrapy_newsbody.text import letters
@@ -18,8 +23,8 @@ UNRELATED = 0.05
 """A heading that is less like the declared titles may be a section's or a banner's."""
 VARIANT = 0.5
 """A heading that is more like them is the same headline, cut or worded a little differently."""
-BORNE_OUT = 0.3
-"""A lesser heading than an ``h1`` must be this like them."""
+CONFIRMED = 0.3
+"""A heading that is not an ``h1`` must be at least this much like the declared titles."""
 LABEL_SIZE = 20
 
 
@@ -47,16 +52,20 @@ def _shown_title(extraction: Extraction, titles: list[str]) -> str:
     lines = (ShownLine(blocks, line).text for line in headline.lines)
     pieces = "\t".join(lines).split("\t")
     text = _core(pieces, titles) or _spaced(text, pieces)
-    site, parts = headline.declared.site, title_parts(text)
-    return site.remove_from(text) if len(parts) > 1 and any(map(site.is_named, parts)) else text
+    return headline.declared.site.trim(text)
 
 
 def _correction(extraction: Extraction, shown: str, declared: dict[str, str]) -> str | None:
     """Return the source of a declared title that is better than the *shown* one."""
     headline, blocks = extraction.headline, extraction.page.blocks
     stated = {source: title for source, title in declared.items() if source != "title tag"}
-    if letters(shown) in map(letters, stated.values()):
+    with_sections = headline.declared.social_title, headline.declared.linked_title
+    titles = [*stated.values(), *map(headline.declared.site.trim, with_sections)]
+    if letters(shown) in map(letters, titles):
         return None
+    if any(_is_main_part(shown, title) for title in stated.values()):
+        # A page may show its headline twice, and only once with the kicker.
+        return "JSON-LD" if _is_shown(extraction, stated.get("JSON-LD", "")) else None
     likeness = headline.like_title[headline.lines].max()
     is_news = any("news" in subject.types.lower() for subject in headline.declared.subjects)
     is_whole = "JSON-LD" in stated and not _is_cut(stated["JSON-LD"], shown)
@@ -64,22 +73,38 @@ def _correction(extraction: Extraction, shown: str, declared: dict[str, str]) ->
         return "JSON-LD"
     element = blocks.document.elements[blocks.owners[headline.lines[0]]]
     is_h1 = element.tag == "h1" or next(element.iterancestors("h1"), None) is not None
-    is_label = blocks.sizes[headline.lines].sum() < LABEL_SIZE
-    is_banner = likeness < UNRELATED and (is_label or not _heads_story(extraction))
+    size = blocks.sizes[headline.lines].sum()
+    is_banner = likeness < UNRELATED and (size < LABEL_SIZE or not _heads_story(extraction))
+    is_standfirst = likeness < CONFIRMED and size > PARAGRAPH_SIZE
     is_fragment = any(
         shown.lower() in title.lower() and 2 * len(shown) < len(title) for title in stated.values()
     )
-    is_doubtful = is_banner if is_h1 else is_fragment or likeness < BORNE_OUT
+    is_doubtful = is_banner or is_standfirst if is_h1 else is_fragment or likeness < CONFIRMED
     return next(iter(stated), None) if is_doubtful else None
 
 
+def _is_main_part(shown: str, title: str) -> bool:
+    """Return True if *title* is the *shown* headline, perhaps with shorter parts around it."""
+    key, parts = letters(shown), list(map(letters, title_parts(title)))
+    return key in _runs(parts) and len(key) >= max(map(len, parts))
+
+
+def _is_shown(extraction: Extraction, title: str) -> bool:
+    """Return True if a heading on the page is exactly *title*."""
+    document = extraction.page.blocks.document
+    headings = HEADING[document.tags].nonzero()[0][:MOST_VALUES].tolist()
+    texts = (text_of(document.elements[node]) for node in headings)
+    return bool(title) and letters(title) in map(letters, texts)
+
+
 def _is_cut(title: str, shown: str) -> bool:
-    """Templates cut a title at some length, or at a quotation mark that they fail to escape."""
+    """Return True if a template cut *title* short, at some length or at a quotation mark."""
     rest = shown.removeprefix(title).lstrip()
     return title.endswith(("...", "…")) or (rest != shown and rest.startswith(tuple('"“„«')))
 
 
 def _heads_story(extraction: Extraction) -> bool:
+    """Return True if the heading is just above the body, or in its first half."""
     kept, block = extraction.page.kept, extraction.headline.lines[0]
     return not len(kept) or bool(kept[0] - NEAR_BLOCKS <= block <= kept[len(kept) // 2])
 
@@ -95,9 +120,9 @@ def _spaced(text: str, pieces: list[str]) -> str:
 def _declared_titles(extraction: Extraction) -> dict[str, str]:
     """Return the titles by their source, without the site's name, the most trusted first."""
     declared = extraction.headline.declared
-    remove_site = declared.site.remove_from
+    remove_site, social = declared.site.remove_from, declared.social_title
     titles = {
-        "meta tag": remove_site(declared.social_title),
+        "meta tag": remove_site(social, expected=social == declared.title),
         "JSON-LD": remove_site(declared.linked_title),
         "script": plain(extraction.state_entity.get("headline")),
         "title tag": remove_site(declared.title, expected=True),
@@ -106,11 +131,16 @@ def _declared_titles(extraction: Extraction) -> dict[str, str]:
 
 
 def _core(pieces: list[str], titles: list[str]) -> str | None:
-    """Return the declared title that some of a heading's *pieces* spell."""
+    """Return the shortest declared title that some of a heading's *pieces* spell."""
     keys = list(filter(None, map(letters, pieces)))
     if len(keys) < 2:
         return None
-    runs = {run for start in range(MOST_KICKERS + 1) for run in accumulate(keys[start:])}
+    runs = _runs(keys)
     least = CORE_SHARE * sum(map(len, keys))
     cores = (title for title in titles if (key := letters(title)) in runs and len(key) > least)
-    return next(cores, None)
+    return min(cores, key=lambda core: len(letters(core)), default=None)
+
+
+def _runs(keys: list[str]) -> set[str]:
+    """Join adjacent *keys* in each way that leaves out no more than a few at the start."""
+    return {run for start in range(MOST_KICKERS + 1) for run in accumulate(keys[start:])}

@@ -1,4 +1,4 @@
-"""What a page declares for machines: its title, meta and link tags, and JSON-LD."""
+"""Read what a page declares for machines: its title, meta and link tags, and JSON-LD."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -23,7 +23,7 @@ _MOST_HEADINGS = 2
 
 
 class Claims(NamedTuple):
-    """What kind of page it says it is. Any of these may be untrue."""
+    """What a page says about its own kind. Any of these claims may be untrue."""
 
     og_article: bool
     og_other: bool
@@ -33,7 +33,10 @@ class Claims(NamedTuple):
 
 
 class Declarations:
-    """The tags are gathered once a page. Their values are read when they are asked for."""
+    """The declarations of a *document* that was fetched from *url*.
+
+    The tags are gathered in one pass. Their values are read when they are asked for.
+    """
 
     def __init__(self, document: Document, url: str | None = None) -> None:
         self._document = document
@@ -82,7 +85,7 @@ class Declarations:
             yield from self.graph.strings(subject.properties, key)
 
     def linked_values(self, key: str) -> Iterator[Any]:
-        """Yield the same values as JSON has them: of any type and length, and not cleaned."""
+        """Yield the values that `linked` does, but uncleaned and of any JSON type and length."""
         for subject in self.subjects:
             yield from self.graph.values(subject.properties, key)
 
@@ -92,8 +95,8 @@ class Declarations:
 
     @cached_property
     def subjects(self) -> list[Entity]:
-        """The JSON-LD entities that describe this page: its article first."""
-        return find_subjects(self.graph, self._urls(), self._titles())
+        """The JSON-LD entities that describe this page, with its article first."""
+        return find_subjects(self.graph, self.urls(), self._titles())
 
     @cached_property
     def social_title(self) -> str:
@@ -125,7 +128,7 @@ class Declarations:
     def address(self) -> Address:
         """Where the page was fetched from, or else where it says that it is."""
         try:
-            return Address.exact(next(self._urls(), ""))
+            return Address.exact(next(self.urls(), ""))
         except ValueError:
             return Address.exact("")
 
@@ -151,7 +154,8 @@ class Declarations:
     def _linked_scripts(self) -> list[Element]:
         return [script for script in self.scripts if "ld+json" in script.get("type", "").lower()]
 
-    def _urls(self) -> Iterator[str]:
+    def urls(self) -> Iterator[str]:
+        """Yield the URL that the page was fetched from, and then those that it gives itself."""
         if self.fetched_url:
             yield self.fetched_url
         yield from self.meta(["og:url"])
@@ -165,6 +169,6 @@ class Declarations:
 
 
 def base_url(declared: Declarations) -> str:
-    """Return what the page's URLs are relative to. A saved page may know its own address."""
+    """Return what the page's URLs are relative to. A saved page has its canonical URL for that."""
     url = declared.fetched_url or absolute(next(declared.links("canonical"), None), "") or ""
     return resolve(declared.base, url) or url

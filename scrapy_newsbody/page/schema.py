@@ -1,4 +1,4 @@
-"""What a schema.org type says of a page. JSON-LD and microdata are judged alike."""
+"""Sort the schema.org types of JSON-LD and microdata into a few kinds."""
 
 import re
 from enum import Enum, auto
@@ -9,12 +9,12 @@ class SchemaKind(Enum):
     ARTICLE = auto()
     LISTING = auto()
     PAGE = auto()
-    """A page or a work, of no more telling type."""
+    """A web page or a creative work whose type says nothing more."""
     SITE = auto()
     OTHER = auto()
 
 
-# In order: a CollectionPage is a listing before it is a page.
+# The first match wins, so a CollectionPage is a listing and not a page.
 _TYPE_NAMES = {
     SchemaKind.ARTICLE: r"article|(?<!job)posting|blogpost\b|\b(?:report|recipe|howto)\b|review\b",
     SchemaKind.LISTING: r"collectionpage|itemlist|searchresultspage",
@@ -26,6 +26,6 @@ _PATTERNS = {kind: re.compile(names) for kind, names in _TYPE_NAMES.items()}
 
 @lru_cache(256)
 def kind_of(types: str) -> SchemaKind:
-    """Judge some type names or URLs, with spaces between them."""
+    """Return the kind of some type names or type URLs, which are separated by spaces."""
     types = types.lower()
     return next((kind for kind in _PATTERNS if _PATTERNS[kind].search(types)), SchemaKind.OTHER)

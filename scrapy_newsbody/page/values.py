@@ -2,28 +2,30 @@
 
 import re
 from html import unescape
+from html.entities import html5
 from itertools import islice
 
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.whitespace import clean_line
 
 LONGEST_VALUE = 500
-"""A longer string is no title, date or byline, and is not read."""
+"""A longer string cannot be a title, a date or a byline, so it is not read."""
 MOST_VALUES = 100
-"""How many values of one kind are read."""
+"""At most this many values of one kind are read."""
 
-_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell half of a pair, which UTF-8 cannot
+# JSON can spell half of a surrogate pair, which UTF-8 cannot encode.
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|em|strong|span|sup|sub|font|div)(?: [^<>]*=[^<>=]*+)?>")
-# `unescape` alone would also read "&copy" in "cut&copy".
-_ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,32};)")
+# Templates often escape a value twice, as in "&amp;quot;".
+_ENTITY = re.compile(r"&(?:amp;)?(#[0-9]{1,8};|#[xX][0-9a-fA-F]{1,6};|\w{1,32};)")
 
 
 def plain(value: object, longest: int = LONGEST_VALUE) -> str:
-    """Return a declared value as one line, or nothing where it is not usable text."""
+    """Return a declared value as one line, which is empty if the value is not usable text."""
     if not isinstance(value, str) or len(value) > longest:
         return ""
     if "&" in value:
-        value = _ENTITY.sub(lambda entity: unescape(f"&{entity[1]}"), value)
+        value = _ENTITY.sub(_decoded, value)
     if "</" in value:
         value = _INLINE_TAG.sub("", value)
     return clean_line(value if value.isascii() else _SURROGATE.sub("", value))
@@ -33,3 +35,9 @@ def text_of(element: Element) -> str:
     """Return the text of a small element."""
     pieces = (piece[:LONGEST_VALUE] for piece in islice(element.itertext(), MOST_VALUES))
     return plain(" ".join("".join(pieces).split()))
+
+
+def _decoded(entity: re.Match[str]) -> str:
+    """Decode only a whole entity. `unescape` would also read "&reg" in "&region;"."""
+    name = entity[1]
+    return unescape(f"&{name}") if name.startswith("#") else html5.get(name, f"&{name}")

@@ -170,3 +170,48 @@ def test_byline_beats_the_account_in_json_ld(line, name):
 )
 def test_all_the_authors_and_no_one_else(parts):
     assert article(**parts).authors == [ADA, BO]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"below": '<p style="text-align: right"><b>Kim Hòa</b> (<i>Theo Reuters</i>)</p>'},
+        {"below": '<p align="right">Bài và ảnh: <b>Kim Hòa</b></p>'},
+        {"below": '<p class="author_mail">Kim Hòa</p>'},
+        {"below": "<p>— Kim Hòa</p>"},
+        {"below": "<p>By Kim Hòa</p>"},
+        {"line": '<a href="/authors/kim-hoa">Kim Hòa</a> - 9 June 2024'},
+        {"line": "By Kim Hòa, Coast Mail"},
+    ],
+)
+def test_a_shown_name_wins_over_the_site_as_author(parts):
+    head = meta("og:site_name", "Coast Mail") + news(author="Coast Mail")
+    assert article(head=head, **parts).authors == ["Kim Hòa"]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"below": "<p>Harbour Watch</p>"},
+        {"below": '<p align="right"><a href="/news">Coast News</a></p>'},
+        {"below": '<p align="right">Sea Wall - Photo: Cy Marsh</p>'},
+        {"below": "<blockquote><p>The sea always wins.</p><p>— Cy Marsh</p></blockquote>"},
+        {"line": '<a href="/authors/cy-marsh">Send Mail</a>'},
+    ],
+)
+def test_other_capitalised_lines_are_not_signatures(parts):
+    assert article(**parts).authors == []
+
+
+def test_authors_on_lines_of_their_own():
+    line = '<p class="byline">Ada Quill</p><p>Twitter</p><p class="byline">Cy Marsh</p>'
+    assert article(line).authors == ["Ada Quill", "Cy Marsh"]
+
+
+@pytest.mark.parametrize("head", [news(creator="Ada Quill"), meta("article:byline", "Ada Quill")])
+def test_rarer_declarations(head):
+    assert article(head=head).authors == ["Ada Quill"]
+
+
+def test_an_outlet_whose_name_ends_in_digits_is_not_cut_to_a_word():
+    assert chinese("<b>作者：</b><b>海岸01</b><b>責任編輯</b>").authors == ["海岸01"]

@@ -242,3 +242,34 @@ def test_a_guessed_date_is_marked_as_doubtful(parts, is_doubtful):
     found = article(**parts).origin.metadata.found("published")
     assert found.value
     assert found.is_doubtful == is_doubtful
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"url": "https://coast.example/news/2024/jun/09/inquiry"},
+        {"url": "https://coast.example/news/09-06-2024-inquiry", "lang": "en-GB"},
+        {
+            "url": "https://feeds.example/a",
+            "head": meta("og:url", "https://c.example/2024/06/09/a"),
+        },
+        {"title": f"9.6.2024 - {HEADLINE}"},
+        {"line": "09/06/2024", "below": "<p>Archive of 25/05/2024</p>"},
+        {"line": "06/09/2024", "below": "<p>Archive of 05/25/2024</p>", "lang": "en-GB"},
+        {"line": "<p>Hearing on 3 July 2024</p><p>9 June 2024</p>"},
+        {"line": "Submitted on 2024, June 9"},
+        {"line": "9 June'24"},
+    ],
+)
+def test_rarer_places_and_forms(parts):
+    assert article(**parts).published == "2024-06-09"
+
+
+def test_a_time_in_utc_gets_the_day_that_the_page_and_its_url_show():
+    parts = {
+        "line": "June 9, 2024 at 8:48 p.m.",
+        "head": news(datePublished="2024-06-10T00:48:19Z"),
+    }
+    assert article(**parts).published == "2024-06-10T00:48:19+00:00"
+    found = article(**parts, url="https://coast.example/2024/06/09/inquiry")
+    assert found.published == "2024-06-09T20:48:19-04:00"

@@ -140,3 +140,38 @@ def test_a_rarer_month_name_is_read_in_the_detected_language():
 
 def test_the_option_overrides_the_text():
     assert extract(page(lang="en"), options=Options(language="pt-BR")).language == "pt"
+
+
+EVIDENT = {
+    "en": ENGLISH,
+    "de": "<p>Der Stadtrat teilte mit, dass sich die Arbeit auf dem Damm nicht lohnt.</p>",
+    "es": "<p>El ayuntamiento y los vecinos hablaron con las empresas por el muro del puerto.</p>",
+    "ru": "<p>Совет сообщил, что это также займёт больше времени, как было уже после шторма.</p>",
+    "ta": "<p>கடல் சுவர் பழுதுபார்க்கும் பணி தாமதமாகும் என்று நகர சபை தெரிவித்துள்ளது.</p>",
+}
+
+
+@pytest.mark.parametrize("code", EVIDENT)
+def test_an_evident_language_needs_no_model(monkeypatch, code):
+    monkeypatch.delattr(language, "detect")
+    for declared in "", "en", code:
+        assert article(text=EVIDENT[code], lang=declared).language == code
+
+
+@pytest.mark.parametrize(
+    ("code", "relative", "text"),
+    [
+        ("ca", "es", "El consell diu que els treballs del dic són més lents, però no amb pluja."),
+        ("gl", "pt", "O concello dixo que unha obra máis no dique tamén custa moi cara xa hoxe."),
+        ("uk", "ru", "Рада повідомила, що це також триватиме довше, ніж було вже після шторму."),
+        ("bg", "ru", "Съветът съобщи, че ремонтът ще продължи, като това са само първите стъпки."),
+        (
+            "af",
+            "nl",
+            "Die raad sê dat die werk aan die muur nie voor die lente klaar sal wees nie.",
+        ),
+    ],
+)
+def test_a_language_is_not_taken_for_its_larger_relative(code, relative, text):
+    for declared in "", relative:
+        assert article(text=f"<p>{text}</p>", lang=declared).language == code

@@ -133,3 +133,58 @@ def test_a_site_that_gives_the_headline_as_its_name():
     head = meta("og:title", HEADLINE) + meta("og:site_name", HEADLINE)
     found = article(head=head + news(publisher={"name": "The Coast Times"}))
     assert (found.title, found.site_name) == (HEADLINE, "The Coast Times")
+
+
+WHOLE_HEADLINES = [
+    "Digue : pour « faire plus et mieux », la ville ouvre une enquête",
+    "« The Coast Times » lance une enquête sur la digue du port",
+    "« Assez » : le port ouvre une enquête ‹ sans délai › sur la digue",
+    "방파제 보수 공사 다음 주 시작…26일 주민 설명회 · 27일 착공",
+    "海堤五級火｜多個路段封閉 運輸署料交通較繁忙",
+    "海堤大火│頭七公眾悼念 大批市民到場獻花│多圖",
+    "港の調査が始まる ・ 住民説明会は26日",
+    "Live | Harbour inquiry opens with new evidence",
+    "Harbour inquiry opens • What we know so far",
+    "Дамба :: порт начинает расследование > подробности",
+]
+
+
+@pytest.mark.parametrize("suffix", ["", " - The Coast Times", "│The Coast Times", " « Coast Times"])
+@pytest.mark.parametrize("headline", WHOLE_HEADLINES)
+def test_only_the_site_name_leaves_a_headline(headline, suffix):
+    declared = headline + suffix
+    head = SITE + meta("og:title", declared) + news(headline=declared)
+    for heading in headline, declared:
+        assert article(title=declared, head=head, heading=f"<h1>{heading}</h1>").title == headline
+
+
+@pytest.mark.parametrize("headline", WHOLE_HEADLINES)
+def test_a_declared_headline_stays_whole_where_none_shows(headline):
+    found = article(title="", heading="", head=SITE + meta("og:title", headline))
+    assert found.title == headline
+
+
+@pytest.mark.parametrize("separator", [*"|｜│┃丨︱", " · ", " :: ", " > ", " — ", " : ", "：", "_"])
+def test_site_name_goes_after_any_separator(separator):
+    declared = f"港口調查聽證會開幕{separator}海岸新聞網"
+    head = meta("og:site_name", "海岸") + news(headline=declared)
+    assert chinese(title=declared, head=head, heading="").title == "港口調查聽證會開幕"
+
+
+def test_json_ld_does_not_add_an_unknown_site_name_to_the_headline():
+    declared = f"{HEADLINE} │ Tide Tables"
+    found = article(title=declared, head=news(headline=declared), heading=f"<h1>{HEADLINE}</h1>")
+    assert found.title == HEADLINE
+
+
+def test_a_kicker_stays_if_the_page_shows_it_with_the_headline():
+    whole = f"Sea wall - {HEADLINE}"
+    below = f"<h2><span>Sea wall</span> <span>{HEADLINE}</span></h2>"
+    assert article(head=news(headline=whole)).title == HEADLINE
+    assert article(head=news(headline=whole), below=below).title == whole
+
+
+def test_a_standfirst_marked_as_h1_is_not_the_title():
+    standfirst = "Find out what the town can expect this winter, and who pays for it. " * 4
+    found = article(heading=f"<h1>{standfirst}</h1>", head=meta("og:title", HEADLINE))
+    assert found.title == HEADLINE

@@ -1,1 +1,1 @@
-"""The authors' names."""
+"""Read names from bylines in many languages, and choose the authors of the article."""

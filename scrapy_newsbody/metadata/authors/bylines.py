@@ -1,4 +1,4 @@
-"""The authors that a page shows."""
+"""Find the authors in the lines that a page shows."""
 
 import re
 
@@ -9,14 +9,21 @@ from scrapy_newsbody.metadata.authors.names import (
     keep_names,
     names_in_byline,
     split_names,
+    starts_with_label,
 )
 from scrapy_newsbody.metadata.lines import ADJACENT_LINES, LAST_LINES, Lines, ShownLine
-from scrapy_newsbody.text import is_cjk
+from scrapy_newsbody.text import is_cjk, letters, words
 
 _AUTHOR_NAME = re.compile(r"author|autor|auteur|writer")
 _SIGNATURE = re.compile(
     r"\(?(?:(?:reporting|written|posted) by\s|(?:autor(?:in)?|author|автор):)", re.IGNORECASE
 )
+_AUTHOR_URL = re.compile(
+    r"/(?:auth?or(?:e?s|en|e|i)?|auteurs?|by|journalist\w*|reporters?|writers?|staff|penulis"
+    r"|yazar(?:lar)?|tac-gia)/([^?#]+)"
+)
+_DASH = re.compile(r"^[-–—]{1,2}\s?")
+_SOURCE_NOTE = re.compile(r"\(.*")  # It matches the rest of "Kim Hòa (Theo Reuters)".
 _DETAIL_NAME = re.compile(
     r"date|time|categor|tag|role|job|title|bio|desc|photo|image|social|follow"
 )
@@ -38,15 +45,38 @@ def signing_names(lines: Lines) -> list[str]:
     for line in lines.closing[: LAST_LINES + ADJACENT_LINES]:
         if _SIGNATURE.match(line.text) and not line.is_aside:
             return names_in_byline(line.text.partition(";")[0])
-    return []
+    return next(filter(None, map(_signature_names, lines.signature)), [])
 
 
 def marked_names(lines: Lines) -> list[str]:
-    """Return the names in elements whose class or ``rel`` says that they hold authors."""
+    """Return the names in elements whose class, ``rel`` or link says that they hold authors."""
     for line in lines.opening:
-        if not line.is_prose and (names := _marked_names(line)) and not line.is_aside:
-            return names
+        if names := _marked_names(line):
+            return names + _coauthors(line, lines)
     return []
+
+
+def _coauthors(first: ShownLine, lines: Lines) -> list[str]:
+    """Return the names in the next lines that have the same markup as the *first* author's."""
+    names, last = [], first.block
+    for line in lines.opening:
+        if last < line.block <= last + ADJACENT_LINES and line.own_names == first.own_names:
+            found = [name for name in _marked_names(line) if " " in name]
+            names += found
+            last = line.block if found else last
+    return names
+
+
+def _signature_names(line: ShownLine) -> list[str]:
+    """Return the full names in a line that is labelled, marked or set apart as a signature."""
+    text = _SOURCE_NOTE.sub("", line.text.replace("\t", " ")).strip()
+    is_plain = not line.is_link and ":" not in text  # A picture's credit has a colon.
+    is_set_apart = is_plain and (line.is_right_aligned or _DASH.match(text))
+    if not (is_set_apart or starts_with_label(text) or _AUTHOR_NAME.search(line.own_names)):
+        return []
+    names = split_names(_DASH.sub("", text))
+    is_full_name = all(" " in name and name.istitle() for name in names)
+    return names if is_full_name and not line.is_aside else []
 
 
 def _cjk_names(line: ShownLine) -> list[str]:
@@ -65,17 +95,29 @@ def _western_names(line: ShownLine) -> list[str]:
 
 
 def _marked_names(line: ShownLine) -> list[str]:
+    if line.is_prose:
+        return []
     authors, others = [], []
     for node, element in line.elements():
         name = line.name(node)
         is_author = element.get("rel") == "author" or _AUTHOR_NAME.search(name)
-        if not (is_author or "byline" in name) or _DETAIL_NAME.search(name):
+        profile = _AUTHOR_URL.search(element.get("href", ""))
+        if not (is_author or profile or "byline" in name) or _DETAIL_NAME.search(name):
             continue
         text = line.text_in(node)
-        if is_cjk(text) and "\t" in text:  # no capitals tell which piece is a name
+        if is_cjk(text) and "\t" in text:  # No capitals show which piece is a name.
             continue
         if is_author:
             authors += split_names(text)
-        else:  # a byline may as well start with a section or a weekday
+        elif profile and "byline" not in name:
+            others += [found for found in split_names(text) if _is_slug_of(found, profile[1])]
+        else:  # A byline may also start with a section or a weekday.
             others += [found for found in split_names(text) if " " in found]
-    return list(filter(is_capitalised, authors or others))
+    names = list(filter(is_capitalised, authors or others))
+    return [] if names and line.is_aside else names
+
+
+def _is_slug_of(name: str, slug: str) -> bool:
+    """Return True if *name* is a full name that *slug* spells a part of, as a profile's does."""
+    parts = words(name)
+    return len(parts) > 1 and any(len(part) > 2 and part in letters(slug) for part in parts)

@@ -1,4 +1,4 @@
-"""Who wrote the article."""
+"""Read who wrote the article."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -17,6 +17,7 @@ from scrapy_newsbody.text import is_cjk, letters
 _META_NAMES = (
     *("article:author", "author", "og:article:author", "og:author", "byl", "parsely-author"),
     *("sailthru.author", "cxenseparse:author", "dc.creator", "dcterms.creator"),
+    *("article:byline", "article:author_name", "mrf:authors", "dable:author"),
 )
 _LIST_GOES_ON = re.compile(rf"\s*(?:,|{AND}\s)")
 _LIST_WENT_BEFORE = (",", " and", " und", " et", " og", " &")
@@ -26,7 +27,9 @@ _NEWS_WORD = re.compile("[网網]|新[闻聞]|[财財][经經]|科技|[体體]�
 def read_authors(page: Evidence) -> Iterator[Sourced[list[str]]]:
     yield selected_authors(page.extraction, page.options)
     for source, names in _Credits(page).candidates():
-        yield Sourced(distinct(names), source)
+        # A byline may name the site after its reporter, as in "Ada Quill, The Coast Times".
+        people = [name for name in names if not page.declared.site.is_named(name)]
+        yield Sourced(distinct(people or names), source)
 
 
 class _Credits:
@@ -55,7 +58,7 @@ class _Credits:
         yield "byline", list(filter(self._could_be_person, self._byline))
         yield "byline", list(filter(self._could_be_person, bylines.marked_names(self._lines)))
         yield "story's end", bylines.signing_names(self._lines)
-        for names in linked:  # an unsigned article may name its publisher as its author
+        for names in linked:  # An unsigned article may name its publisher as its author.
             yield "publisher", [name for name in names if not self._is_website(name)]
 
     @cached_property
@@ -63,16 +66,16 @@ class _Credits:
         return bylines.labelled_names(self._lines)
 
     def _is_account(self, names: list[str]) -> bool:
-        """Tell whether the page shows none of *names*, but a byline with other people."""
+        """Return True if the page shows none of *names*, but a byline with other people."""
         if any(name.lower() in self._lines.opening_text for name in names):
             return False
         if set(" ".join(names).lower().split()) & set(" ".join(self._byline).lower().split()):
-            return False  # the same people, spelled another way
+            return False  # These are the same people in another spelling.
         full_names = (name for name in self._byline if " " in name or is_cjk(name))
         return any(not self._is_site(name) and not COLLECTIVE.search(name) for name in full_names)
 
     def _completed(self, names: list[str]) -> list[str]:
-        """Some publishing systems have room in their JSON-LD for the first author alone."""
+        """Add the other authors, for publishing systems that put only the first in JSON-LD."""
         if len(names) > 1:
             return names
         before, _, after = self._lines.opening_text.partition(names[0].lower())
@@ -88,6 +91,7 @@ class _Credits:
         for name in _META_NAMES:
             yield "meta tag", self._split(self._declared.meta([name]))
         yield "microdata", self._split(self._microdata.values("author"))
+        yield "JSON-LD", self._split(self._declared.linked("creator"))
         yield "script", self._split(map(plain, self._state.get("author", [])))
 
     def _split(self, values: Iterable[str]) -> list[str]:
@@ -99,15 +103,15 @@ class _Credits:
         return names
 
     def _could_be_person(self, name: str) -> bool:
-        """A personal site bears its author's full name."""
+        """Return False for the site's name, unless it is a full name, as on a personal site."""
         return not (self._is_website(name) if " " in name else self._is_site(name))
 
     def _is_site(self, name: str) -> bool:
         return self._declared.site.is_named(name) or self._is_website(name)
 
     def _is_website(self, name: str) -> bool:
-        """Tell example.com and 新华网, and a portal's short name, as 网易 is of 网易新闻."""
-        is_desk = " " in name and COLLECTIVE.search(name)  # as in "Redaktion example.de"
+        """Return True for example.com and 新华网, and for 网易 on a page of 网易新闻."""
+        is_desk = " " in name and COLLECTIVE.search(name)  # An example is "Redaktion example.de".
         if self._declared.site.could_be_named(name) and not is_desk:
             return True
         suffixes = title_parts(self._declared.title)[1:] if is_cjk(name) else []

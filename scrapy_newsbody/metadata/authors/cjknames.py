@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from scrapy_newsbody.text import CJK
 
-_SLASHES = "/／∕╱|｜丨"
+_SLASHES = "/／∕╱|｜丨●"
 _COLONS = ":：=＝"
 
 USUAL_NAME = 3
@@ -30,7 +30,8 @@ _END = re.compile(
     |本[报報]|[实實见見][习習]  # the start of the next credit
     |(?<=\S\S\s)[^\s{_COLONS}]{{1,4}}[{_COLONS}]  # any other label
     |(?<=\s)[文图圖]\b(?!\s\w\b)
-    |[()（）【】〔〕\[\]，。；]|(?<![A-Za-z])\d""",
+    |[()（）【】〔〕\[\]，。；]
+    |(?<![A-Za-z\d])(?!(?<=[{CJK}])\d\d?(?:\t|$))\d  # a number, but not the end of 香港01""",
     re.VERBOSE,
 )
 _SPACED_NAME = re.compile(rf"(?<![{CJK}])([{CJK}]) ([{CJK}])(?![{CJK}])")
@@ -57,14 +58,17 @@ def names_in_prose(text: str) -> list[str]:
 
 
 def is_editor(name: str, text: str) -> bool:
-    """Tell whether a line credits *name* as an editor."""
+    """Return True if a line credits *name* as an editor."""
     return any(
         part.lstrip(f" \t{_COLONS}{_SLASHES}").startswith(name) for part in _EDITOR.split(text)[1:]
     )
 
 
 def _credited(text: str, *, bare: bool) -> Iterator[str]:
-    """Yield the names after each label. Unless a *bare* label will do, 记者 may start a phrase."""
+    """Yield the names after each label.
+
+    记者 may also start a phrase, so a label needs a space or a mark after it unless *bare* is true.
+    """
     _, *pieces = _LABEL.split(text)
     for mark, rest in zip(pieces[::2], pieces[1::2], strict=True):
         end = _END.search(rest)
@@ -77,7 +81,7 @@ def _credited(text: str, *, bare: bool) -> Iterator[str]:
 
 
 def _last_is_no_writer(names: list[str], ending: str) -> bool:
-    """It is a photographer in 张三 李四摄, and a place in 張三 台北報導 and 张三 山东济南报道."""
+    """Return True if the last name is a photographer (张三 李四摄) or a place (張三 台北報導)."""
     if re.fullmatch(_PICTURE, ending):
         return True
     return len(names) > 1 and (
@@ -86,7 +90,7 @@ def _last_is_no_writer(names: list[str], ending: str) -> bool:
 
 
 def _names(credit: str, *, is_labelled: bool) -> Iterator[str]:
-    """Yield names up to the first thing that is none. Only a clear label vouches for a pen name."""
+    """Yield the names at the start of *credit*. A pen name counts only after a clear label."""
     credit = _NEXT_PIECE.split(credit.strip(), maxsplit=1)[0]
     for index, name in enumerate(_BETWEEN_NAMES.split(_SPACED_NAME.sub(r"\1\2", credit))):
         if not (_NAME.fullmatch(name) or (is_labelled and not index and _PEN_NAME.fullmatch(name))):

@@ -30,7 +30,7 @@ _END = re.compile(
     |(?:edit(?:ed|ing)|reviewed|photos?)\ by))(?:[\s:]|$)""",
     re.VERBOSE,
 )
-_FULL_STOP = re.compile(r"(?<=\w{3})\.$")  # but not that of "Jr."
+_FULL_STOP = re.compile(r"(?<=\w{3})\.$")  # It leaves that of "Jr.".
 _NOT_IN_A_NAME = re.compile(r"\d{3}|\b\d|[:：<>{}=?!/_©]|^[a-z]+[.-][a-z.]+$")
 
 
@@ -61,11 +61,16 @@ def names_in_byline(line: str) -> list[str]:
 
 
 def is_label(line: str) -> bool:
-    """Tell a label, such as "Written by", that has no name after it."""
+    """Return True for a label, such as "Written by", that has no name after it."""
     return bool(_LEADING_LABEL.fullmatch(f"{line}\t"))
 
 
+def starts_with_label(line: str) -> bool:
+    return bool(_LEADING_LABEL.match(line))
+
+
 def keep_names(candidates: Iterable[str]) -> list[str]:
+    """Return those of the *candidates* that are names, without punctuation or job titles."""
     names = (_FULL_STOP.sub("", " ".join(name.split()).strip(" :-–—·•*")) for name in candidates)
     return list(filter(_is_name, (words.NAME_AND_TITLE.sub(r"\1", name) for name in names)))
 
@@ -79,7 +84,7 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 
 def is_capitalised(name: str) -> bool:
-    """Tell "Jan de Wit" from "Email the authors"."""
+    """Return True for "Jan de Wit", and False for "Email the authors"."""
     parts = name.split()
     return not parts[0][0].islower() and not parts[-1].islower()
 
@@ -99,7 +104,7 @@ def _listed(text: str) -> Iterator[str]:
 
 
 def _could_be_personal(word: str) -> bool:
-    """Tell the halves of "Smith, Jane" from those of "Reuters, AFP"."""
+    """Return True for each half of "Smith, Jane", and False for those of "Reuters, AFP"."""
     is_acronym = word.isupper() and word.isalpha() and len(word) > 1
     is_cased = word.lower() != word
     return (
@@ -111,14 +116,14 @@ def _could_be_personal(word: str) -> bool:
 
 
 def _is_coauthor(text: str) -> bool:
-    """Tell another person, or an agency, from a place, a degree or an employer."""
+    """Return True for a person or an agency, and False for a place, a degree or an employer."""
     if " " not in text:
         return bool(re.fullmatch(AGENCY, text))
     return not (words.OUTLET.search(text) or words.INSTITUTION.search(text) or text in _places())
 
 
 def _is_institution(text: str) -> bool:
-    """Tell one body's name, whose "and" and "for" part nothing, from a person's and a body's."""
+    """Return True if all of *text* is one institution's name, even with "and" or "for" in it."""
     word = words.INSTITUTION.search(text)
     if not word or len(text) > LONGEST_INSTITUTION or _NOT_IN_A_NAME.search(text) or "|" in text:
         return False

@@ -3,11 +3,12 @@
 import re
 
 # A name follows these directly.
-_BY = r"""by|von|par|por|di|door|av|af|przez|oleh|от|από|γράφει|του|της|írta|โดย|מאת
+_BY = r"""by|von|par|por|di|door|av|af|przez|oleh|от|από|γράφει|του|της|írta|piše|โดย|מאת
     |بقلم|كتبت?|كتبه"""
-# These need a colon, or a tag, before the name.
+# These labels count only if a colon or a tag follows them.
 _AUTHOR = r"""authors?|aut[oe]u?r(?:in|en|a|e|es|ka|zy)?|words|te(?:x|ks)t[eio]?|автор[ыи]?|текст
-    |yaza[rn]|penulis|pewarta|szerző|συντάκτης|ρεπορτάζ|tác\ giả|लेखक|الكاتبة?|إعداد|تقرير|نویسنده"""
+    |yaza[rn]|penulis|pewarta|szerző|συντάκτης|ρεπορτάζ|tác\ giả
+    |(?:bài|tin)(?:\ và|,)\ ảnh|लेखक|الكاتبة?|إعداد|تقرير|نویسنده"""
 _WRITTEN = r"""(?:story|text|words)\ and\ photos?|photos?\ and\ (?:story|text|words)
     |posted|published|submitted|written|story|words|reported|reporting|analysis
     |(?:a\ )?post|article|opinion|review|guide|text|kolumne|kommentar|geschrieben|verfasst
@@ -30,19 +31,19 @@ NAME_AND_TITLE = re.compile(
     |(?:(?:senior|staff|contributing|chief|special|guest)\ ){{1,2}}(?:\w+\ )?(?:{_JOBS}))$""",
     re.IGNORECASE | re.VERBOSE,
 )
-"""A full name, and what may follow it with no comma between."""
+"""This matches a full name and a job title or an agency, with no comma between them."""
 
 NOBODY = re.compile(
     rf"""admin\w*|unknown|anonymous|none|null|undefined|user(?:name)?|guest|staff|team|webmaster|name
-    |about(?:\ the)?\ author|log\ ?in|sign\ in|share|follow|updated|contributed|cortesía|courtesy
+    |about\ .+|log\ ?in|sign\ in|share|follow|updated|contributed|cortesía|courtesy
     |{_AUTHOR}|{_BY}|{_WRITTEN}
     |.*\b(?:import|importer|feeds?|rss|bot|cms|syndicat\w+|automat(?:ed|ic)|admin)
     |佚名|未知|不详|匿名|本站|管理员|[原转][创载]|整[合理]|[综綜]合|网络|互联网|小编|我已授权""",
     re.IGNORECASE | re.VERBOSE,
 )
-"""Placeholders, labels, and the accounts of programs."""
+"""This matches placeholders, labels and the accounts of programs."""
 NO_CREDIT = re.compile(r"(?:\w+ by|copyright|фото|foto|photo) ", re.IGNORECASE)
-"""How a credit for something other than the writing starts."""
+"""This matches the start of a credit for something other than the writing."""
 
 INSTITUTION = re.compile(
     r"""\b(?:Cent(?:er|re)s?|Department|Ministry|Institutes?|Office|Agency|Administration|Universit\w+

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from datetime import date, datetime
+from datetime import UTC, date, datetime, timedelta, timezone
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from scrapy_newsbody.metadata.evidence import Evidence
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.page.values import MOST_VALUES, plain
+from scrapy_newsbody.urls import LONGEST_URL
 
 
 class Event(NamedTuple):
@@ -42,10 +43,12 @@ CHANGE = Event(
     lastmod""",
 )
 
+LARGEST_OFFSET = timedelta(hours=14)
 NEAREST_LINES = 8
 """A date in this many lines around the headline is surely the article's own."""
 
 _IN_URL = re.compile(r"(?<![\da-z])t?((?:19|20)\d\d)[/-]?([01]\d)[/-]?([0-3]\d)(?![\da-z])")
+_WRITTEN_IN_URL = re.compile(r"(?<=/)(?:\d\d-\d\d-20\d\d|20\d\d/[a-z]{3}/\d\d)(?=[-/.]|$)")
 
 _SCRIPT_VALUE = r"""\\?["']?\s?[:=]\s?(?:JsDecode\()?(?:\\?["']([^"'\\]{8,50})|(1\d{9,12})\b)"""
 # The most trusted key is first. Each starts with fixed letters, which are quick to search for.
@@ -84,7 +87,7 @@ class _Dates:
         for guess in map(self._checked, _with_time(self._last_resorts())):
             yield guess._replace(is_doubtful=True)
         # A page that shows no other date presents this one to its readers as the story's.
-        for update in _with_time(self._shown_changes()):
+        for update in _with_time(chain(self._shown_changes(), self._distant_changes())):
             yield Sourced(update.value, "date of update", is_doubtful=True)
 
     def modified(self) -> _Candidates:
@@ -98,12 +101,19 @@ class _Dates:
             return Sourced(shown.iso, "dateline", is_doubtful=True)
         if shown and _day(shown.iso) != _day(found.value):
             found = self._declaration_on(_day(shown.iso), found)
-        return found._replace(value=self._in_local_time(found.value))
+        iso = self._in_local_time(found.value)
+        in_url = next(self._read("URL", _in_path(self._declared.address.path)), None)
+        if shown and in_url and _day(shown.iso) == _day(in_url.value):
+            iso = _on_shown_day(iso, shown.iso)
+        return found._replace(value=iso)
 
     def _publications(self) -> _Candidates:
         yield from self._declarations(PUBLICATION)
+        # A date with other words before it, as in a standfirst, may be that of some event.
+        nearest = self._lines.opening[:NEAREST_LINES]
+        yield from _from("dateline", self._shown.sure_publications(nearest))
         yield from _from("dateline", self._shown.publications(self._lines.opening))
-        yield from self._read("URL", map("".join, _IN_URL.findall(self._declared.address.path)))
+        yield from self._read("URL", _in_path(self._declared.address.path))
         yield from _from("story's end", self._shown.publications(self._lines.closing))
 
     def _last_resorts(self) -> _Candidates:
@@ -112,10 +122,16 @@ class _Dates:
         yield from _if_one_day(self._read("script", _scripted_dates(self._declared)[:MOST_VALUES]))
         labelled = self._shown.labelled_publications(self._lines.outlying)
         yield from _if_one_day(_from("labelled line", labelled))
+        for url in self._declared.urls():  # The canonical URL may have what the fetched one lacks.
+            yield from self._read("URL", _in_path(url[:LONGEST_URL].partition("?")[0]))
+        yield from _from("headline", self._shown.in_title())
 
     def _shown_changes(self) -> _Candidates:
         yield from _from("dateline", self._shown.changes(self._lines.opening))
         yield from _from("story's end", self._shown.changes(self._lines.closing))
+
+    def _distant_changes(self) -> _Candidates:
+        yield from _if_one_day(_from("labelled line", self._shown.changes(self._lines.outlying)))
 
     def _declarations(self, event: Event) -> _Candidates:
         first, *others = event.properties.split()
@@ -165,9 +181,24 @@ def _scripted_dates(declared: Declarations) -> list[str]:
     return []
 
 
+def _in_path(path: str) -> list[str]:
+    return [*map("".join, _IN_URL.findall(path)), *_WRITTEN_IN_URL.findall(path)]
+
+
 def _if_one_day(candidates: _Candidates) -> list[Sourced[str]]:
     dates = list(candidates)
     return dates if len({_day(found.value) for found in dates}) == 1 else []
+
+
+def _on_shown_day(declared: str, shown: str) -> str:
+    """Convert a time in UTC to the site's zone, if the page shows that moment on another day."""
+    if not declared.endswith("+00:00") or "T" not in shown or _day(shown) == _day(declared):
+        return declared
+    moment = datetime.fromisoformat(declared)
+    local = datetime.fromisoformat(shown).replace(second=moment.second, tzinfo=UTC)
+    offset = local - moment
+    is_zone = abs(offset) <= LARGEST_OFFSET and not offset % timedelta(minutes=30)
+    return moment.astimezone(timezone(offset)).isoformat() if is_zone else declared
 
 
 def _is_surely_before(early: str, late: str) -> bool:

@@ -88,6 +88,12 @@ class DateLines:
     def changes(self, lines: Iterable[ShownLine]) -> Iterator[WrittenDate]:
         return (date.written for line in lines for date in self._dates(line) if date.is_change)
 
+    def in_title(self) -> Iterator[WrittenDate]:
+        """Yield the date that opens the title as a dateline does: "9.6.2024 - Inquiry opens"."""
+        for found in find_dates(self._title, self._locale)[:1]:
+            if not found.start and _DATELINE_END.match(self._title, found.end):
+                yield found
+
     def _dates(self, line: ShownLine) -> list[ShownDate]:
         if line.block not in self._read:
             dates = [*self._in_attributes(line), *self._in_text(line)]

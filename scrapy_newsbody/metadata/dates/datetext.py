@@ -12,7 +12,7 @@ from typing import NamedTuple
 from scrapy_newsbody.metadata.dates import calendars
 from scrapy_newsbody.metadata.dates.calendars import ERAS, HIJRI_YEARS, NUMERALS, number
 from scrapy_newsbody.metadata.dates.clock import with_time
-from scrapy_newsbody.metadata.dates.locales import PageLocale, UnknownLocale
+from scrapy_newsbody.metadata.dates.locales import MONTHS, PageLocale, UnknownLocale
 from scrapy_newsbody.page.values import plain
 
 YEARS = range(1800, 2100)
@@ -21,7 +21,6 @@ SHORT_YEARS = range(1985, 2045)
 """The years that two digits can stand for."""
 PLACEHOLDERS = ("1970-01-01", "1969-12-31", "1900-01-01", "1899-12-30")
 """Publishing systems write these days when they have no date."""
-MONTHS = 12
 
 _YEAR_COMES_FIRST = frozenset({"zh", "ja", "ko"})
 # Each of these languages is used in one time zone. A Unix time is given in that zone, so that
@@ -63,8 +62,8 @@ _FORMS = {
         # June 9, 2024, and Jun 09 10:30:00 UTC 2024
         rf"\b(?P<month>[^\W\d_]{{3,12}})\.?[\s/-]{_DAY}"
         rf"(?P<clock>\s\d\d:\d\d:\d\d(?:\s[A-Z]{{0,4}}[-+:\d]{{0,6}})?)?[\s,،/-]{{1,3}}{_YEAR}(?!\d)",
-        # 2024. június 9.
-        rf"{_YEAR}\.?[\s-](?P<month>{_WORD})[\s-](?P<day>\d\d?)(?![\d:])",
+        # 2024. június 9., 2024/jun/09
+        rf"{_YEAR}[.,]?[\s/-](?P<month>{_WORD})[\s/-](?P<day>\d\d?)(?![\d:])",
         # 9 tháng 6 năm 2024
         rf"(?P<day>\d\d?)\s(?:tháng|thg)\s?{_MONTH},?\s(?:năm\s)?{_YEAR}",
         # 09 6月 2024, as a server with a Chinese or Korean locale writes RFC 822
@@ -73,7 +72,9 @@ _FORMS = {
     r"\d\d(?!\d)": (
         # 9 Jun 24, 09-Jun-24; but "9 Jun 24 comments" has no year
         rf"(?<!:){_DAY}(?P<gap>[\s-])(?P<month>{_WORD})(?P=gap)['’]?(?P<year>\d\d)"
-        r"(?=$|[\t,|]|\s(?:[-|·]|at\s|\d\d?:))",
+        r"(?=$|[\t,|]|\s(?:[-|·]|at\s|\(?\d\d?:))",
+        # 9 июня'24
+        rf"{_DAY}\s(?P<month>[^\W\d_]{{3,12}})['’](?P<year>\d\d)(?!\d)",
         # June 9, '24
         rf"\b(?P<month>[^\W\d_]{{3,12}})\.?\s{_DAY},?\s['’](?P<year>\d\d)(?!\d)",
     ),

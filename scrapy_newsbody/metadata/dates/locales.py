@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,9 @@ from scrapy_newsbody.metadata.language import Language
 if TYPE_CHECKING:
     from babel import Locale
 
+MONTHS = 12
+
+_NUMERIC_DATE = re.compile(r"(?<![\d/-])([0-3]?\d)[/-]([0-3]?\d)[/-]20\d\d(?!\d)")
 _CACHED_LOCALES = 256
 _SHORT_LENGTHS = 3, 4
 # The Levant and the Maghreb have month names of their own.
@@ -24,11 +27,17 @@ _PREPOSITION = re.compile(r"^(?:de |d’)")  # Catalan has "de juny".
 
 
 class PageLocale:
-    """The date conventions of a page. Its language is found only if a date depends on it."""
+    """The date conventions of a page, by its language, its *host* and the *texts* that it shows.
 
-    def __init__(self, find_language: Callable[[], Language], host: str = "") -> None:
+    The language is found only if a date depends on it.
+    """
+
+    def __init__(
+        self, find_language: Callable[[], Language], host: str = "", texts: Sequence[str] = ()
+    ) -> None:
         self._find_language = find_language
         self._host = host
+        self._texts = texts
 
     @property
     def code(self) -> str | None:
@@ -44,9 +53,13 @@ class PageLocale:
         declared = self.language.region
         return (country_of(self._host) or declared) if declared in (None, "US") else declared
 
-    @property
+    @cached_property
     def month_comes_first(self) -> bool:
-        """Whether 06/09/2024 is in June."""
+        """Whether 06/09/2024 is in June. Other dates on the page, such as 25/09/2024, tell best."""
+        pairs = _NUMERIC_DATE.findall(" ".join(self._texts))
+        orders = {int(a) < int(b) for a, b in pairs if (int(a) > MONTHS) != (int(b) > MONTHS)}
+        if len(orders) == 1:
+            return orders.pop()
         return self.code is not None and _month_comes_first(self.code, self.country)
 
     def month_number(self, word: str) -> int | None:

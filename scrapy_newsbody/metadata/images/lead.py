@@ -11,6 +11,7 @@ from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.page.names import name_words
 from scrapy_newsbody.page.site import SiteName
 from scrapy_newsbody.page.tags import name_set
+from scrapy_newsbody.page.values import plain
 from scrapy_newsbody.urls import LONGEST_URL, Address, absolute
 
 # A site's own image has a name such as "courier_social_v2", and no date or ID in its address.
@@ -66,4 +67,4 @@ def _logos(declared: Declarations) -> Iterator[str]:
 def _url_of(image: object) -> str:
     """Return the URL of an image in JSON-LD, which is a string or an object."""
     url = image.get("url") or image.get("contentUrl") if isinstance(image, dict) else image
-    return url if isinstance(url, str) else ""
+    return plain(url, LONGEST_URL)
