@@ -179,6 +179,7 @@ def test_all_the_authors_and_no_one_else(parts):
         {"below": '<p align="right">Bài và ảnh: <b>Kim Hòa</b></p>'},
         {"below": '<p class="author_mail">Kim Hòa</p>'},
         {"below": "<p>— Kim Hòa</p>"},
+        {"below": "<p><b>Reporter :</b> Kim Hòa</p>"},
         {"below": "<p>By Kim Hòa</p>"},
         {"line": '<a href="/authors/kim-hoa">Kim Hòa</a> - 9 June 2024'},
         {"line": "By Kim Hòa, Coast Mail"},
@@ -215,3 +216,19 @@ def test_rarer_declarations(head):
 
 def test_an_outlet_whose_name_ends_in_digits_is_not_cut_to_a_word():
     assert chinese("<b>作者：</b><b>海岸01</b><b>責任編輯</b>").authors == ["海岸01"]
+
+
+def test_a_section_is_not_the_creator():
+    assert article(head=news(creator="Local", articleSection="Local news")).authors == []
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ('<a href="/aq">Ada Quill</a> <span>Northby</span>', "Ada Quill"),
+        ('<a href="/aq"><b>Ada Quill</b> <b>Northby</b></a>', "Ada Quill Northby"),
+        ("<b>Ada Quill</b> <b>Northby</b>", "Ada Quill Northby"),
+    ],
+)
+def test_a_declared_name_ends_where_its_link_does(line, name):
+    assert article(line, head=news(author="Ada Quill Northby")).authors == [name]

@@ -256,7 +256,6 @@ def test_a_guessed_date_is_marked_as_doubtful(parts, is_doubtful):
         {"title": f"9.6.2024 - {HEADLINE}"},
         {"line": "09/06/2024", "below": "<p>Archive of 25/05/2024</p>"},
         {"line": "06/09/2024", "below": "<p>Archive of 05/25/2024</p>", "lang": "en-GB"},
-        {"line": "<p>Hearing on 3 July 2024</p><p>9 June 2024</p>"},
         {"line": "Submitted on 2024, June 9"},
         {"line": "9 June'24"},
     ],

@@ -16,7 +16,8 @@ from scrapy_newsbody.text import is_cjk, letters, words
 
 _AUTHOR_NAME = re.compile(r"author|autor|auteur|writer")
 _SIGNATURE = re.compile(
-    r"\(?(?:(?:reporting|written|posted) by\s|(?:autor(?:in)?|author|автор):)", re.IGNORECASE
+    r"\(?(?:(?:reporting|written|posted) by\s|(?:autor(?:in)?|author|автор|penulis|reporter)\s?:)",
+    re.IGNORECASE,
 )
 _AUTHOR_URL = re.compile(
     r"/(?:auth?or(?:e?s|en|e|i)?|auteurs?|by|journalist\w*|reporters?|writers?|staff|penulis"
@@ -54,6 +55,21 @@ def marked_names(lines: Lines) -> list[str]:
         if names := _marked_names(line):
             return names + _coauthors(line, lines)
     return []
+
+
+def as_linked(name: str, lines: Lines) -> str:
+    """Return a declared *name* without the place or role that follows it in the byline.
+
+    Some templates declare all the text of a byline in which only the name is a link.
+    """
+    if name.count(" ") < 2 or name.split()[-1].lower() not in lines.opening_text:
+        return name
+    for line in lines.opening:
+        if name in line.text.replace("\t", " "):
+            links = (line.text_in(node) for node, one in line.elements() if one.tag == "a")
+            starts = (text for text in links if " " in text and name.startswith(f"{text} "))
+            return next(starts, name)
+    return name
 
 
 def _coauthors(first: ShownLine, lines: Lines) -> list[str]:

@@ -16,8 +16,7 @@ from scrapy_newsbody.text import is_cjk, letters
 
 _META_NAMES = (
     *("article:author", "author", "og:article:author", "og:author", "byl", "parsely-author"),
-    *("sailthru.author", "cxenseparse:author", "dc.creator", "dcterms.creator"),
-    *("article:byline", "article:author_name", "mrf:authors", "dable:author"),
+    *("sailthru.author", "cxenseparse:author", "dc.creator", "dcterms.creator", "article:byline"),
 )
 _LIST_GOES_ON = re.compile(rf"\s*(?:,|{AND}\s)")
 _LIST_WENT_BEFORE = (",", " and", " und", " et", " og", " &")
@@ -47,7 +46,8 @@ class _Credits:
         for names in linked:
             people = [name for name in names if not self._is_site(name)]
             if people and not self._is_account(people):
-                yield "JSON-LD", self._completed(people)
+                shown = [bylines.as_linked(name, self._lines) for name in people]
+                yield "JSON-LD", self._completed(shown)
         yield "meta tag", self._split(map(_given_name_first, declared.meta(["citation_author"])))
 
         # Meta tags often name the site, an editor or an account, so a byline overrules them.
@@ -91,7 +91,10 @@ class _Credits:
         for name in _META_NAMES:
             yield "meta tag", self._split(self._declared.meta([name]))
         yield "microdata", self._split(self._microdata.values("author"))
-        yield "JSON-LD", self._split(self._declared.linked("creator"))
+        # Some sites give the section as the creator.
+        sections = " ".join(self._declared.linked("articleSection"))
+        creators = (name for name in self._declared.linked("creator") if name not in sections)
+        yield "JSON-LD", self._split(creators)
         yield "script", self._split(map(plain, self._state.get("author", [])))
 
     def _split(self, values: Iterable[str]) -> list[str]:

@@ -13,7 +13,8 @@ _WRITTEN = r"""(?:story|text|words)\ and\ photos?|photos?\ and\ (?:story|text|wo
     |posted|published|submitted|written|story|words|reported|reporting|analysis
     |(?:a\ )?post|article|opinion|review|guide|text|kolumne|kommentar|geschrieben|verfasst
     |veröffentlicht|erstellt|écrit|publié|escrito|publicado|scritto|skrevet|geschreven"""
-LABEL = rf"(?:(?:(?:{_WRITTEN})\s)?(?:{_BY})(?:\s?[:/–-]\s?|\s)|(?:{_AUTHOR})(?:\s?:\s?|\t))"
+LABEL = rf"""(?:(?:(?:{_WRITTEN})\s)?(?:{_BY})(?:\s?[:/–-]\s?|\s)|(?:{_AUTHOR})(?:\s?:\s?|\t)
+    |(?:reporter|wartawan|jurnalis|journalist)\s?:\s?)"""
 """A verbose pattern for what introduces a name, such as "Written by" and "Autor:"."""
 
 AND = r"(?:and|AND|und|et|og|och|и|і|ve|dan|και|és|و|[&+])"

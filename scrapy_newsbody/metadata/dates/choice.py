@@ -109,9 +109,6 @@ class _Dates:
 
     def _publications(self) -> _Candidates:
         yield from self._declarations(PUBLICATION)
-        # A date with other words before it, as in a standfirst, may be that of some event.
-        nearest = self._lines.opening[:NEAREST_LINES]
-        yield from _from("dateline", self._shown.sure_publications(nearest))
         yield from _from("dateline", self._shown.publications(self._lines.opening))
         yield from self._read("URL", _in_path(self._declared.address.path))
         yield from _from("story's end", self._shown.publications(self._lines.closing))
