@@ -32,7 +32,11 @@ def repeat(unit: str, count: int) -> str:
 
 
 OPENING = "".join(f"<p>{sentence(-seed - 5000)}</p>" for seed in range(3))
-STORY = {"title": TITLE, "url": URL, "body": OPENING}
+STORY = {
+    "title": TITLE,
+    "url": URL,
+    "body": "".join(f"<p>{sentence(9000 + n)}</p>" for n in range(8)),
+}
 PLACES = {
     "head": f"<head>@<title>{TITLE}</title></head><article><h1>{TITLE}</h1>{OPENING}</article>",
     "top": f"<title>{TITLE}</title><body>@<article><h1>{TITLE}</h1>{OPENING}</article>",
@@ -169,8 +173,8 @@ def _paragraphs(count: int) -> str:
     return repeat("<p>{text}</p>", count)
 
 
-def _flight(count: int, body: object, row: object) -> str:
-    rows = [STORY | {"body": body}, *[row] * count]
+def _flight(body: object, others: list[object]) -> str:
+    rows = [STORY | {"body": body}, *others]
     text = "".join(f"{number:x}:{json.dumps(one)}\n" for number, one in enumerate(rows))
     return PLACES["shell"].replace(
         "@", f"<script>self.__next_f.push({json.dumps([1, text])})</script>"
@@ -195,17 +199,25 @@ def _base64(count: int) -> str:
 
 
 def _nested(count: int) -> str:
-    opened = repeat('{"type": "paragraph", "text": "{text}", "children": [', count // 2)
-    state = f'{{"title": "{TITLE}", "body": [{opened}{"]}" * (count // 2)}]}}'
+    opened = repeat(
+        '{"children": [{"type": "paragraph", "text": "{text}"}, {"children": [', count // 2
+    )
+    state = f'{{"title": "{TITLE}", "body": [{opened}{"]}]}" * (count // 2)}]}}'
     return PLACES["shell"].replace("@", f'<script type="application/json">{state}</script>')
 
 
-ARTICLE = {"@type": "NewsArticle", "headline": TITLE, "url": URL}
+MARKDOWN = repeat("## Part {n}\n\n{text}\n\n", 8)
+ARTICLE = {
+    "@type": "NewsArticle",
+    "headline": TITLE,
+    "url": URL,
+    "articleBody": repeat("{text}\n", 8),
+}
 STATES: dict[str, Shape] = {
     "state with HTML": lambda n: _script(STORY | {"body": _paragraphs(n)}),
     "state with Markdown": lambda n: _script(STORY | {"body": repeat("**A** {text}\n\n", n)}),
     "state with a Markdown table": lambda n: _script(
-        STORY | {"body": f"## {sentence(1)}\n\n{'|a' * n}\n{'|-' * n}\n" + "|b\n" * n}
+        STORY | {"body": f"{MARKDOWN}{'|a' * n}\n{'|-' * n}\n" + "|b\n" * n}
     ),
     "state with blocks": lambda n: _script(
         STORY | {"body": [{"type": "paragraph", "text": sentence(i)} for i in range(n)]}
@@ -224,9 +236,9 @@ STATES: dict[str, Shape] = {
     ),
     "state with nested blocks": _nested,
     "state with other stories": lambda n: _script(
-        [STORY, *({"title": f"Story {i}", "body": sentence(i)} for i in range(n))]
+        {"story": STORY, "more": [{"title": f"Story {i}", "body": sentence(i)} for i in range(n)]}
     ),
-    "state with copies of the story": lambda n: _script([STORY] * n),
+    "state with copies of the story": lambda n: _script({f"copy{i}": STORY for i in range(n)}),
     "state in Base64": _base64,
     "Apollo references": lambda n: _cache(n, "__ref"),
     "Relay references": lambda n: _script(
@@ -236,12 +248,15 @@ STATES: dict[str, Shape] = {
         [{"title": 1, "body": 2}, TITLE, [3] * n, _paragraphs(n)]
     ),
     "devalue stories with one body": lambda n: _script(
-        [list(range(3, n + 3)), TITLE, _paragraphs(n), *[{"title": 1, "body": 2}] * n]
+        [{"title": 1, "body": 2, "more": 5}, TITLE, STORY["body"], "Another", _paragraphs(n)]
+        + [list(range(6, n + 6))]
+        + [{"title": 3, "body": 4}] * n
     ),
     "flight rows": lambda n: _flight(
-        n, [f"${i + 1:x}" for i in range(n)], ["$", "p", None, {"children": sentence(1)}]
+        [f"${i + 1:x}" for i in range(n)],
+        [["$", "p", None, {"children": sentence(i)}] for i in range(n)],
     ),
-    "flight references": lambda n: _flight(1, ["$1"] * n, _paragraphs(n)),
+    "flight references": lambda n: _flight(["$1"] * n, [_paragraphs(n)]),
     "Astro properties": _astro,
     "JSON-LD body": lambda n: _graph(ARTICLE | {"articleBody": repeat("{text}\n", n)}),
     "JSON-LD live blog": lambda n: _graph(

@@ -7,7 +7,8 @@ from functools import cache, partial
 import pytest
 
 from benchmarks.growth import read_archive, steps
-from benchmarks.shapes import ARCHIVES, SHAPES
+from benchmarks.shapes import ARCHIVES, SHAPES, STATES, URL
+from scrapy_newsbody import extract
 
 COUNT = 20
 # At ten times the size, a linear cost grows by 10 and a quadratic one by 100.
@@ -52,6 +53,10 @@ def too_steep(steps_at):
 @pytest.mark.parametrize("name", SHAPES)
 def test_every_result_of_a_page(name):
     assert too_steep(lambda count: steps(SHAPES[name](count))) == {}
+
+
+def test_each_state_is_really_read():
+    assert [name for name in STATES if not extract(STATES[name](COUNT), URL).is_article] == []
 
 
 @pytest.mark.parametrize("name", ARCHIVES)
