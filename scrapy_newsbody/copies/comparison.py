@@ -133,9 +133,10 @@ class Text:
         headline = compare_headlines(self.title, title)
         if headline is Match.SAME:
             return False
-        if self.paywalled:
+        if self.paywalled and self._is_short:
             return True
-        may_be_stock = self._is_short or (is_same_site and headline is Match.DIFFERENT)
+        is_unrelated = is_same_site and headline is Match.DIFFERENT
+        may_be_stock = bool(self.paywalled) or self._is_short or is_unrelated
         ours, its = terms(self.title), terms(title)
         return may_be_stock and not (self._is_about(ours - its) or self._is_about(its - ours))
 

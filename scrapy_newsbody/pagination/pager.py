@@ -4,12 +4,13 @@ The next page's URL must be this page's own with the next number, or else be bel
 slug or ID. If the URL has no clear page number, the link needs a label such as "Next page".
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
-from scrapy_newsbody.page.declarations import base_url
+from scrapy_newsbody.page.declarations import Declarations, base_url
 from scrapy_newsbody.pagination.links import Link
 from scrapy_newsbody.pagination.numbering import (
     Numbering,
@@ -22,6 +23,12 @@ from scrapy_newsbody.pagination.numbering import (
 from scrapy_newsbody.pagination.search import story_links
 from scrapy_newsbody.stages.record import Extraction
 from scrapy_newsbody.urls import Address, absolute
+
+LONGEST_PAGER_SCRIPT = 10_000
+
+_PAGER_CALL = re.compile(
+    r"""createPageHTML\((\d{1,3}), ?(\d{1,3}), ?["']([\w-]+)["'], ?["'](\w+)["']"""
+)
 
 
 class Pager(NamedTuple):
@@ -60,7 +67,31 @@ def find_pager(extraction: Extraction) -> Pager:
         links = story_links(extraction, base, url, here)
         if links and (pager := _read(here, links)) != Pager():
             return pager._replace(title_tag=declared.title)
-    return Pager(title_tag=declared.title)
+    return _from_script(declared, url)._replace(title_tag=declared.title)
+
+
+def _from_script(declared: Declarations, url: str) -> Pager:
+    """Read the script call that writes the pager on Chinese sites which run TRS's CMS.
+
+    Its arguments are the number of pages, this page's index from 0, and the story's file name and
+    extension.
+    """
+    if not url.endswith(("html", "htm")):
+        return Pager()
+    texts = (script.text or "" for script in declared.scripts)
+    for call in (_PAGER_CALL.search(text) for text in texts if len(text) <= LONGEST_PAGER_SCRIPT):
+        if call and f"/{call[3]}" in url and names_a_story(call[3]):
+            count, index, name, extension = int(call[1]), int(call[2]), call[3], call[4]
+            next_url = absolute(f"{name}_{index + 1}.{extension}", url)
+            first_url = absolute(f"{name}.{extension}", url)
+            return Pager(
+                next_url if index + 1 < count else None,
+                is_certain=True,
+                is_later_page=index > 0,
+                first_url=first_url if index else None,
+                links_back=index > 0,
+            )
+    return Pager()
 
 
 def _own_addresses(url: str, canonical_href: str | None, base: str) -> Iterator[Address]:

@@ -158,6 +158,7 @@ def test_one_stock_text_under_two_headlines(later, earlier):
 def test_a_rewritten_headline_or_a_late_correction_is_still_a_copy():
     earlier = f"{REPORT} Ana Silva said so. {pages.SIGN_OFF}", "Flood warning for Northby"
     assert is_marked((earlier[0], "Residents told to be ready to leave"), earlier)
+    assert is_marked((earlier[0], "Residents told to be ready to leave", None, True), earlier)
     assert is_marked((earlier[0], "Après moi, le déluge"), earlier, is_same_site=False)
     assert is_marked((earlier[0].replace("Ana", "Anna"), earlier[1]), earlier)
 

@@ -160,6 +160,22 @@ def test_a_storys_own_pager_may_be_in_or_beside_a_widget(box):
     assert find_next_page(extraction(SLUG, pager)) == f"{SITE}{SLUG}?page=2"
 
 
+@pytest.mark.parametrize(
+    ("path", "call", "following"),
+    [
+        ("/t2024_16685.html", '3, 0, "t2024_16685"', "/t2024_16685_1.html"),
+        ("/t2024_16685_1.html", '3, 1, "t2024_16685"', "/t2024_16685_2.html"),
+        ("/t2024_16685_2.html", '3, 2, "t2024_16685"', None),
+        ("/t2024_16685.html", '1, 0, "t2024_16685"', None),
+        ("/local/index.html", '9, 0, "index"', None),
+    ],
+)
+def test_a_pager_that_a_script_writes(path, call, following):
+    pager = find_pager(extraction(path, f'<script>createPageHTML({call}, "html");</script>'))
+    assert pager.next_page == (following and SITE + following)
+    assert pager.is_later_page == (", 0," not in call)
+
+
 def test_a_listing_has_none():
     listing = extract(pages.INDEX + a("?page=2", "2"), SITE + SLUG)
     assert find_next_page(listing.origin.extraction) is None
