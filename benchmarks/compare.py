@@ -1,9 +1,10 @@
-"""Score and time us beside our peers, on the same pages in one run."""
+"""Score and time this extractor beside its peers, on the same pages in one run."""
 
 import argparse
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from time import process_time
@@ -11,8 +12,9 @@ from time import process_time
 from benchmarks.extractors import EXTRACTORS, Prediction
 from benchmarks.folds import add_corpus_arguments, model_for
 from benchmarks.tables import print_table
-from benchmarks.trust import print_confidence, print_drops, print_modern
+from benchmarks.trust import print_confidence, print_drops, print_exact, print_modern
 from corpus import score
+from corpus.annotations import correct
 from corpus.pages import is_held_out, is_unseen, response_of
 
 WARM_UP_PAGES = 40
@@ -80,9 +82,8 @@ def main() -> None:
     if not pages:
         parser.error(f"{args.corpus} has no */labels.jsonl.gz")
     logging.disable()
-    run(
-        args.only, pages[:: 1 + len(pages) // WARM_UP_PAGES], args.models
-    )  # pays for imports and first use
+    # A first run on a few pages pays for imports and for loading models.
+    run(args.only, pages[:: 1 + len(pages) // WARM_UP_PAGES], args.models)
     predictions, seconds = run(args.only, pages, args.models)
 
     if not args.models:
@@ -91,7 +92,10 @@ def main() -> None:
     print_bodies({name: sets for name, sets in results.items() if name != "bare parse"})
     bodies = {name: found for name, found in predictions.items() if "+" not in name}
     bodies.pop("bare parse", None)
-    print_modern(bodies, pages, score.pages(args.corpus, corrected=True))
+    corrected = [replace(page, label=correct(dict(page.label), page.path)) for page in pages]
+    labellings = {"original": pages, "corrected": corrected}
+    print_exact(bodies, labellings)
+    print_modern(bodies, labellings)
     if args.unseen:
         pages_of_metadata = [page for page in pages if is_unseen(page)]
         results = {n: score.score(found, pages_of_metadata) for n, found in predictions.items()}

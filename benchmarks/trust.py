@@ -1,4 +1,4 @@
-"""How often a story is ruined or dropped, and whether `confidence` tells."""
+"""How often a story is ruined, dropped or not exact, and whether `confidence` shows it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import mean
@@ -10,6 +10,7 @@ from benchmarks.tables import print_table
 from corpus import score
 
 MODERN = ("world-news", "english-news", "selector-news", "chinese-modern")
+FRESH = ("wide-news", "site-runs")
 RUINED_F1 = 0.5
 SIZES = (1, 50, 100, 200, 400, 800)
 CONFIDENCES = (0.5, 0.8, 0.9, 0.95, 0.98)
@@ -17,9 +18,13 @@ CONFIDENCES = (0.5, 0.8, 0.9, 0.95, 0.98)
 Predictions = Mapping[str, Mapping[str, Any]]
 
 
+def body_of(predictions: Predictions, page: score.Page) -> str:
+    return predictions.get(page.label["id"], {}).get("body") or ""
+
+
 def f1_scores(predictions: Predictions, pages: Iterable[score.Page]) -> np.ndarray:
-    bodies = ((page, predictions.get(page.label["id"], {}).get("body") or "") for page in pages)
-    return np.array([score.f1(*score.body_match(page.label, body)) for page, body in bodies])
+    matches = (score.body_match(page.label, body_of(predictions, page)) for page in pages)
+    return np.array([score.f1(*match) for match in matches])
 
 
 def roc_area(is_positive: np.ndarray, values: np.ndarray) -> float:
@@ -29,22 +34,40 @@ def roc_area(is_positive: np.ndarray, values: np.ndarray) -> float:
 
 
 def print_modern(
-    by_extractor: Mapping[str, Predictions],
-    pages: Sequence[score.Page],
-    corrected: Iterable[score.Page],
+    by_extractor: Mapping[str, Predictions], labellings: Mapping[str, Sequence[score.Page]]
 ) -> None:
-    modern = [page for page in pages if page.group in MODERN]
-    ids = {page.label["id"] for page in modern}
-    labellings = {"original": modern, "corrected": [p for p in corrected if p.label["id"] in ids]}
-    rows = []
-    for name, predictions in by_extractor.items() if modern else ():
-        for labels, labelled in labellings.items():
+    rows, labelled = [], []
+    for name, predictions in by_extractor.items():
+        for labels, pages in labellings.items():
+            if not (labelled := [page for page in pages if page.group in MODERN]):
+                return
             f1s, groups = f1_scores(predictions, labelled), np.array([p.group for p in labelled])
             counts = [str((f1s < least).sum()) for least in (score.CLEAN_F1, RUINED_F1)]
             rows.append(
                 [name, labels, *counts, *(f"{f1s[groups == g].mean():.3f}" for g in MODERN)]
             )
-    print_table([f"{len(modern)} modern pages", "Labels", "Not clean", "Ruined", *MODERN], rows)
+    print_table([f"{len(labelled)} modern pages", "Labels", "Not clean", "Ruined", *MODERN], rows)
+
+
+def print_exact(
+    by_extractor: Mapping[str, Predictions], labellings: Mapping[str, Sequence[score.Page]]
+) -> None:
+    """Print the share of bodies that have no stray line and lack no paragraph."""
+    columns = {
+        f"{len(chosen)} {news} pages, {labels} labels": chosen
+        for news, groups in (("fresh", FRESH), ("modern", MODERN))
+        for labels, pages in labellings.items()
+        if (chosen := [page for page in pages if page.group in groups])
+    }
+
+    def share(predictions: Predictions, pages: Sequence[score.Page]) -> str:
+        return f"{mean(score.is_exact(p.label, body_of(predictions, p)) for p in pages):.1%}"
+
+    rows = (
+        [name, *(share(predictions, pages) for pages in columns.values())]
+        for name, predictions in by_extractor.items()
+    )
+    print_table(["Exact", *columns], rows)
 
 
 def print_drops(predictions: Predictions, pages: Sequence[score.Page]) -> None:

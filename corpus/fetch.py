@@ -5,6 +5,7 @@ Pages that the folder already has are not fetched again.
 
 import argparse
 import gzip
+import json
 import lzma
 import shutil
 import sys
@@ -25,7 +26,15 @@ from corpus.folder import LABELS, hash_of, id_of, page_path, write_page, write_r
 from corpus.repository import GitError, Repository, can_stop_lazy_fetches
 
 FILES_PER_REQUEST = 100
-UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, ArchiveLoadFailed)
+UNREADABLE = (
+    OSError,
+    EOFError,
+    zlib.error,
+    lzma.LZMAError,
+    ArchiveLoadFailed,
+    LookupError,
+    ValueError,
+)
 
 
 @dataclass(frozen=True)
@@ -72,7 +81,7 @@ def fetch_all(pages: list[PinnedPage]) -> None:
 
 
 def fetch_commit(repository: Repository, commit: str, pages: list[PinnedPage]) -> Iterator[int]:
-    """Store the *pages* of one commit. For each file, yield how many pages it stands for."""
+    """Store the *pages* of one commit. For each file, yield how many pages it holds."""
     try:
         blobs = repository.list_files(commit)
     except GitError:
@@ -93,11 +102,13 @@ def fetch_commit(repository: Repository, commit: str, pages: list[PinnedPage]) -
 
 
 def store(path: str, content: bytes, pages: list[PinnedPage]) -> None:
+    members = {page.annotation["member"] for page in pages if "member" in page.annotation}
     try:
-        by_hash = {hash_of(page): page for page in unpack(path, content)}
+        found = json_members(content, members) if members else unpack(path, content)
     except UNREADABLE as error:
         report(f"  skipped {path}: it cannot be unpacked ({type(error).__name__})")
         return
+    by_hash = {hash_of(page): page for page in found}
     for page in pages:
         if (wanted := page.annotation["sha256"]) in by_hash:
             write_page(page.folder, by_hash[wanted])
@@ -106,7 +117,7 @@ def store(path: str, content: bytes, pages: list[PinnedPage]) -> None:
 
 
 def unpack(path: str, content: bytes) -> list[bytes]:
-    """Return the pages in a file. A WARC's are as stored, whatever their HTTP headers claim."""
+    """Return the pages in a file. The HTTP headers in a WARC file are ignored."""
     if path.endswith(".gz"):
         content = gzip.decompress(content)
     elif path.endswith(".xz"):
@@ -115,6 +126,17 @@ def unpack(path: str, content: bytes) -> list[bytes]:
         records = ArchiveIterator(BytesIO(content))
         return [record.raw_stream.read() for record in records if record.rec_type == "response"]
     return [content]
+
+
+def json_members(content: bytes, pointers: set[str]) -> list[bytes]:
+    """Return the strings of a JSON file that *pointers* such as "/0/html" name, in UTF-8."""
+    document, pages = json.loads(content), []
+    for pointer in pointers:
+        value = document
+        for key in pointer.split("/")[1:]:
+            value = value[int(key) if isinstance(value, list) else key]
+        pages.append(str(value).encode())
+    return pages
 
 
 def write_labels(folder: Path, pages: list[PinnedPage]) -> int:

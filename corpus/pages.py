@@ -1,4 +1,4 @@
-"""Corpus pages as a crawl would get them, and their sites in folds."""
+"""Corpus pages as a crawl would get them, and the division of their sites into folds."""
 
 from zlib import crc32
 
@@ -19,7 +19,7 @@ def fold_of(site: str, folds: int) -> int:
 
 
 def is_held_out(page: Page) -> bool:
-    """Tell the half of the sites on which no rule for metadata or site memory was tuned."""
+    """Use only the half of the sites on which no rule for metadata or site memory was tuned."""
     return fold_of(page.label["site"], 2) == 1
 
 

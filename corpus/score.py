@@ -1,4 +1,4 @@
-"""Read the labelled pages and score an extractor's output on them. Standard library only.
+"""Read the labelled pages and score an extractor's output on them.
 
 A prediction is one JSON object a line: {"id": ..., "body": ...}, with "title",
 "published" and "authors" where the extractor gives them. A page that was dropped has an empty body
@@ -65,7 +65,7 @@ def f1(precision: float, recall: float) -> float:
 
 
 def body_match(label: Record, body: str) -> tuple[float, float]:
-    """Precision and recall of one body; optional paragraphs count neither way."""
+    """Return the precision and recall of one body. Optional paragraphs count neither way."""
     optional = set(label.get("optional", ()))
     full = shingles(label["body"])
     core = shingles(p for i, p in enumerate(label["body"]) if i not in optional)

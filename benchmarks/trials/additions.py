@@ -86,7 +86,7 @@ def comments(count: int, write: Writer, story: Story) -> str:
 
 
 def feed(write: Writer, story: Story) -> str:
-    """Teasers that are each longer than a flash."""
+    """Teasers that are each longer than a short story."""
     outer, inner = write.random.choice(LISTS)
     title_tag = write.random.choice(["h2", "h3", "h4", "div"])
     text_tag = write.random.choice(["p", "p", "div"])

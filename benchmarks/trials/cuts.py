@@ -1,4 +1,4 @@
-"""Trials that take from a story: cut to a flash, or left only in a script."""
+"""Trials that remove text: they cut a story short, or leave it only in a script."""
 
 import re
 from collections.abc import Iterator
@@ -17,11 +17,11 @@ Element = html.HtmlElement
 BLOCKS = "p li h2 h3 h4 blockquote div td pre section".split()
 PAYWALL = re.compile(r'isAccessibleForFree\\?"\s*:\s*\\?"?false', re.I)
 ARTICLE_BODY = re.compile(r'"articleBody"\s*:\s*"(?:[^"\\]|\\.)*"')
-FLASH_TOKENS = 45
+SHORT_STORY_TOKENS = 45
 
 
 def parsed(page: score.Page) -> tuple[Element, list[Element]] | None:
-    """The tree, and its innermost blocks that hold the body; None where they miss part of it."""
+    """Return the tree and the innermost elements of its body, or None if they miss part of it."""
     raw = page.html()
     text = raw.decode(page.label.get("encoding") or html_encoding(None, raw), "replace")
     text = re.sub(r"(?i)</(body|html)\s*>", "", text)
@@ -51,7 +51,7 @@ def without_article_body(markup: str) -> str:
 
 
 def only(page: score.Page, root: Element, body: list[Element], kept: list[Element]) -> Trial:
-    """The page with just these blocks of its body, and no copy of the rest in scripts."""
+    """Return the page with just these blocks of its body, and no copy of the rest in scripts."""
     for block in body:
         if block not in kept:
             block.drop_tree()
@@ -66,24 +66,17 @@ def only(page: score.Page, root: Element, body: list[Element], kept: list[Elemen
 
 
 def opening(body: list[Element]) -> list[Element]:
-    """The first blocks, as many as it takes to make a flash."""
+    """Return the first blocks, as many as it takes to make a short story."""
     tokens = 0
     for count, block in enumerate(body, 1):
         tokens += len(score.tokens(block.text_content()))
-        if tokens >= FLASH_TOKENS:
+        if tokens >= SHORT_STORY_TOKENS:
             return body[:count]
     return body
 
 
-def flash(page: score.Page) -> Iterator[Trial]:
-    """The story cut to its first paragraph or two."""
-    if found := parsed(page):
-        root, body = found
-        yield only(page, root, body, opening(body))
-
-
 def shell(page: score.Page) -> Iterator[Trial]:
-    """A free story whose text is in a script too, with the shown copy taken away."""
+    """Remove the shown copy of a story that has no paywall, if a script holds its text too."""
     if not (found := parsed(page)) or PAYWALL.search(written(found[0])):
         return
     root, body = found

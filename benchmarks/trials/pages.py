@@ -8,13 +8,13 @@ from benchmarks.trials.additions import ADDITIONS, Story
 from benchmarks.trials.writer import Donors, Writer
 from corpus.score import Page
 
-KINDS = ("unchanged", "flash", "shell", *ADDITIONS)
+KINDS = ("unchanged", "short", "shell", *ADDITIONS)
 
 
 def trials_of(
     page: Page, kinds: Collection[str], donors: Donors, seed: int = 0
 ) -> Iterator[tuple[str, str, cuts.Trial]]:
-    """Yield each trial with its kind, and whether its story is "full" or a "flash".
+    """Yield each trial with its kind, and whether its story is "full" or "short".
 
     A trial depends on the seed, the page and the kind, and not on which others are made.
     """
@@ -31,7 +31,7 @@ def trials_of(
             element = ADDITIONS[kind].add_to(story, write)
             markup = cuts.written(root)
             element.drop_tree()
-            if length == "flash":
+            if length == "short":
                 markup = cuts.without_article_body(markup)
             yield kind, length, (markup, label)
 
@@ -42,6 +42,6 @@ def trials_of(
             yield "shell", "full", trial
     yield from with_additions("full", page.label)
     markup, label = cuts.only(page, root, body, cuts.opening(body))  # cuts the tree itself
-    if "flash" in kinds:
-        yield "flash", "flash", (markup, label)
-    yield from with_additions("flash", label)
+    if "short" in kinds:
+        yield "short", "short", (markup, label)
+    yield from with_additions("short", label)

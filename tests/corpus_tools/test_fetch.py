@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -55,6 +56,21 @@ def fetch(sources, tmp_path, run):
         return run("corpus.fetch", *arguments, env=env)
 
     return run_fetch
+
+
+def test_a_page_is_taken_out_of_a_json_file(sources, fetch, tmp_path):
+    page = "<p>渡轮 sails</p>"
+    files = {"a.json": json.dumps([{"raw": {"html": page}}]).encode(), "b.json": b"[]"}
+    commit = mirrors.commit(tmp_path / "mirrors/one/pages", files)
+    label = {"id": id_of(hash_of(page.encode())), "url": "", "body": ["渡轮 sails"]}
+    label |= {"source": "one/pages", "commit": commit, "path": "a.json", "member": "/0/raw/html"}
+    sources.annotations.append(annotations.to_annotation(label, page.encode(), "utf-8"))
+    sources.annotations.append(annotations.to_annotation(label | {"path": "b.json"}, b"", "utf-8"))
+
+    done = fetch()
+
+    assert sources.built() == [(page.encode(), label)]
+    assert "skipped b.json: it cannot be unpacked" in done.stderr
 
 
 @pytest.mark.parametrize("server_filters", ["true", "false"])

@@ -1,0 +1,157 @@
+"""Intermediate results that several features need, computed once for each page."""
+
+import re
+
+import numpy as np
+
+from scrapy_newsbody.page import tags
+from scrapy_newsbody.page.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    group_sizes,
+    numbered,
+    range_totals,
+    running_total,
+    sums_by,
+)
+from scrapy_newsbody.page.characters import PROSE_SIZE
+from scrapy_newsbody.page.declarations import Declarations
+from scrapy_newsbody.page.values import LONGEST_VALUE
+from scrapy_newsbody.refiners.learned.containers import find_containers, inherited
+from scrapy_newsbody.stages.clusters.pruning import Clusters, number_paths
+from scrapy_newsbody.stages.verdicts import Verdict
+
+# Any number of containers of one shape, such as a thread's comments, weigh as this many.
+MOST_RECORDS = 8
+_BUCKETS = 2**14
+_MEDIA = tags.tag_set("img picture video audio iframe object")
+_HOST = re.compile(r"^(?:\w+:)?//[^/?]*")
+
+
+def _own_path(declared: Declarations) -> str | None:
+    """Return the path and query of the page's canonical URL, if it declares one."""
+    url = next(declared.links("canonical"), None) or next(declared.meta(["og:url"]), None)
+    return None if url is None else _HOST.sub("", url[:LONGEST_VALUE], count=1).strip("/")
+
+
+class Analysis:
+    """A page with at least one block. Arrays are by block, unless named for nodes or containers."""
+
+    def __init__(self, clusters: Clusters) -> None:
+        self.clusters, self.headline = clusters, clusters.headline
+        self.blocks = blocks = clusters.blocks
+        self.document = document = blocks.document
+        self.chains, containers = find_containers(blocks)
+        self.containers = containers
+        self.claims = self.headline.declared.claims
+        self.own_path = _own_path(self.headline.declared)
+        self.index = np.arange(len(blocks))
+
+        block = self.headline.block
+        self.anchor = int(clusters.winners.argmax()) if block is None else block
+        """The headline's block. Without a headline, it is the winning cluster's first block."""
+        is_prose = (blocks.plain_sizes >= PROSE_SIZE) & ~clusters.clutter.any
+        self.opening = int((is_prose & (self.index >= self.anchor)).argmax())
+        """The first prose after the anchor. It is usually the body's first paragraph."""
+        self.around_anchor = self.holding(self.anchor)
+
+        self.node_classes = self._classes()
+        self.node_styles = styles = self.node_classes * len(tags.NAMES) + document.tags
+        self.styled = number_paths(blocks, tags.BREAKS_TEXT[document.tags], styles)
+        """Clusters whose paths agree in class names as well as tags."""
+        self.same_style = numbered(styles[blocks.owners])
+        self.container_styles = numbered(styles[containers.nodes])
+        self.container_shapes = shapes = self._shapes()
+        self.container_records = group_sizes(numbered(shapes * len(shapes) + containers.parents))
+
+        surplus = np.log(np.maximum(self.container_records / MOST_RECORDS, 1))
+        self.discounts = np.exp(-self.inherit(surplus))
+        """The factor by which a block's weight is reduced, under `MOST_RECORDS`."""
+        prose = blocks.prose_sizes * self.discounts
+        self.prose_before = running_total(prose)
+        self.container_prose = self.held(prose)
+
+        # The gaps between neighbouring blocks, and those at both ends of the page.
+        gap_starts = np.concatenate([[0], blocks.stops])
+        gap_stops = np.concatenate([blocks.starts + 1, [len(document.texts)]])
+        self.tags_between = gap_stops - gap_starts
+        self._media_slots = media = document.opens[_MEDIA[document.tags]]
+        self.media_between = media.searchsorted(gap_stops) - media.searchsorted(gap_starts)
+        self.tag_counts = np.bincount(document.tags, minlength=len(tags.NAMES))
+
+        chains = self.chains
+        self.wrappers = chains.nodes[chains.starts[chains.of_blocks]]
+        """The outermost node of each block's chain."""
+        self.is_wrapped = chains.of_blocks != containers.chains[containers.of_blocks]
+        """Whether that node holds no other block."""
+
+        words = document.runs.words
+        places = words.topical.nonzero()[0]
+        self._word_blocks = blocks.word_ranges[1][:-1].searchsorted(places, "right")
+        self._word_buckets = (words.hashes[places] % _BUCKETS).astype(np.intp)
+        self.topic_words = np.bincount(self._word_blocks, minlength=len(blocks))
+        self.recurring_words = self._count_recurring_words()
+        self.title_words = self._count_title_words()
+
+    def media_in(self, nodes: Ints) -> Ints:
+        """Count the pictures and players in each of *nodes*."""
+        media, document = self._media_slots, self.document
+        return media.searchsorted(document.closes[nodes]) - media.searchsorted(
+            document.opens[nodes]
+        )
+
+    def count_tags(self, *names: str) -> int:
+        """Count the page's elements that have one of these tags."""
+        return sum(self.tag_counts[tags.IDS[name]] for name in names)
+
+    def holding(self, block: int) -> Mask:
+        """Mark the containers around a block."""
+        return (self.containers.starts <= block) & (block < self.containers.stops)
+
+    def held(self, values: Floats | Mask) -> Floats:
+        """For each container, the sum of its blocks' values."""
+        return range_totals(values, self.containers.starts, self.containers.stops)
+
+    def inherit(self, values: Floats | Mask) -> Floats:
+        """For each block, the sum of the values of the containers around it."""
+        containers = self.containers
+        totals = inherited(values.astype(float), containers.opens, containers.closes)
+        return totals[containers.of_blocks]
+
+    def _classes(self) -> Ints:
+        """Number the nodes by class, with 0 for none. Ids are ignored, since each is unique."""
+        markup, numbers = self.blocks.markup, dict[str, int]()
+        classes = (name.partition(" #")[0] for name in markup.names)
+        class_ids = np.array([numbers.setdefault(name, len(numbers)) for name in classes])
+        by_node: Ints = class_ids[markup.name_ids]
+        return by_node
+
+    def _shapes(self) -> Ints:
+        """Number the containers by their tag, and the depth and tag of their first text."""
+        document, nodes = self.document, self.containers.nodes
+        holders = document.holders[self.blocks.starts[self.containers.starts]]
+        levels = document.depths[holders] - document.depths[nodes]
+        count = len(tags.NAMES)
+        return numbered((levels * count + document.tags[holders]) * count + document.tags[nodes])
+
+    def _count_recurring_words(self) -> Floats:
+        """Count each block's topic words that another block of the likely body has too."""
+        owners, buckets = self._word_blocks, self._word_buckets
+        likely = self.clusters.verdicts == Verdict.KEPT.value
+        likely[self.anchor] = True
+        sources = likely[owners]
+        first, last = np.full((2, _BUCKETS), -1, np.int32)
+        last[buckets[sources]] = owners[sources]
+        first[buckets[sources][::-1]] = owners[sources][::-1]
+        first, last = first[buckets], last[buckets]
+        recurs = (first >= 0) & ((first != owners) | (last != owners))
+        return sums_by(owners, recurs, len(self.blocks))
+
+    def _count_title_words(self) -> Floats:
+        """Count each block's topic words that the headline, a title or the description has."""
+        owners, buckets = self._word_blocks, self._word_buckets
+        is_title_word = np.zeros(_BUCKETS, bool)
+        is_title_word[self.headline.declared_words.hashes % _BUCKETS] = True
+        is_title_word[buckets[owners == self.headline.block]] = True
+        return sums_by(owners, is_title_word[buckets], len(self.blocks))
