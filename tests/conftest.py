@@ -1,9 +1,12 @@
+from pathlib import Path
+
+import pytest
 from hypothesis import HealthCheck, settings
 
 from scrapy_newsbody.refiners.learned import model
-from tests.models import FIXED_MODEL
+from tests.models import FIXED_MODEL, SHIPPED_MODEL
 
-# Only the tests that ask for `tests.models.SHIPPED_MODEL` depend on the latest training run.
+# Only the tests that use the fixture `trained_model` depend on the latest training run.
 model.MODEL_PATH = FIXED_MODEL
 
 settings.register_profile(
@@ -14,3 +17,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--model", type=Path, help="test this model file in place of the shipped one")
+
+
+@pytest.fixture(scope="session")
+def trained_model(request):
+    return request.config.getoption("--model") or SHIPPED_MODEL

@@ -10,7 +10,6 @@ from corpus import score
 from corpus.pages import response_of
 from scrapy_newsbody import Options, extract
 from tests.corpus import CORPUS, needs_corpus
-from tests.models import SHIPPED_MODEL
 
 NEWS = ("world-news", "chinese-news", "older-news")
 FLOORS = {
@@ -36,19 +35,19 @@ MOST_ARTICLES_DROPPED = 0.005
 pytestmark = needs_corpus
 
 
-def results_of(refiner, groups, fields=()):
+def results_of(refiner, groups, fields=(), model=None):
     pages = [page for page in score.pages(CORPUS) if page.group in groups]
     predictions = {}
     for page in pages:
-        article = extract(response_of(page), options=Options(refiner=refiner, model=SHIPPED_MODEL))
+        article = extract(response_of(page), options=Options(refiner=refiner, model=model))
         found = {field: getattr(article, field) for field in fields}
         predictions[page.label["id"]] = {"body": article.body * article.is_article, **found}
     return score.score(predictions, pages)
 
 
 @pytest.fixture(scope="module")
-def learned():
-    return results_of("learned", FLOORS, ("title", "published", "authors"))
+def learned(trained_model):
+    return results_of("learned", FLOORS, ("title", "published", "authors"), trained_model)
 
 
 @pytest.fixture(scope="module")

@@ -9,9 +9,9 @@ import torch
 from scrapy_newsbody.refiners.learned.features import Features
 
 # Sites name things in their own ways, or not at all, and most languages are not in the corpus.
-WORD_DROPOUT = 0.3
+WORD_DROPOUT = 0.2
 NAMELESS_PAGES = 0.35
-WORDLESS_PAGES = 0.3
+WORDLESS_PAGES = 0.2
 MEASURE_NOISE = 0.05
 
 # What each field of indexes points into: a field, and how many places each row of that has.
@@ -30,18 +30,20 @@ _POINTS_INTO = {
 
 
 def augment(page: Features, random: np.random.Generator) -> Features:
-    """Forget some of a page's words, and shift its measures."""
+    """Hide some of a page's words and class names, and add noise to its measures."""
 
     def shifted(table: np.ndarray) -> np.ndarray:
         return table + MEASURE_NOISE * random.standard_normal(table.shape[1], np.float32)
 
-    def thinned(rows: np.ndarray, chance_of_all: float) -> np.ndarray:
-        return rows * (random.random(len(rows)) > WORD_DROPOUT) * (random.random() > chance_of_all)
+    def thinned(rows: np.ndarray) -> np.ndarray:
+        return rows * (random.random(rows.shape, np.float32) > WORD_DROPOUT)
 
+    has_names, has_words = random.random(2) > (NAMELESS_PAGES, WORDLESS_PAGES)
     return replace(
         page,
-        name_words=thinned(page.name_words, NAMELESS_PAGES),
-        words=thinned(page.words, WORDLESS_PAGES),
+        name_words=thinned(page.name_words) * has_names,
+        words=thinned(page.words) * has_words,
+        last_words=thinned(page.last_words) * has_words,
         blocks=shifted(page.blocks),
         containers=shifted(page.containers),
     )
@@ -56,5 +58,7 @@ def join_pages(pages: Sequence[Features]) -> Features:
             offsets = np.cumsum([0, *(len(getattr(page, target)) * places for page in pages[:-1])])
             parts = [part + offset for part, offset in zip(parts, offsets, strict=True)]
         kind = np.float32 if parts[0].dtype.kind == "f" else np.int64
-        joined[field.name] = torch.from_numpy(np.ascontiguousarray(np.concatenate(parts), kind))
+        joined[field.name] = torch.from_numpy(
+            np.ascontiguousarray(np.concatenate(parts, dtype=kind))
+        )
     return Features(**joined)

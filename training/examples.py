@@ -1,17 +1,20 @@
-"""Labelled pages as the network sees them."""
+"""Turn a labelled page into examples: the page itself, variants of it, and invented pages."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from random import Random
+from typing import Literal, NamedTuple
 
 import numpy as np
+import py3langid
 from lxml import etree
 
 from corpus.pages import response_of
 from corpus.score import Page, Record
 from scrapy_newsbody import Options
 from scrapy_newsbody.method import prune
+from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Floats, Mask, spanned
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.source import Element, Source
@@ -20,102 +23,148 @@ from scrapy_newsbody.stages.clusters.pruning import Clusters
 from training.invented.pages import Inventor
 from training.invented.writer import BODY_MARK, FEWEST_SENTENCES, LOOSE, sentences_of
 from training.labels import UNKNOWN, label_blocks
-from training.variants import Variant
+from training.variants import vary_frame, vary_story
+from training.variants.listings import make_listing
+from training.variants.tree import Variant
 
-# The least share of a labelled body that must be on the page, for the page to teach anything.
-LEAST_FOUND = 0.5
-VARIANTS = 6
-LISTING_VARIANTS = 2
-FRONT_VARIANTS = 0.4
-INVENTIONS = 4
-SECTION_FRONTS = 0.1
-# Labellers differ on these. They are no part of a body as this project defines it.
+LEAST_FOUND = 0.5  # A page is left out if less than this share of its labelled body is on it.
+VARIANTS = 5
+OLD_PAGE_VARIANTS = 2
+OLD_SETS = ("older-news", "chinese-news")  # These are less like the pages that users crawl.
+LISTING_VARIANTS = 3
+LISTING_CHANCE = 0.4
+INVENTIONS = 3
+INVENTED_LISTING_CHANCE = 0.1
+
 _DISCLAIMER = re.compile(r"\W?(?:免[责責]|版[权權])[声聲]明")
+_LIVE_BLOG = re.compile(r"live-?(?:blog|ticker|updates)|news-?(?:blog|ticker)|/live/", re.I)
 _OPTIONS = Options()
 
-Labelled = tuple[Clusters, Floats, bool]  # with its targets, and whether it is an article
+Kind = Literal["real", "variant", "invented"]
+
+
+class Labelled(NamedTuple):
+    clusters: Clusters
+    targets: Floats
+    is_article: bool
 
 
 @dataclass(frozen=True)
 class Example:
     group: str
     site: str
-    kind: str
-    """One of "real", "variant" or "invented". `site` is that of the page it was made of."""
+    """The site of the real page that it was made from, which decides its fold."""
+    kind: Kind
     is_article: bool
     features: Features
     targets: Floats
+    """For each block, the share of it that is body, or `UNKNOWN`."""
     sizes: Floats
 
 
 def examples_of(page: Page, seed: int) -> list[Example]:
     label, random = page.label, Random(f"{seed} {page.label['id']}")
     if label["article"] and "body" not in label and "with" not in label:
-        return []  # It has labels for its metadata alone.
-
-    def example(kind: str, clusters: Clusters, targets: Floats, is_article: bool) -> Example:
-        features, sizes = _compact(describe(clusters)), clusters.blocks.sizes
-        return Example(page.group, label["site"], kind, is_article, features, targets, sizes)
-
+        return []  # Only its metadata is labelled.
     source = Source.of(response_of(page))
-    clusters = prune(_parse(source), source.url, _OPTIONS)
-    texts = _texts(clusters.blocks)
-    targets = label_blocks(texts, label)
-    if not texts or not _is_found(texts, targets, label):
+    if (real := _labelled(source, label)) is None:
         return []
-    targets[[bool(_DISCLAIMER.match(text)) for text in texts]] = 0
-    targets[clusters.headline.lines] = 0
-    if "body" in label:
-        targets[spanned(targets > 0.5) & _quoted_posts(clusters.blocks)] = 1
-    real = clusters, targets, label["article"]
-    examples = [example("real", *real)]
-    if "with" not in label:
-        examples += [example("variant", *made) for made in _variants(source, real, random)]
-    if "body" in label:
-        examples += [example("invented", *made) for made in _inventions(page, random)]
+
+    def example(kind: Kind, made: Labelled) -> Example:
+        features, sizes = _compact(describe(made.clusters)), made.clusters.blocks.sizes
+        return Example(
+            page.group, label["site"], kind, made.is_article, features, made.targets, sizes
+        )
+
+    examples = [example("real", real)]
+    if "with" in label:  # Most of its blocks have no label.
+        return examples
+    sentences = sentences_of(label.get("body", ()))
+    language = label.get("language") or py3langid.classify(" ".join(sentences[:8]))[0]
+    count = OLD_PAGE_VARIANTS if page.group in OLD_SETS else VARIANTS
+    by_text = _targets_by_text(real)
+    for number in range(count if real.is_article else LISTING_VARIANTS):
+        writer = Inventor(sentences, language, random) if len(sentences) > 2 else None
+        variant = Variant(real.clusters, real.targets, _parse(source), random)
+        examples += [example("variant", made) for made in _varied(variant, writer, by_text)]
+        if writer and number == 0 and variant.maybe(LISTING_CHANCE):
+            variant = Variant(real.clusters, real.targets, _parse(source), random)
+            examples += [example("variant", made) for made in _listing(variant, writer)]
+    random = Random(f"{seed} {label['id']} invented")
+    for _ in range(INVENTIONS if len(sentences) >= FEWEST_SENTENCES else 0):
+        inventor = Inventor(sentences, language, random)
+        examples += [example("invented", made) for made in _invented(inventor)]
     return examples
 
 
-def _variants(source: Source, real: Labelled, random: Random) -> Iterator[Labelled]:
-    clusters, targets, is_article = real
+def _labelled(source: Source, label: Record) -> Labelled | None:
+    """Label a real page's blocks. Where labellers differ, follow our definition of a body."""
+    clusters = prune(_parse(source), source.url, _OPTIONS)
+    blocks, texts = clusters.blocks, _texts(clusters.blocks)
+    targets = label_blocks(texts, label)
+    found = np.nansum(targets * list(map(len, texts)))
+    if not texts or found < LEAST_FOUND * sum(map(len, label.get("body", ()))):
+        return None
+    targets[[bool(_DISCLAIMER.match(text)) for text in texts]] = 0
+    targets[clusters.headline.lines] = 0
+    if "body" in label:
+        if not (is_body := targets > 0.5).any():
+            return None
+        is_post = np.array(["twitter-tweet" in name for name in blocks.markup.names])
+        targets[spanned(is_body) & blocks.inside(is_post[blocks.markup.name_ids])] = 1
+        targets[is_body & blocks.inside(blocks.document.tags == tags.IDS["figcaption"])] = UNKNOWN
+        if _LIVE_BLOG.search(label["url"]):  # Its label often holds the introduction alone.
+            targets[np.logical_or.accumulate(is_body) & ~is_body & blocks.is_sentence] = UNKNOWN
+    return Labelled(clusters, targets, label["article"])
+
+
+def _targets_by_text(real: Labelled) -> dict[str, float]:
+    """Map each line to its target. A line that is both in and outside the body gets none."""
     by_text: dict[str, float] = {}
-    for text, target in zip(_texts(clusters.blocks), targets, strict=True):
+    for text, target in zip(_texts(real.clusters.blocks), real.targets, strict=True):
         by_text[text] = target if by_text.get(text, target) == target else UNKNOWN
-    for _ in range(VARIANTS if is_article else LISTING_VARIANTS):
-        variant = Variant(clusters, targets, _parse(source), random)
-        variant.vary()
-        varied = prune(variant.roots, source.url, _OPTIONS)
-        known = np.array([by_text.get(text, UNKNOWN) for text in _texts(varied.blocks)])
-        known[_within(varied.blocks, variant.added)] = 0
-        known[_within(varied.blocks, variant.subheadings)] = 1
-        if len(known) and (known > 0.5).any() == is_article:
-            yield varied, known, is_article
-    if is_article and random.random() < FRONT_VARIANTS:
-        variant = Variant(clusters, targets, _parse(source), random)
-        if variant.make_front() and len((front := prune(variant.roots, None, _OPTIONS)).blocks):
-            yield front, np.zeros(len(front.blocks)), False
+    return by_text
 
 
-def _inventions(page: Page, random: Random) -> Iterator[Labelled]:
-    sentences = sentences_of(page.label["body"])
-    for _ in range(INVENTIONS if len(sentences) >= FEWEST_SENTENCES else 0):
-        inventor, is_article = Inventor(sentences, random), random.random() > SECTION_FRONTS
-        html = inventor.any_article_page() if is_article else inventor.section_front()
-        roots = _parse(Source(html))
+def _varied(
+    variant: Variant, writer: Inventor | None, by_text: dict[str, float]
+) -> Iterator[Labelled]:
+    is_article = len(variant.body) > 0
+    if writer and is_article:
+        vary_story(variant, writer)
+    vary_frame(variant)
+    clusters = prune(variant.roots, None, _OPTIONS)
+    by_text = by_text | variant.line_labels
+    blocks, document = clusters.blocks, clusters.blocks.document
+    targets = np.array([by_text.get(text, UNKNOWN) for text in _texts(blocks)])
+    # Nodes are in document order, so the label of an inner element overrules an outer one's.
+    firsts, stops = blocks.of_nodes
+    for node, element in enumerate(document.elements):
+        if element in variant.labels:
+            targets[firsts[node] : stops[node]] = variant.labels[element]
+    if len(targets) and (targets > 0.5).any() == is_article:
+        yield Labelled(clusters, targets, is_article)
+
+
+def _listing(variant: Variant, writer: Inventor) -> Iterator[Labelled]:
+    if len(variant.body) and make_listing(variant, writer):
+        clusters = prune(variant.roots, None, _OPTIONS)
+        if len(clusters.blocks):
+            yield Labelled(clusters, np.zeros(len(clusters.blocks)), is_article=False)
+
+
+def _invented(inventor: Inventor) -> Iterator[Labelled]:
+    is_article = not inventor.maybe(INVENTED_LISTING_CHANCE)
+    html = inventor.any_article_page() if is_article else inventor.section_front()
+    roots = _parse(Source(html))
+    clusters = prune(roots, None, _OPTIONS)
+    targets = _within(clusters.blocks, set(roots[0].xpath(f"//*[@{BODY_MARK}]")))
+    if LOOSE in html:
+        for root in roots:
+            etree.strip_tags(root, LOOSE)
         clusters = prune(roots, None, _OPTIONS)
-        targets = _within(clusters.blocks, set(roots[0].xpath(f"//*[@{BODY_MARK}]")))
-        if LOOSE in html:
-            for root in roots:
-                etree.strip_tags(root, LOOSE)
-            clusters = prune(roots, None, _OPTIONS)
-        if len(targets) == len(clusters.blocks) and targets.any() == is_article:
-            yield clusters, targets.astype(float), is_article
-
-
-def _quoted_posts(blocks: Blocks) -> Mask:
-    """Labellers differ on these too. They are part of a body."""
-    is_post = np.array(["twitter-tweet" in name for name in blocks.markup.names])
-    return blocks.inside(is_post[blocks.markup.name_ids])
+    if 0 < len(targets) == len(clusters.blocks) and targets.any() == is_article:
+        yield Labelled(clusters, targets.astype(float), is_article)
 
 
 def _parse(source: Source) -> list[Element]:
@@ -131,13 +180,8 @@ def _within(blocks: Blocks, elements: set[Element]) -> Mask:
     return blocks.document.inside(nodes)[blocks.starts]
 
 
-def _is_found(texts: list[str], targets: Floats, label: Record) -> bool:
-    found = np.nansum(targets * list(map(len, texts)))
-    return bool(found >= LEAST_FOUND * sum(map(len, label.get("body", ()))))
-
-
 def _compact(features: Features) -> Features:
-    """Halve a page's memory: training holds tens of thousands."""
+    """Halve a page's memory, since training holds tens of thousands of pages."""
     smaller = {"f": np.float16, "i": np.int32, "u": np.uint32}
     arrays = (getattr(features, field.name) for field in fields(Features))
     return Features(*(array.astype(smaller[array.dtype.kind]) for array in arrays))

@@ -17,7 +17,7 @@ from training.muon import Muon
 from training.network import TrainableNetwork
 from training.vocabulary import name_vocabulary, word_vocabulary
 
-STEPS = 6000
+STEPS = 8000
 PAGES_A_STEP = 16
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.05
@@ -25,18 +25,25 @@ WARM_UP = 0.05
 HIDDEN_RATE = 0.01
 HIDDEN_DECAY = 0.2
 # How often a page is drawn. Modern news is what users crawl.
-KIND_DRAWS = {"real": 1.0, "variant": 0.36, "invented": 0.38}
+KIND_DRAWS = {"real": 1.0, "variant": 0.5, "invented": 0.45}
 SMALLEST_SET = 60  # a smaller set is drawn as often as one of this many pages
+SITE_PAGES = 5  # The pages of a site that has more than this many are each drawn less often.
+USUAL_BLOCKS = 100  # A larger page takes longer and teaches little more, so it is drawn less often.
 GROUP_DRAWS = {
-    "world-news": 2.0,
+    "wide-news": 3.0,
+    "site-runs": 3.0,
+    "sections": 1.5,
+    "world-news": 2.5,
     "english-news": 1.5,
     "selector-news": 1.5,
     "chinese-modern": 2.0,
     "chinese-raw": 1.5,
     "fronts": 2.0,
-    "not-articles": 1.5,
+    "not-articles": 2.5,
     "snippets": 0.7,
-    "older-news": 0.8,
+    "blogs": 1.2,
+    "older-news": 1.0,
+    "chinese-news": 1.3,
 }
 
 
@@ -49,7 +56,8 @@ def fit(examples: Sequence[Example], seed: int, steps: int = STEPS) -> dict[str,
     (names, name_cues), (words, word_cues) = name_vocabulary(real), word_vocabulary(real)
     hashes = {"name_hashes": names, "word_hashes": words}
     pages = list(map(Model(hashes).look_up, (example.features for example in examples)))
-    network = TrainableNetwork({"names": name_cues, "words": word_cues, "openings": word_cues})
+    cues = dict.fromkeys(["words", "openings", "endings", "closings"], word_cues)
+    network = TrainableNetwork({"names": name_cues, **cues})
     network.score(join_pages(pages[:1]))
 
     optimizers = _optimizers(network)
@@ -73,7 +81,14 @@ def _draws(examples: Sequence[Example]) -> np.ndarray:
         group: GROUP_DRAWS.get(group, 1.0) * max(1, SMALLEST_SET / count)
         for group, count in pages.items()
     }
-    return np.array([by_group[example.group] * KIND_DRAWS[example.kind] for example in examples])
+    sites = Counter((e.group, e.site) for e in examples if e.kind == "real")
+    by_site = {
+        (group, site): by_group[group] * min(1, (SITE_PAGES / count) ** 0.5)
+        for (group, site), count in sites.items()
+    }
+    draws = np.array([by_site[e.group, e.site] * KIND_DRAWS[e.kind] for e in examples])
+    blocks = np.array([len(example.sizes) for example in examples])
+    return draws * np.minimum(1, USUAL_BLOCKS / blocks) ** 0.5
 
 
 def _rate_factor(steps: int, step: int) -> float:

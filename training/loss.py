@@ -12,6 +12,8 @@ from scrapy_newsbody.refiners.learned.network import Scores
 from training.examples import Example
 
 F1_WEIGHT = 0.2
+LINE_WEIGHT = 0.1
+FEW_LINES = 2
 FIRST_WEIGHT = 0.3
 REGION_WEIGHT = 0.05
 ARTICLE_WEIGHT = 0.25
@@ -43,6 +45,10 @@ def loss(examples: Sequence[Example], scores: Scores) -> Tensor:
     for probabilities, weight in (scores.first, FIRST_WEIGHT), (scores.body, 1):
         errors = _cross_entropy(probabilities[:, 0], targets)
         losses = losses + weight * by_page(errors * roots) / scale
+
+    # For an exact body every line counts alike. The logarithm favours pages with few wrong ones.
+    line_errors = by_page(errors * (sizes > 0))
+    losses = losses + LINE_WEIGHT * torch.log1p(line_errors / FEW_LINES)
 
     merits = _joined(list(map(_region_merits, examples)))
     container_page = _pages([len(example.features.containers) for example in examples])

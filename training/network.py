@@ -10,8 +10,10 @@ from torch.nn import functional
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.refiners.learned.features import Features
 from scrapy_newsbody.refiners.learned.network import Network
+from scrapy_newsbody.refiners.learned.operations import BAG_SIZE, Picked
 
-EMBEDDING_WIDTHS = {"names": 12, "words": 8, "openings": 6, "tags": 12, "owners": 8}
+EMBEDDING_WIDTHS = {"names": 12, "words": 8, "tags": 12, "owners": 8}
+EMBEDDING_WIDTHS |= {"openings": 6, "endings": 4, "closings": 4}
 DROPOUT = 0.1
 DROPOUT_LAYERS = ("block", "container", "context", "page")
 LEAST_HIDDEN_WIDTH = 12
@@ -23,6 +25,7 @@ class TrainableNetwork(Network):
     def __init__(self, cues: Mapping[str, np.ndarray]) -> None:
         self.weights: dict[str, Tensor] = {}
         self.hidden: list[str] = []
+        self._dropout = torch.ones(0)
         self._cues = {name: torch.from_numpy(entries) for name, entries in cues.items()}
         self._cues["tags"] = self._cues["owners"] = torch.zeros(len(tags.NAMES), dtype=torch.long)
         for name, entries in self._cues.items():
@@ -39,9 +42,19 @@ class TrainableNetwork(Network):
     def _embeddings(self, name: str) -> Tensor:
         return self.weights[name] + self.weights[f"{name}_cues"][self._cues[name]]
 
-    def layer(self, name: str, width: int, *inputs: Tensor) -> Tensor:
-        outputs = torch.relu(self.linear(name, width, self.join(*inputs)))
-        return functional.dropout(outputs, DROPOUT) if name in DROPOUT_LAYERS else outputs
+    def layers(self, widths: Mapping[str, int], *inputs: Tensor | Picked) -> Tensor:
+        values = self.join(*[self.part_of(table, slice(None)) for table in inputs])
+        for name, width in widths.items():
+            values = self.linear(name, width, values).relu_()
+            values = self._with_dropout(values) if name in DROPOUT_LAYERS else values
+        return values
+
+    def _with_dropout(self, outputs: Tensor) -> Tensor:
+        """Cut the mask from a store of random numbers, which is faster than drawing new ones."""
+        if len(self._dropout) < 2 * outputs.numel():
+            self._dropout = functional.dropout(torch.ones(8 * outputs.numel()), DROPOUT)
+        start = int(torch.randint(len(self._dropout) // 2, ()))
+        return outputs * self._dropout[start : start + outputs.numel()].view_as(outputs)
 
     def linear(self, name: str, width: int, inputs: Tensor) -> Tensor:
         if name not in self.weights:
@@ -53,6 +66,13 @@ class TrainableNetwork(Network):
 
     def embed(self, name: str, rows: Tensor) -> Tensor:
         return self.rows(self._embeddings(name), rows)
+
+    def bag(self, table: Tensor, starts: Tensor, stops: Tensor) -> Tensor:
+        """The ranges follow each other with no gaps, which allows a faster sum."""
+        lengths = stops - starts
+        totals = torch.zeros(len(starts), table.shape[1])
+        totals = totals.index_add(0, torch.repeat_interleave(lengths), table)
+        return totals / (1 + lengths[:, None] / BAG_SIZE)
 
     def rows(self, table: Tensor, index: Tensor) -> Tensor:
         picked = table.index_select(0, index.reshape(-1))
@@ -66,7 +86,8 @@ class TrainableNetwork(Network):
         sums = self.rows(totals, stops.reshape(-1)) - self.rows(totals, starts.reshape(-1))
         return sums.float().reshape(*starts.shape, -1)
 
-    def pool(self, page: Features, table: Tensor) -> Tensor:
+    def pool(self, page: Features, table: Tensor, weights: Tensor | None = None) -> Tensor:
+        table = table if weights is None else weights * table
         pages = page.span_starts[:, 0].unique_consecutive(return_inverse=True)[1]
         return torch.zeros(len(page.page), table.shape[1]).index_add(0, pages, table)
 

@@ -1,4 +1,4 @@
-"""Array types, and the few array idioms that every stage uses."""
+"""Array types, and the few array operations that every stage uses."""
 
 from typing import Any, cast
 
@@ -35,7 +35,7 @@ def changes(values: NDArray[Any]) -> Mask:
 
 
 def spanned(mask: Mask) -> Mask:
-    """Mark all from the first true entry to the last."""
+    """Mark every entry from the first true one to the last true one."""
     return np.logical_or.accumulate(mask) & np.logical_or.accumulate(mask[::-1])[::-1]
 
 

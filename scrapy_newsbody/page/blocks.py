@@ -16,20 +16,24 @@ from scrapy_newsbody.page.document import Document
 from scrapy_newsbody.page.markup import Markup
 from scrapy_newsbody.page.whitespace import clean_code, clean_line
 
-# A cell with more text than this is a column of a layout.
+# A table cell with more text than this is a column of the page's layout, and holds no data.
 LARGEST_DATA_CELL = 600
 
 
 @dataclass(frozen=True)
 class Blocks:
-    """A block is the text between two line breaks, or a whole ``pre``. Arrays are by block."""
+    """A page's blocks. A block is the text between two line breaks, or a whole ``pre``.
+
+    Each array has one entry for each block, unless its description says otherwise. `Document`
+    explains nodes, slots and runs.
+    """
 
     document: Document
     markup: Markup
     texts: list[str]
-    """By slot: the document's text, less what was removed, with the line breaks of code."""
+    """For each slot, its text. Removed text is left out, and lines of code end in a newline."""
     runs: Ints
-    """The document's runs that survive, in order."""
+    """The numbers of the document's runs that stage 2 kept, in order."""
     of_run: Ints
     """For each of `runs`, its block."""
     first_runs: Ints
@@ -52,12 +56,12 @@ class Blocks:
 
     @cached_property
     def plain_sizes(self) -> Floats:
-        """Size outside anchor text."""
+        """The size of the text that is not in links."""
         return self.sizes - self.linked_sizes
 
     @cached_property
     def prose_sizes(self) -> Floats:
-        """Plain size, with short lines discounted: they are as often labels as prose."""
+        """The plain size, reduced for short lines, since these are as often labels as prose."""
         return self.plain_sizes**2 / (self.plain_sizes + PROSE_SIZE)
 
     @cached_property
@@ -71,13 +75,13 @@ class Blocks:
 
     @cached_property
     def is_sentence(self) -> Mask:
-        """Whether the block ends in a full stop, or the like."""
+        """Whether the block ends in a full stop, a question mark or an exclamation mark."""
         stopped: Mask = self.document.runs.last_kinds[self.last_runs] == Kind.STOP.value
         return stopped
 
     @cached_property
     def data_tables(self) -> Mask:
-        """The ``table`` nodes that have text side by side, in small cells with no table inside."""
+        """Mark the ``table`` nodes that hold data: rows of small cells, and no inner table."""
         document = self.document
         tables: Mask = document.tags == tags.IDS["table"]
         if not tables.any():
@@ -93,7 +97,7 @@ class Blocks:
     def text(self, block: int) -> str:
         """Return a block's text as a reader sees it."""
         start, stop, is_code = self.starts[block], self.stops[block], self.code[block]
-        if is_code:  # its first line's indentation may be in a slot of white space alone
+        if is_code:  # The first line's indentation may be in a slot that has only white space.
             owner = self.owners[block]
             start, stop = self.document.opens[owner], self.document.closes[owner]
         return (clean_code if is_code else clean_line)("".join(self.texts[start:stop]))

@@ -1,4 +1,4 @@
-"""Count the characters and hash the words of many strings at once, fairly across scripts."""
+"""Count the characters and hash the words of many strings at once, in any writing system."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from scrapy_newsbody.page.arrays import Floats, Ints, Mask, running_total
 
 
 class Kind(IntEnum):
-    """Kinds of character. Those from ``LETTER`` on join into words; the others stand alone."""
+    """Kinds of character. Only ``LETTER`` and the kinds after it join into longer words."""
 
     SPACE = 0
     STOP = 1
@@ -26,11 +26,11 @@ class Kind(IntEnum):
     DIGIT = 9
 
 
-# How much a character of each kind says, in Latin letters.
+# The size of a character of each kind: how many Latin letters it takes to say as much.
 WEIGHTS = np.array([0, 1, 1, 1, 2.5, 1.75, 1, 1, 1, 1], np.float32)
 
 PROSE_SIZE = 60
-"""Text of this size is a sentence or more, and no label."""
+"""Text of this size is about a sentence long. Shorter text is often a label."""
 
 # The first and last code point of each range. Later entries win.
 _RANGES = {
@@ -59,13 +59,17 @@ _COMMAS = ",;，；、،؛፣"
 
 @dataclass(frozen=True)
 class Words:
-    """The words of some strings, in order. A sign is a word, and so is each pair of ideographs."""
+    """The words of some strings, in order.
+
+    A punctuation mark counts as a word. In scripts without spaces, so does each pair of
+    neighbouring characters.
+    """
 
     hashes: NDArray[np.uint32]
-    """Blind to letter case, and to which digits a number has."""
+    """Letter case does not change a hash, and all digits hash alike."""
 
-    telling: Mask
-    """The words that may tell a topic: long ones, and pairs of ideographs."""
+    topical: Mask
+    """The words that may show what a text is about: long words, and pairs of ideographs."""
 
     bounds: Ints
     """String ``i`` has the words ``bounds[i]`` up to ``bounds[i + 1]``."""
@@ -78,7 +82,7 @@ class Characters:
         self._lengths = np.fromiter(map(len, strings), np.intp, len(strings)) + 1
         self._offsets = running_total(self._lengths)
         joined = " ".join([*strings, ""]).encode("utf-32-le", "replace")
-        # Characters past the tables' end are mostly emoji, and count as their last entry does.
+        # Characters past the table's end are mostly emoji. They count as its last entry does.
         self._entries = _table().take(np.frombuffer(joined, np.uint32), mode="clip")
         self._kinds = self._entries.astype(np.uint8) & 0xF
 
@@ -103,7 +107,7 @@ class Characters:
         starts[1:] &= ~continues
         first = starts.nonzero()[0]
 
-        # A word's hash sums over its pairs of neighbours, so their order counts.
+        # A word's hash is a sum over its pairs of neighbouring letters, so their order matters.
         unspaced = (kinds >= Kind.HAN.value) & ~joins
         continues |= unspaced[1:] & unspaced[:-1]
         codes = self._entries >> 4
@@ -112,14 +116,14 @@ class Characters:
         neighbour |= 1
         codes[:-1] *= neighbour
         hashes = np.add.reduceat(codes, first, dtype=np.uint32)
-        telling = unspaced[first]
-        telling[:-1] |= first[1:] - first[:-1] > LONGEST_COMMON_WORD + 1
-        return Words(hashes, telling, first.searchsorted(self._offsets))
+        topical = unspaced[first]
+        topical[:-1] |= first[1:] - first[:-1] > LONGEST_COMMON_WORD + 1
+        return Words(hashes, topical, first.searchsorted(self._offsets))
 
 
 @cache
 def _table() -> NDArray[np.uint32]:
-    """For each character of the basic plane: a hash, with its kind in the lowest four bits."""
+    """Return a hash for each character up to U+FFFF, with its `Kind` in the lowest four bits."""
     codes = np.arange(0x10000, dtype=np.uint32)
     kinds = np.full(len(codes), Kind.LETTER, np.uint32)
     for code in np.strings.isupper(codes.view("U1")).nonzero()[0].tolist():

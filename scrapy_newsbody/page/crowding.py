@@ -1,14 +1,15 @@
-"""Tags with thousands of attributes, on which libxml2 takes quadratic time."""
+"""Shorten tags that have thousands of attributes, since libxml2 takes quadratic time on them."""
 
 import re
 
 MOST_ATTRIBUTES = 250
-LONG_TAG = 8192  # bytes; a shorter tag has too few attributes to matter
+LONG_TAG = 8192  # In bytes. A shorter tag has too few attributes to matter.
 
-# As the HTML standard reads them: a quoted value may hold anything, and may never be closed.
+# As in the HTML standard, a quoted value may hold any character, and its end may be missing.
 _QUOTED = rb"""(?: "[^"]*+"? | '[^']*+'? )"""
 _ATTRIBUTE = rb"(?: [\s/]*+ [^\s/>][^\s/>=]*+ (?: \s*+=\s*+ (?: %b | [^\s>]*+ ) )?+ )" % _QUOTED
-# Attributes up to the end of a probe. Fewer than eight are one long value, such as an image.
+# A tag that is still open at the end of the probed bytes. With fewer than eight attributes, it is
+# long because of one value, such as an inline image.
 _ENDLESS_TAG = re.compile(
     rb"(?: < | (?<=[=\s]) %b ) %b{8,}+ [\s/]*+ \Z" % (_QUOTED, _ATTRIBUTE), re.VERBOSE
 )

@@ -1,4 +1,4 @@
-"""A page's tree as flat arrays, which every stage reads and none copies."""
+"""A page's tree as flat arrays, which the stages share."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,20 +14,20 @@ from scrapy_newsbody.page.source import Element
 
 @dataclass(frozen=True)
 class Runs:
-    """The slots that hold more than white space, with what stage 1 counted in each."""
+    """A run is a slot that holds more than white space. Each array has an entry for each run."""
 
     slots: Ints
     counts: Floats
     """A column for each `Kind` of character."""
     sizes: Floats
-    """Characters other than white space, weighted by script."""
+    """The number of characters other than white space, weighted by script."""
     last_kinds: Ints
     words: Words
 
 
 @dataclass(frozen=True)
 class Document:
-    """Nodes are numbered in document order. Node 0 stands above the page's root elements.
+    """A page's elements as *nodes*, numbered in document order. Node 0 is above the root elements.
 
     Every start tag and every end tag is followed by one *slot* of text, often empty. So
     ``texts[opens[n]:closes[n]]`` is all the text in node ``n``, and ``texts[closes[n]]`` its tail.
@@ -44,7 +44,7 @@ class Document:
     skipped: list[int]
     """Nodes that are never content. They count as empty, and their children have no number."""
     is_streamed: bool
-    """Whether some nodes stand where a browser would move them, and not where the tree has them."""
+    """Whether streamed segments were read at their placeholders, out of the order of the tree."""
 
     @cached_property
     def holders(self) -> Ints:
@@ -116,6 +116,7 @@ class Document:
         return (self.opens <= first) & (self.closes > last)
 
     def mask(self, nodes: Ints | list[int]) -> Mask:
+        """Turn a list of node numbers into a mask over all nodes."""
         mask = np.zeros(len(self.elements), bool)
         mask[nodes] = True
         return mask

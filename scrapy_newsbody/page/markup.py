@@ -15,7 +15,10 @@ class Markup:
     removed: Mask
     """For each slot, whether it is in a removed node."""
     names: list[str]
-    """The distinct strings of class, then id, itemprop and the like. The first is empty."""
+    """The distinct names of nodes, such as ``"story wide #main"``. The first name is empty.
+
+    A name is the class, followed by the id, ``itemprop`` and similar attributes, each after a "#".
+    """
     name_words: Words
     name_ids: Ints
     """For each node, its index in `names`."""
@@ -24,8 +27,8 @@ class Markup:
     links: Mask
     """For each node, whether it is a link that has text."""
     boxes: Mask
-    """For each node, whether its own style gives it lines of its own."""
+    """For each node, whether its ``style`` attribute displays it as a block."""
     revealed: Mask
-    """For each node, whether it is hidden, but may be part of the story: a fold, say."""
+    """For each node, whether it is hidden but may be story text, as behind "Read more"."""
     selected: Mask
     """For each node, whether ``content_selector`` matches it."""

@@ -16,7 +16,7 @@ TOOLS = name_set("share sharing breadcrumb")
 
 CLUTTER = ADVERT | BYLINE | CAPTION | COMMENTS | DIALOG | LEGAL | PROMOTION | RELATED | TOOLS
 GALLERY = name_set("gallery carousel slider slideshow swiper lightbox")
-"""Its text is clutter, but its pictures are the story's."""
+"""A gallery's text is no part of the body, but its pictures belong to the story."""
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 

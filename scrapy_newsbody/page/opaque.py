@@ -1,4 +1,4 @@
-"""Elements that show no text, and the cases in which they do after all."""
+"""Elements that show no text, such as ``script``, and the exceptions in which they do."""
 
 import re
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from itertools import islice
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.tags import name_set
 
-# Left unclosed, these take in the rest of the page.
+# If a site does not close one of these, the parser puts the rest of the page inside it.
 _CAN_SWALLOW = name_set("nav button select object video audio canvas noscript")
 # `embed`, `source` and the like are not among these: they have no text of their own, and libxml2
 # puts the text that follows them inside them.
@@ -23,7 +23,7 @@ _PLACEHOLDER = re.compile(r"(.*)[PB]:(\w+)")
 
 
 def shown_content(element: Element, segments: Mapping[Element, Element]) -> Element | None:
-    """Return the element whose content a reader sees in an `OPAQUE` one's place, if any."""
+    """Return the element whose content a reader sees in place of an `OPAQUE` one, or None."""
     tag = element.tag
     if tag == "template":
         is_shadow_root = element.get("shadowrootmode") or element.get("shadowroot")
@@ -32,7 +32,7 @@ def shown_content(element: Element, segments: Mapping[Element, Element]) -> Elem
         return element
     if not len(element):
         return None
-    if tag == "svg":  # A browser ends it at the first paragraph.
+    if tag == "svg":  # A browser closes an unclosed svg at the first paragraph.
         is_open = next(element.iter("p"), None) is not None
         return element if is_open and next(element.iter("foreignobject"), None) is None else None
     if tag in _CAN_SWALLOW:
@@ -57,7 +57,7 @@ def streamed_segments(roots: list[Element]) -> dict[Element, Element]:
 
 
 def _heads_a_panel(button: Element) -> bool:
-    """Tell an accordion's heading: it is all of a heading, or opens the paragraphs after it."""
+    """Return True for an accordion's title: it fills a heading, or expands the text after it."""
     parent = button.getparent()
     if parent is not None and parent.tag in _HEADINGS:
         return len(parent) == 1 and not (parent.text or "").strip()

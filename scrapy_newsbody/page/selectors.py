@@ -34,7 +34,7 @@ def select(roots: list[Element], selectors: Iterable[str]) -> set[Element]:
 
 
 def is_valid(selector: str) -> bool:
-    """Tell whether a selector is well formed, and asks for elements rather than for strings."""
+    """Return True if a selector is well formed, and selects elements rather than strings."""
     try:
         matches = _matches([etree.Element("html")], selector)
     except (SelectorError, ValueError):

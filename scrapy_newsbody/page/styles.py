@@ -1,4 +1,4 @@
-"""What an element's CSS declarations do to it. They must be given in lower case."""
+"""Read CSS declarations, such as ``display: none``. They must be given in lower case."""
 
 import re
 
@@ -20,5 +20,5 @@ def hides(style: str) -> bool:
 
 
 def makes_box(style: str) -> bool:
-    """Tell whether the element gets lines of its own."""
+    """Return True if the element is displayed as a block, on lines of its own."""
     return _BOX.search(style) is not None

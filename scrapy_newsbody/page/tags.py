@@ -1,4 +1,4 @@
-"""HTML tags, numbered so that a whole page's can be tested at once."""
+"""HTML tags, numbered so that one array operation can test all the tags of a page."""
 
 import numpy as np
 

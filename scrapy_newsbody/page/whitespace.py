@@ -3,9 +3,10 @@
 import re
 
 _CJK = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff60“”‘’"
-# A line break in the source, between ideographs, is no space. The look-behind keeps this linear.
+# Between two ideographs, a browser shows no space for a line break in the source. The look-behind
+# keeps the search linear.
 _CJK_BREAK = re.compile(f"(?<=[{_CJK}])[ \t]*+[\r\n][ \t\r\n]*+(?=[{_CJK}])")
-# Control characters would make an XML feed ill-formed, and could drive a terminal.
+# Control characters would make an XML feed ill-formed, and could send commands to a terminal.
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff]")
 _HAS_CJK = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]")
 

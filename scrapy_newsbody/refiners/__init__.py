@@ -1,4 +1,4 @@
-"""Refinement: ways to clean what the four stages found."""
+"""The refiners, which decide line by line what is body among the text that the stages found."""
 
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.refiners import fdr, statistical
@@ -8,6 +8,7 @@ from scrapy_newsbody.stages.clusters.pruning import Clusters
 
 
 def refine(clusters: Clusters, options: Options) -> Refinement:
+    """Run the refiner that ``options.refiner`` names."""
     if options.refiner == "none" or not len(clusters.blocks):
         return unrefined(clusters)
     if options.refiner == "statistical":

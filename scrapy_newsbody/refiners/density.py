@@ -1,4 +1,4 @@
-"""What the two untrained refiners share: a measure of density, and the use of its verdict."""
+"""What the two untrained refiners share: text density, and the rules that keep sparse blocks."""
 
 import numpy as np
 
@@ -9,17 +9,17 @@ from scrapy_newsbody.refiners.refinement import Refinement, unrefined
 from scrapy_newsbody.stages.clusters.pruning import Clusters
 from scrapy_newsbody.stages.verdicts import Verdict
 
-TAG_SIZE = 10  # a tag costs as much as this many characters of anchor text
-MOST_TAGS_BEFORE = 8  # more than this is an advert or a picture, and not the block's own markup
+TAG_SIZE = 10  # A tag counts as much as this many characters of link text.
+MOST_TAGS_BEFORE = 8  # Any further tags belong to an advert or a picture, and not to the block.
 # A sparse block stays if this share of the text with its structure path is dense.
 DENSE_CLUSTER_SHARE = 0.5
-LONG_PARAGRAPH = 4 * PROSE_SIZE  # a dense one stays wherever it is in the content node
+LONG_PARAGRAPH = 4 * PROSE_SIZE  # A dense block of this size stays wherever it is.
 
 _STRUCTURE = tags.LIST | tags.tag_set("table blockquote pre")
 
 
 def densities(clusters: Clusters) -> Floats:
-    """Return the logarithm of each block's plain text against the markup that it took."""
+    """Return the logarithm of the ratio between each block's plain text and its markup."""
     blocks = clusters.blocks
     before = np.minimum(blocks.starts + 1 - np.append(1, blocks.stops[:-1]), MOST_TAGS_BEFORE)
     markup = TAG_SIZE * (before + np.sqrt(blocks.stops - blocks.starts)) + blocks.linked_sizes
@@ -28,7 +28,7 @@ def densities(clusters: Clusters) -> Floats:
 
 
 def keep_dense(clusters: Clusters, dense: Mask) -> Refinement:
-    """Keep the winning cluster's dense core, and the blocks whose context speaks for them."""
+    """Keep the winning cluster's dense blocks, and the headings, lists and sentences among them."""
     blocks, document = clusters.blocks, clusters.blocks.document
     kept = clusters.verdicts == Verdict.KEPT.value
     sizes = blocks.sizes * kept

@@ -12,7 +12,7 @@ from scrapy_newsbody.stages.verdicts import Verdict
 
 FALSE_DISCOVERY_RATE = 0.05
 FEWEST_NOISE_BLOCKS = 5
-LEAST_SPREAD = 0.5  # a page's menu items can all be equally dense
+LEAST_SPREAD = 0.5  # Without this the spread could be 0, if all menu items are equally dense.
 
 
 def refine(clusters: Clusters) -> Refinement:

@@ -11,11 +11,12 @@ from scrapy_newsbody.refiners.repeats import find_repeats
 from scrapy_newsbody.stages.clusters.pruning import Clusters
 from scrapy_newsbody.stages.verdicts import Verdict
 
-# A table or a list is judged by its start: far from the headline, any text looks unlikely.
+# A long table or list is judged by its start, since text far from the headline gets low scores.
 JUDGED_BLOCKS = 300
 
 
 def finish(clusters: Clusters, verdicts: Ints) -> Ints:
+    """Complete lists and tables, and remove the headline, further stories and repeated text."""
     blocks, verdicts = clusters.blocks, verdicts.copy()
 
     def remove(unwanted: Mask, verdict: Verdict) -> None:
@@ -25,7 +26,7 @@ def finish(clusters: Clusters, verdicts: Ints) -> Ints:
     if headline := clusters.headline.lines:
         copies = blocks.text_hashes == blocks.text_hashes[headline[0]]
         copies[headline] = True
-        if (verdicts[~copies] == Verdict.KEPT.value).any():  # A flash may be its own headline.
+        if (verdicts[~copies] == Verdict.KEPT.value).any():  # A headline may be the whole story.
             remove(copies, Verdict.HEADLINE)
     remove(clusters.verdicts == Verdict.NEXT_STORY.value, Verdict.NEXT_STORY)
     remove(find_repeats(clusters, verdicts == Verdict.KEPT.value), Verdict.REPEATED)
@@ -33,18 +34,15 @@ def finish(clusters: Clusters, verdicts: Ints) -> Ints:
 
 
 def exclude_lines(blocks: Blocks, verdicts: Ints, lines: Collection[str]) -> Ints:
+    """Remove the blocks whose text is one of *lines*, unless they are most of the body."""
     if not lines:
         return verdicts
     kept = (verdicts == Verdict.KEPT.value).nonzero()[0]
     listed = np.zeros(len(blocks), bool)
     listed[kept] = [blocks.text(block) in lines for block in kept.tolist()]
-    return np.where(_minority(blocks, verdicts, listed), Verdict.EXCLUDED, verdicts)
-
-
-def _minority(blocks: Blocks, verdicts: Ints, some: Mask) -> Mask:
-    """Return *some* blocks, or none if they are most of the body."""
-    sizes = blocks.sizes * (verdicts == Verdict.KEPT.value)
-    return some & bool(2 * sizes[some].sum() <= sizes.sum())
+    if 2 * blocks.sizes[listed].sum() > blocks.sizes[kept].sum():
+        return verdicts
+    return np.where(listed, Verdict.EXCLUDED, verdicts)
 
 
 def _completed(blocks: Blocks, kept: Mask) -> Mask:
@@ -54,6 +52,8 @@ def _completed(blocks: Blocks, kept: Mask) -> Mask:
     judged = firsts, np.minimum(stops, firsts + JUDGED_BLOCKS)
     sizes, held = range_totals(blocks.sizes, *judged), range_totals(kept_sizes, *judged)
     items = np.bincount(document.parents, minlength=len(sizes))
-    lists = tags.LIST[document.tags] & (stops - firsts <= 2 * items)  # not a list of whole posts
+    lists = tags.LIST[document.tags] & (
+        stops - firsts <= 2 * items
+    )  # A list of whole posts is left out.
     is_part = blocks.totals(kept_sizes) < kept_sizes.sum(dtype=float)
     return blocks.inside((lists | blocks.data_tables) & (2 * held > sizes) & is_part)

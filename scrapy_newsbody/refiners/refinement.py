@@ -16,17 +16,17 @@ class Refinement:
     counted: Mask
     """The blocks that count towards the cluster's size, if they are kept."""
     confidence: float | None = None
-    """How right the kept blocks are likely to be, where the refiner can tell."""
+    """How likely the kept blocks are to be right, from 0 to 1. Only the model estimates this."""
     is_listing: bool = False
-    """Whether what is not counted is a listing's teasers."""
+    """Whether the page looks like a list of other pages."""
 
 
 def unrefined(clusters: Clusters, verdicts: Ints | None = None) -> Refinement:
-    """Take the stages' verdicts, or others that no model made. Teasers make no article."""
+    """Return *verdicts*, or the stages' own, as a result. Teasers do not count towards its size."""
     blocks, teasers = clusters.blocks, clusters.clutter.teasers
     verdicts = clusters.verdicts if verdicts is None else verdicts
     counted = ~teasers
-    if clusters.headline.block is None:  # All that an empty shell shows may be its cookie banner.
+    if clusters.headline.block is None:  # An empty page may show nothing but its cookie banner.
         counted &= ~(clusters.clutter.named & blocks.inside(named_as(blocks, names.DIALOG)))
     is_listing = bool((teasers & (verdicts == Verdict.KEPT.value)).any())
     return Refinement(verdicts, counted, is_listing=is_listing)

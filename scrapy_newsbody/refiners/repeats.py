@@ -1,4 +1,4 @@
-"""Text that a page prints twice: pull quotes, and copies for other screens."""
+"""Find text that a page prints twice: pull quotes, and copies for other screen sizes."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.stages.clusters.pruning import Clusters
 
 SHORTEST_PULL_QUOTE = 30
-MOST_PULL_QUOTES = 30  # each is searched for in the whole body
+MOST_PULL_QUOTES = 30  # This bounds the time, since each is searched for in the whole body.
 
 _MAY_REPEAT = tags.tag_set("pre li")
 _SET_APART = tags.tag_set("blockquote aside")
@@ -17,13 +17,13 @@ _QUOTE_MARKS = "\"'“”„‘’«»「」.,。… "
 
 
 def find_repeats(clusters: Clusters, kept: Mask) -> Mask:
-    """Mark the *kept* blocks whose text the other kept blocks have."""
+    """Mark the *kept* blocks whose text is also in other kept blocks."""
     copies = _copies(clusters, kept)
     return copies | _pull_quotes(clusters.blocks, kept & ~copies)
 
 
 def _copies(clusters: Clusters, kept: Mask) -> Mask:
-    """Of equal blocks, the one whose structure path has the most text is the original."""
+    """Mark all but one of each set of equal blocks. The one in the largest cluster stays."""
     blocks = clusters.blocks
     alike = kept & (group_total(blocks.text_hashes, kept) > 1)
     # Shorter lines repeat for good reasons: speakers' names, refrains, a comparison's headings.

@@ -1,4 +1,4 @@
-"""Cut the page's own distribution of densities where the parts differ most."""
+"""Split a page's blocks into dense and sparse ones, at a threshold chosen by Otsu's method."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ HIGHEST_CUT = 0.5
 
 def refine(clusters: Clusters) -> Refinement:
     density = densities(clusters)
-    # The first cut parts text from menus, and the second prose from labels.
+    # The first cut separates text from menus, and the second one separates prose from labels.
     cut = _otsu_cut(density[density >= _otsu_cut(density)])
     return keep_dense(clusters, density >= min(cut, HIGHEST_CUT))
 

@@ -10,20 +10,18 @@ from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Ints
 from scrapy_newsbody.page.characters import WEIGHTS, Characters
 from scrapy_newsbody.page.document import Document, Runs
-from scrapy_newsbody.page.opaque import (
-    OPAQUE,
-    shown_content,
-    streamed_segments,
-)
+from scrapy_newsbody.page.opaque import OPAQUE, shown_content, streamed_segments
 from scrapy_newsbody.page.source import Element
 
 
 def preprocess(roots: list[Element]) -> Document:
+    """Number the elements of a parsed page, and collect the text after each of their tags."""
     elements, names, texts, starts, skipped = [etree.Element("document")], ["html"], [""], [0], []
     segments = streamed_segments(roots)
     moved = set(segments.values())
 
-    # The hot loop of the package. It cannot recurse, as pages nest deeper than Python does.
+    # This is the package's hottest loop. It does not recurse, since pages can be nested more
+    # deeply than Python's recursion limit allows.
     element: Any = roots[0]
     ancestors: list[Element] = []
     while element is not None:

@@ -15,10 +15,10 @@ LINKED_LINE_SHARE = 0.7
 
 
 def prune_by_rules(blocks: Blocks, link_ratio: float | Literal["page"]) -> Mask:
-    """Mark the deletable blocks.
+    """Mark the short blocks whose container has too many links, or that are mostly a link.
 
-    A container answers for its own blocks alone, not for those of the containers in it. So
-    the wrapper of a page is not marked for its menus, with the article inside.
+    A container is judged by the blocks directly in it, and not by those of inner containers.
+    Otherwise a wrapper around the whole page would be marked because of its menus.
     """
     if link_ratio == "page":
         page_ratio = blocks.links.sum() / max(blocks.plain_sizes.sum(), 1)

@@ -5,16 +5,17 @@ from pathlib import Path
 
 import pytest
 
-from scrapy_newsbody import extract
+from scrapy_newsbody import Options, extract
 
 FOLDER = Path(__file__).parents[1] / "cases"
 CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_case(name):
+def test_case(name, trained_model):
     case = CASES[name]
-    article = extract((FOLDER / f"{name}.html").read_bytes(), case["url"])
+    html = (FOLDER / f"{name}.html").read_bytes()
+    article = extract(html, case["url"], Options(model=trained_model))
     body = " ".join(article.body.split())
     assert article.is_article == case["article"]
     assert [text for text in case["with"] if text not in body] == []

@@ -1,20 +1,31 @@
 """The model file is checked, and scoring changes nothing in the process."""
 
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from scrapy_newsbody import Options, extract
-from scrapy_newsbody.refiners.learned.model import MODEL_PATH
+from scrapy_newsbody.refiners.learned.features import describe
+from scrapy_newsbody.refiners.learned.model import load_model
 from tests.extraction.pages import PROSE, page, paragraphs
+from tests.models import SHIPPED_MODEL, VERSION_1_MODEL
 
 PAGE = page(paragraphs())
+CASES = Path(__file__).parents[1] / "cases"
+# From release 0.2.0: the sum of the blocks' probabilities, and the probability of an article.
+SCORES_OF_VERSION_1 = {
+    "carousel-inside-story": (4.162, 0.998),
+    "de-liveticker-with-badge": (1.989, 0.999),
+    "id-year-archive-with-long-excerpts": (0.826, 0.001),
+    "zh-short-flash-long-disclaimer": (1.012, 1.0),
+}
 
 
 def model_with(path, **changes):
-    with np.load(MODEL_PATH) as arrays:
+    with np.load(VERSION_1_MODEL) as arrays:
         np.savez(path, **{**arrays, **{name: edit(arrays[name]) for name, edit in changes.items()}})
     return Options(model=path)
 
@@ -28,23 +39,35 @@ def test_a_users_model_decides(tmp_path):
 @pytest.mark.parametrize(
     ("name", "edit"),
     [
-        ("format_version", lambda version: version + 1),
+        ("format_version", lambda version: version + 10),
         ("tag_list", lambda names: np.append(names, "mark")),
-        ("block_feature_list", lambda names: names[::-1]),
-        ("container_feature_list", lambda names: names[1:]),
-        ("page_feature_list", lambda names: names[1:]),
+        ("block_feature_list", lambda names: np.append(names, "colour")),
+        ("page_feature_list", lambda names: np.append(names, "colour")),
     ],
 )
-def test_a_model_for_other_code_is_refused(tmp_path, name, edit):
+def test_a_model_for_a_later_release_is_refused(tmp_path, name, edit):
     options = model_with(tmp_path / "old.npz", **{name: edit})
     with pytest.raises(ValueError, match=r"old\.npz.*retrain"):
         extract(PAGE, options=options)
 
 
+@pytest.mark.parametrize(("name", "expected"), SCORES_OF_VERSION_1.items())
+def test_a_file_of_version_1_gives_the_scores_that_it_gave_when_it_was_written(name, expected):
+    clusters = extract((CASES / f"{name}.html").read_bytes()).origin.extraction.clusters
+    scores = load_model(VERSION_1_MODEL).score(describe(clusters))
+    assert (scores.body.sum(), scores.article.item()) == pytest.approx(expected, abs=0.002)
+
+
+def test_a_file_of_other_arrays_is_refused(tmp_path):
+    np.savez(tmp_path / "table.npz", prices=[1, 2])
+    with pytest.raises(ValueError, match=r"table\.npz: it has no array 'format_version'"):
+        extract(PAGE, options=Options(model=tmp_path / "table.npz"))
+
+
 @pytest.mark.parametrize("size", [0, 1000, None])
 def test_a_damaged_or_missing_model_is_named(tmp_path, size):
     if size is not None:
-        (tmp_path / "cut.npz").write_bytes(MODEL_PATH.read_bytes()[:size])
+        (tmp_path / "cut.npz").write_bytes(SHIPPED_MODEL.read_bytes()[:size])
     with pytest.raises(ValueError, match=r"cannot read the model .*cut\.npz"):
         extract(PAGE, options=Options(model=tmp_path / "cut.npz"))
 

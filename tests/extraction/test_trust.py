@@ -1,9 +1,12 @@
 """A story survives what stands around it, and a result says how sure it is."""
 
+import numpy as np
 import pytest
 from parsel import Selector
 
 from scrapy_newsbody import Options, extract
+from scrapy_newsbody.refiners.learned.confidence import estimate_confidence
+from scrapy_newsbody.refiners.learned.network import Scores
 from tests.extraction.pages import (
     OTHER,
     PROSE,
@@ -111,3 +114,21 @@ def test_a_further_story_is_known_by_its_headlines_class():
     other = [f"{text} It was day {n}." for n in range(3) for text in OTHER]
     stories = story("h1", TITLE, PROSE[:2]) + story("h2", "Buses to run later from May", other)
     assert body_of(f"<title>{TITLE}</title><main>{stories}</main>") == joined(*PROSE[:2])
+
+
+@pytest.mark.parametrize(("count", "is_sure"), [(95, True), (140, True), ('"900"', False)])
+def test_a_body_far_below_its_declared_length_is_not_confident(count, is_sure):
+    data = f'{{"@type": "NewsArticle", "headline": "{TITLE}", "wordCount": {count}}}'
+    confidence = extract(
+        page(TEXT, head=f'<script type="application/ld+json">{data}</script>')
+    ).confidence
+    assert confidence > 0.9 if is_sure else confidence < 0.3
+
+
+def test_likely_prose_outside_the_body_lowers_the_confidence():
+    clusters = extract(page(TEXT)).origin.extraction.clusters
+    prose = clusters.winners[:, None].astype(float)
+    lead = prose * (prose.cumsum(axis=0) == 1)
+    whole, cut = (Scores(prose, None, body, np.ones((1, 1))) for body in (prose, lead))
+    assert estimate_confidence(clusters, whole, prose[:, 0] > 0) == pytest.approx(1)
+    assert estimate_confidence(clusters, cut, lead[:, 0] > 0) < 0.5

@@ -10,14 +10,14 @@ class BodyWriter(FrameWriter):
         count = self.random.choice([1, 1, 2, 2, 3, 4, 5, 6, 8, 12, 25])
         return self.body_box(
             self.passage(count)
-            + self.some((0.15, self.last_words), (0.04, self.endnotes), (0.04, self.pager))
+            + self.some((0.3, self.last_lines), (0.04, self.endnotes), (0.04, self.pager))
         )
 
-    def flash(self) -> str:
+    def short(self) -> str:
         return self.body_box(self.repeat(1, 3, self.sentence))
 
     def long(self) -> str:
-        count = self.random.choice([10, 30, 150])
+        count = self.random.choice([10, 30, 30, 120])
         return self.body_box(self.repeat(count, count, self.sentence))
 
     def bare(self) -> str:
@@ -81,16 +81,41 @@ class BodyWriter(FrameWriter):
     def listicle(self) -> str:
         wrapped, tag = self.maybe(0.6), self.random.choice(["h2", "h3"])
         picture, most = "<img>" * self.maybe(0.6), self.random.randint(1, 3)
-        is_linked = self.maybe(0.7)
+        is_linked, is_picture_first = self.maybe(0.7), self.maybe(0.4)
 
         def entry() -> str:
             name = self.link(2, 6) if is_linked else self.words(2, 6)
-            content = f"<{tag} {BODY_MARK}>{name}</{tag}>{picture}"
+            heading = f"<{tag} {BODY_MARK}>{name}</{tag}>"
+            content = picture + heading if is_picture_first else heading + picture
             content += self.repeat(1, most, self.paragraph)
             return self.box("entry", content) if wrapped else content
 
         opening = self.passage(self.random.randint(1, 3))
-        return self.box("entry-content", opening + self.repeat(4, 15, entry))
+        entries = self.repeat(4, 15, entry)
+        entries = self.box("entries", entries) if self.maybe(0.4) else entries
+        return self.body_box(opening + entries)
+
+    def card_story(self) -> str:
+        """A list story whose entries look like teasers, but have short names for headings."""
+        other = self.on_another_topic() if self.maybe(0.5) else self
+        tag, most = self.random.choice(["h2", "h3", "h3"]), self.random.randint(1, 2)
+        picture = self.random.choice(["", "<img>", '<a href="/a"><img></a>'])
+        numbering = self.random.choice(["{name}", "{number}. {name}", "{name} {number}"])
+
+        def card(number: int) -> str:
+            name = numbering.format(name=other.words(1, 3), number=number)
+            text = other.words(5, 12) + "." if most == 1 else other.text(1, 2)
+            heading = f'<{tag} {BODY_MARK}><a href="/a">{name}</a></{tag}>'
+            return self.box("card", f"{picture}{heading}<p {BODY_MARK}>{text}</p>")
+
+        cards = "".join(map(card, range(1, self.random.randint(5, 14))))
+        return self.body_box(self.repeat(1, 4, self.sentence) + self.box("cards", cards))
+
+    def with_data(self) -> str:
+        data = self.either(self.data_table, self.data_table, self.list_panels)()
+        data = data.replace(">", f" {BODY_MARK}>", 1)
+        opening = self.repeat(2, 6, self.sentence) + self.some((0.4, self.subheading))
+        return self.body_box(opening + data + self.repeat(0, 3, self.sentence) * self.maybe(0.5))
 
     def slide_story(self) -> str:
         """A list story in a gallery's markup: each slide has a heading, a picture and its text."""
@@ -106,6 +131,7 @@ class BodyWriter(FrameWriter):
         return self.box("entry-content", self.passage(self.random.randint(1, 3)) + slides)
 
     def live(self) -> str:
+        introduction = self.passage(self.random.randint(1, 2)) * self.maybe(0.5)
         tag, heading = (
             self.random.choice(["article", "div", "li"]),
             self.random.choice(["h2", "h3"]),
@@ -115,7 +141,14 @@ class BodyWriter(FrameWriter):
             + self.box("post-text", self.passage(self.random.randint(1, 3)))
             for hour in range(self.random.randint(12, 18), 9, -1)
         )
-        return self.box("live", "".join(self.box("update", post, tag) for post in posts))
+        entries = "".join(self.box("update", post, tag) for post in posts)
+        return introduction + self.box("live", entries)
+
+    def wandering(self) -> str:
+        """A story whose later paragraphs have no long word in common with its start."""
+        other = self.on_another_topic((0, 0.1))
+        rest = self.repeat(2, 16, other.sentence)
+        return self.body_box(self.repeat(1, 4, self.sentence) + rest)
 
     def body_box(self, content: str) -> str:
         """Some bodies have no container of their own, and some have a misleading one."""
@@ -135,7 +168,9 @@ class BodyWriter(FrameWriter):
     def passage(self, paragraphs: int) -> str:
         parts = [self.paragraph()]
         for _ in range(paragraphs - 1):
-            parts.append(self.some((0.07, self.figure), (0.04, self.pointer), (0.03, self.advert)))
+            parts.append(
+                self.some((0.05, self.figure), (0.1, self.stray_lines), (0.03, self.advert))
+            )
             parts.append(self.some((0.03, self.inset), (0.03, self.post), (0.02, self.glossary)))
             parts.append(self.some((0.02, self.post_card), (0.02, self.gallery)))
             parts.append(self.some((0.05, self.table), (0.07, self.items), (0.06, self.code)))
@@ -158,12 +193,22 @@ class BodyWriter(FrameWriter):
             return f"{self.loose(text)}<br><br>"
         return f"<{self.paragraph_tag} {BODY_MARK}>{text}</{self.paragraph_tag}>"
 
+    def stray_lines(self) -> str:
+        return self.middle_lines()(self._unmarked_paragraph)
+
+    def last_lines(self) -> str:
+        return self.closing_lines()(self._unmarked_paragraph)
+
+    def _unmarked_paragraph(self, line: str) -> str:
+        tag = self.paragraph_tag
+        return f"<br>{line}<br>" if tag == "br" else f"<{tag}>{line}</{tag}>"
+
     def sentence(self) -> str:
         return f"<p {BODY_MARK}>{self.text(1, 2)}</p>"
 
     def subheading(self) -> str:
         forms = ["<h2 {}>{}</h2>", "<h3 {}>{}</h3>", "<p {}><b>{}</b></p>"] * 3 + ["<h1 {}>{}</h1>"]
-        forms += ['<p align="center" {}><strong>{}</strong></p>'] * self.chinese
+        forms += ['<p align="center" {}><strong>{}</strong></p>'] * self.is_unspaced
         return self.random.choice(forms).format(BODY_MARK, self.words(1, 6))
 
     def quote(self) -> str:

@@ -6,13 +6,13 @@ from training.invented.writer import BODY_MARK
 
 class Inventor(BodyWriter):
     def article_page(self) -> str:
-        weights = {self.flat: 9, self.flash: 5, self.split: 3}
+        weights = {self.flat: 9, self.short: 5, self.split: 3}
         weights |= dict.fromkeys([self.sections, self.live, self.listicle, self.bare], 2)
         weights |= dict.fromkeys(
             [self.slide_story, self.paywalled, self.interview, self.spilled], 1
         )
         weights |= dict.fromkeys([self.nested, self.folded, self.accordion, self.long], 1)
-        [layout] = self.random.choices(list(weights), list(weights.values()))
+        layout = self.choose(weights | {self.wandering: 2, self.card_story: 3, self.with_data: 3})
         after = self.some(
             (0.45, self.notice), (0.25, self.sign_off), (0.4, self.menu), (0.15, self.biography)
         )
@@ -29,22 +29,28 @@ class Inventor(BodyWriter):
         return self.page(story + self.some((0.3, self.comments), (0.25, self.feed)))
 
     def any_article_page(self) -> str:
-        pages = [self.article_page, self.flash_among_links, self.flash_before_story, self.chapters]
-        return self.random.choices(pages, [18, 1, 1, 1])[0]()
+        pages = [self.article_page, self.short_among_links, self.short_before_story, self.chapters]
+        return self.random.choices(pages, [18, 1, 2, 1])[0]()
 
-    def flash_among_links(self) -> str:
+    def short_among_links(self) -> str:
         self.title = self.words(4, 10)
         tag, body = (
             self.random.choice(["h1", "h2", "h3"]),
-            self.random.choice([self.flash, self.bare]),
+            self.random.choice([self.short, self.bare]),
         )
         story = self.box(
             "story", f"<{tag}>{self.title}</{tag}>{self.some((0.4, self.byline))}{body()}"
         )
-        return self.page(self.link_list(190) + story + self.link_list(190), bareness=0.6)
+        return self.page(self.link_list(150) + story + self.link_list(150), bareness=0.6)
 
-    def flash_before_story(self) -> str:
-        story = self.box("article", self.top(self.title) + self.flash(), "article")
+    def short_before_story(self) -> str:
+        if self.maybe(0.5):
+            self.title = self.words(5, 10)
+            lead = f"<p {BODY_MARK}>{self.title}{self.gap}{self.text(1, 1)}</p>"
+            lead = self.random.choice([lead, self.sentence()]) + self.some((0.3, self.sentence))
+            story = self.top(self.title) + lead + self.plain_story()
+            return self.page(self.box("article", story, "article"), bareness=0.5)
+        story = self.box("article", self.top(self.title) + self.short(), "article")
         return self.page(self.box("stream", story + self.next_stories()), bareness=0.4)
 
     def chapters(self) -> str:
@@ -66,9 +72,8 @@ class Inventor(BodyWriter):
 
     def section_front(self) -> str:
         self.title = self.words(1, 3)
-        intro = f"<p>{self.text(1, 2)}</p>" * self.maybe(0.5)
-        intro += self.some((0.2, self.notice), (0.1, self.blurb))
-        front = f"<h1>{self.title}</h1>{intro}{self.feed(4, 14)}{self.some((0.5, self.menu))}"
+        front = f"<h1>{self.title}</h1>" * self.maybe(0.85) + self.some((0.15, self.notice))
+        front += self.listing() + self.some((0.5, self.menu))
         return self.page(self.box("main", front) if self.maybe(0.6) else front, is_front=True)
 
     def page(self, content: str, *, is_front: bool = False, bareness: float = 0.15) -> str:

@@ -1,13 +1,14 @@
 """Runs of records of one shape: comments, teasers, slides and vendors."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import TypeVar
 
 from training.invented import phrases
-from training.invented.writer import Writer
+from training.invented.writer import Part, Writer
 
-Part = Callable[[], str]
+Choice = TypeVar("Choice")
 
 _CLASS = re.compile(' class="[^"]*"')
 
@@ -32,7 +33,7 @@ class RecordWriter(Writer):
             date, form = self.dates(), self.random.choice(["{}, {}", "<b>{}</b> {}"])
             meta = self.line("signature", lambda: form.format(self.words(1, 2), date()))
         parts = [meta, said, *foot] if self.maybe(0.85) else [said, meta, *foot]
-        count = self.random.choice([2, 3, 3, 4, 6, 10, 15, 25, 40] * 2 + [100, 200])
+        count = self.random.choice([2, 3, 3, 4, 6, 10, 15, 25, 40] * 3 + [100, 150])
         form = "<form><textarea></textarea><button>OK</button></form>" * self.maybe(0.3)
         thread = self.records("comment", parts, count, nesting=self.random.choice([0, 0, 0.3]))
         if self.maybe(0.15):
@@ -57,10 +58,23 @@ class RecordWriter(Writer):
         cards = self.records("card", parts, self.random.randint(fewest, most))
         return self.box("related", self.box_heading() + cards, "section")
 
+    def products(self) -> str:
+        other, price = self.on_another_topic(), self.random.choice(phrases.PRICES)
+        parts = self.pick(
+            (0.9, lambda: '<a href="/a"><img></a>'),
+            (1, self.line("name", partial(other.link, 2, 8))),
+            (0.3, self.passages("about", other, 1)),
+            (0.9, self.line("price", lambda: price.format(self.number()))),
+            (0.5, lambda: "<button>+</button>"),
+        )
+        filters = self.repeat(3, 12, lambda: f"<label><input>{self.words(1, 2)}</label><br>")
+        cards = self.records("product", parts, self.random.randint(6, 30))
+        return self.box("filters", filters) * self.maybe(0.5) + self.box("products", cards)
+
     def gallery(self) -> str:
         other = self.on_another_topic() if self.maybe(0.8) else self
         caption = self.passages("caption", other, 1)
-        credit = self.line("credit", partial(self.phrase, phrases.CAPTIONS, phrases.CAPTIONS_ZH))
+        credit = self.line("credit", partial(self.phrase, "caption"))
         if self.maybe(0.2):
             sign = self.random.choice(["© ", "(", "| ", ""])
             caption = self.line(
@@ -75,12 +89,12 @@ class RecordWriter(Writer):
         tool = self.line("tools", partial(self.link, 1, 3))
         texts = self.pick((0.4, counter), (1, caption), (0.6, credit), (0.3, tool))
         parts = [lambda: "<img>", self.wrapped("text", texts)]
-        if self.maybe(0.3):
+        if self.maybe(0.25):
             figure = self.together(texts)
             parts = [lambda: f"<figure><img><figcaption>{figure()}</figcaption></figure>"]
         elif self.maybe(0.65):
             parts = [*self.pick((0.4, counter)), lambda: "<img>", caption]
-        slides = self.records("slide", parts, self.random.choice([2, 3, 4, 6, 10, 15, 25, 50]))
+        slides = self.records("slide", parts, self.random.choice([2, 3, 4, 6, 8, 10, 15, 25, 40]))
         controls = f"<span>{self.words(2, 5)}</span><button>&gt;</button>" * self.maybe(0.6)
         return self.box(
             "gallery",
@@ -93,7 +107,7 @@ class RecordWriter(Writer):
         policy = self.line("policy", partial(self.link, 2, 2))
         purposes = self.passages("purposes", other, self.random.choice([1, 2]))
         parts = self.pick((1, name), (0.6, lambda: "<input>"), (0.8, purposes), (0.6, policy))
-        vendors = self.records("vendor-row", parts, self.random.choice([3, 8, 20, 60]))
+        vendors = self.records("vendor-row", parts, self.random.choice([3, 8, 20, 40]))
         opening = f"<h2>{other.words(2, 4)}</h2><p>{phrases.CONSENT * self.maybe(0.5)}"
         opening += other.text(2, 5) + "</p><button>OK</button>"
         role = ' role="dialog"' * self.maybe(0.5)
@@ -140,8 +154,12 @@ class RecordWriter(Writer):
         tag = self.random.choice(
             ["div", "div", "span", "span", "b", "p", "h4", "h5", "small", "cite"]
         )
-        opening = self.box(name, "").partition(">")[0].partition(" ")[2]
-        return lambda: f"<{tag} {opening}>{content()}</{tag}> "
+        return lambda: self.line_of(tag, name, content())
+
+    def line_of(self, tag: str, name: str, content: str) -> str:
+        """Wrap *content* in a *tag*, with the class that this site uses for *name*."""
+        attributes = self.box(name, "").partition(">")[0].partition(" ")[2]
+        return f"<{tag} {attributes}>{content}</{tag}> "
 
     def dates(self) -> Part:
         form = self.random.choice(phrases.DATES)
@@ -162,6 +180,9 @@ class RecordWriter(Writer):
 
     def pick(self, *parts: tuple[float, Part]) -> list[Part]:
         return [part for chance, part in parts if self.maybe(chance)]
+
+    def choose(self, weights: Mapping[Choice, float]) -> Choice:
+        return self.random.choices(list(weights), list(weights.values()))[0]
 
     def either(self, *parts: Part) -> Part:
         return self.random.choice(parts)

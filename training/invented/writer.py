@@ -1,32 +1,48 @@
-"""The means to write an invented page: words, boxes and chance."""
+"""The basic tools for writing an invented page: words, boxes and random choices."""
 
 import re
 from collections.abc import Callable, Sequence
 from copy import copy
+from functools import lru_cache
 from html import escape
 from random import Random
 from typing import Self
 
-BODY_MARK = "data-body"  # on each node that is all body; the extractor does not read it
-LOOSE = "x-text"  # carries the mark for text that has no node of its own, and is then taken out
-_SENTENCE = re.compile(r"[^.!?。！？]{12,}[.!?。！？]")
-_TOPIC_WORD = re.compile(r"(?<=\w)\w{5,12}")
+from training.invented import phrases
+
+BODY_MARK = "data-body"  # An attribute of each element that is all body. No feature reads it.
+LOOSE = "x-text"  # A tag that carries that mark for text with no element. It is removed later.
 FEWEST_SENTENCES = 8
 OTHER_SENTENCES = [4, 12, 80, 80, 80]
+FOREIGN_PHRASES = 0.15  # the share of sites that use the phrases of a random language
+
+_SENTENCE = re.compile(r"[^.!?。！？]{12,}[.!?。！？]")
+_TOPIC_WORD = re.compile(r"(?<=\w)\w{5,12}")
+
+Part = Callable[[], str]
 
 
 def sentences_of(paragraphs: Sequence[str]) -> list[str]:
     return [found.strip() for text in paragraphs for found in _SENTENCE.findall(text[:2000])]
 
 
-class Writer:
-    """Holds the habits of one invented site."""
+@lru_cache(maxsize=1000)
+def _words_of(sentence: str, is_unspaced: bool) -> list[str]:
+    return re.findall(r"\w\w" if is_unspaced else r"\w+", sentence) or ["news"]
 
-    def __init__(self, sentences: list[str], random: Random) -> None:
+
+class Writer:
+    """Writes in the habits of one invented site, with the *sentences* of one real story."""
+
+    def __init__(self, sentences: list[str], language: str, random: Random) -> None:
         self.sentences, self.random = sentences, random
-        self.chinese = sum("。" in sentence for sentence in sentences) > len(sentences) / 2
-        self.gap = "" if self.chinese else " "
-        self.telling_names = random.choice([0, 0.4, 0.9])
+        self.is_unspaced = language in ("zh", "ja")
+        self.gap = "" if self.is_unspaced else " "
+        # Most languages have no pages in the corpus, so theirs are the only phrases to learn from.
+        if language not in phrases.BY_LANGUAGE or self.maybe(FOREIGN_PHRASES):
+            language = random.choice(list(phrases.BY_LANGUAGE))
+        self.phrases = phrases.BY_LANGUAGE[language]
+        self.meaningful_names = random.choice([0, 0.4, 0.9])
         self.unpunctuated = self.maybe(0.05)
         self.paragraph_tag = random.choice(["p"] * 7 + ["div", "section", "br"])
         self.looseness = random.choice([0] * 8 + [0.3, 0.7])
@@ -38,11 +54,13 @@ class Writer:
         self.title = self.words(1, 3) if self.maybe(0.12) else self.words(4, 10)
 
     def box(self, name: str, content: str, tag: str = "div") -> str:
-        """Wrap *content*, under a name that may or may not tell what it is."""
+        """Wrap *content* in an element. Its class is *name* on some sites, and a code on others."""
         if name not in self.names:
-            opaque = f"x{self.random.getrandbits(16):x}"
+            code = f"x{self.random.getrandbits(16):x}"
             tag = tag if tag == "li" or self.maybe(0.6) else "div"
-            self.names[name] = f'{tag} class="{name if self.maybe(self.telling_names) else opaque}"'
+            self.names[name] = (
+                f'{tag} class="{name if self.maybe(self.meaningful_names) else code}"'
+            )
         return f"<{self.names[name]}>{content}</{self.names[name].split()[0]}>"
 
     def loose(self, text: str) -> str:
@@ -51,30 +69,38 @@ class Writer:
     def text(self, fewest: int, most: int) -> str:
         count = self.random.randint(fewest, most + self.verbosity - 1)
         text = self.gap.join(self.random.choices(self.sentences, k=count))
-        # A word is added, so that no two paragraphs are the same. A number is no such word.
+        # An extra word keeps any two paragraphs apart. With a number they still count as copies.
         extra = str(self.random.randint(1, 99)) if self.is_repetitive else self.words(1, 1)
         text = extra + self.gap + escape(text)
         return re.sub(r"[.,!?。，！？]", " ", text) if self.unpunctuated else text
 
     def words(self, fewest: int, most: int) -> str:
-        text = " ".join(self.random.choices(self.sentences, k=2))
-        words = re.findall(r"\w\w" if self.chinese else r"\w+", text) or ["news"]
-        chosen = self.random.sample(words, min(len(words), self.random.randint(fewest, most)))
-        return self.gap.join(chosen).capitalize()
+        first, second = self.random.choices(self.sentences, k=2)
+        words = _words_of(first, self.is_unspaced) + _words_of(second, self.is_unspaced)
+        count = min(len(words), self.random.randint(fewest, most))
+        start = self.random.randint(0, len(words) - count)
+        text = self.gap.join(words[start : start + count])
+        return text[0].upper() + text[1:]
+
+    def name(self) -> str:
+        """Write a person's name."""
+        if self.is_unspaced:
+            return self.words(2, 2)[:3]
+        return " ".join(self.words(1, 1)[::-1].capitalize() for _ in range(2))
 
     def like(self, text: str) -> str:
-        """Write plain text of about the same length."""
+        """Write plain text of about the same length as *text*."""
         written = self.gap.join(self.random.choices(self.sentences, k=1 + len(text) // 40))
         is_sentence = text.rstrip()[-1] in ".!?。！？"
         return written[: len(text)].strip() + text.rstrip()[-1] * is_sentence
 
-    def on_another_topic(self) -> Self:
-        """Return a writer whose long words are partly the story's, partly its own, partly new.
+    def on_another_topic(self, shares: Sequence[float] = (0.03, 0.12, 0.4)) -> Self:
+        """Return a writer that keeps only some of the story's long words: one of these *shares*.
 
-        It has few sentences or many, or how often they recur would tell them from a story.
+        It has few sentences or many, so that repetition does not tell its text from a story.
         """
         random = self.random
-        shared, own = random.choice([0.05, 0.15, 0.4]), random.choice([0, 0.2, 0.4])
+        shared, own = random.choice(shares), random.choice([0, 0.2, 0.4])
 
         def changed(word: re.Match[str]) -> str:
             draw, letters = random.random(), word[0]
@@ -84,20 +110,30 @@ class Writer:
 
         other = copy(self)
         drawn = random.choices(self.sentences, k=random.choice(OTHER_SENTENCES))
-        other.sentences = [_TOPIC_WORD.sub(changed, text) for text in drawn]
+        other.sentences = [_TOPIC_WORD.sub(changed, text) for text in dict.fromkeys(drawn)]
         return other
 
     def link(self, fewest: int, most: int) -> str:
         return f'<a href="/a">{self.words(fewest, most)}</a>'
 
-    def phrase(self, general: list[str], chinese: list[str], first: str = "") -> str:
-        names = [first or self.words(2, 2), self.words(2, 2), self.words(2, 2)]
-        return self.random.choice(chinese if self.chinese else general).format(*names)
+    def phrase(self, kind: str) -> str:
+        """Write one of the phrases of a *kind* that `phrases.toml` lists."""
+        phrase = self.random.choice(self.phrases[kind])
+        phrase = phrase.replace("<a>", '<a href="/a">' if self.maybe(0.7) else "<a>")
+        user = "".join(self.random.choices("aeiouklmnrst", k=7))
+        return phrase.format(
+            name=self.name(),
+            words=self.words(5, 10),
+            agency=self.random.choice(phrases.AGENCIES),
+            email=f"{user}@{user[::-1]}.{self.random.choice(['com', 'co.uk', 'org', 'net'])}",
+            handle=f"@{user}",
+        )
 
-    def some(self, *parts: tuple[float, Callable[[], str]]) -> str:
+    def some(self, *parts: tuple[float, Part]) -> str:
+        """Write each of the *parts* with its chance."""
         return "".join(part() for chance, part in parts if self.maybe(chance))
 
-    def repeat(self, fewest: int, most: int, part: Callable[[], str]) -> str:
+    def repeat(self, fewest: int, most: int, part: Part) -> str:
         return "".join(part() for _ in range(self.random.randint(fewest, most)))
 
     def maybe(self, chance: float) -> bool:

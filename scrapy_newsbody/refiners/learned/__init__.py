@@ -1,1 +1,1 @@
-"""The trained refiner."""
+"""The default refiner: a small neural network, and the features that it reads."""

@@ -109,7 +109,7 @@ class Analysis:
         """Mark the containers around a block."""
         return (self.containers.starts <= block) & (block < self.containers.stops)
 
-    def held(self, values: Floats | Mask) -> Floats:
+    def held(self, values: Floats | Ints | Mask) -> Floats:
         """For each container, the sum of its blocks' values."""
         return range_totals(values, self.containers.starts, self.containers.stops)
 

@@ -10,7 +10,7 @@ from scrapy_newsbody.page.blocks import Blocks
 
 @dataclass(frozen=True)
 class Chains:
-    """Nested nodes that hold the same blocks count as one *chain*: wrappers group nothing."""
+    """A chain is a series of nested nodes that hold the same blocks, as in ``<div><div><p>``."""
 
     nodes: Ints
     """The document's nodes in which blocks start. Each chain is a range of these."""
@@ -33,7 +33,7 @@ class Containers:
     """The range of blocks in each."""
     opens: Ints
     closes: Ints
-    """The places of its start and end among those of all containers."""
+    """The positions of each one's start tag and end tag, among the tags of all containers."""
     of_blocks: Ints
     """For each block, the innermost container around it."""
 

@@ -1,4 +1,4 @@
-"""What the learned refiner knows of a page. Crawls and training both use this code."""
+"""Describe a page as the arrays that the network reads. Crawls and training both use this."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from scrapy_newsbody.page.arrays import Floats, Ints, running_total
 from scrapy_newsbody.refiners.learned import measures
-from scrapy_newsbody.refiners.learned.survey import Survey
+from scrapy_newsbody.refiners.learned.analysis import Analysis
 from scrapy_newsbody.stages.clusters.pruning import Clusters
 
-MOST_WORDS = 24  # of each block: its first words tell a disclaimer or a caption
+MOST_WORDS = 24  # The first words of a block are enough to recognise a disclaimer or a label.
+LAST_WORDS = 8  # A caption often ends in a credit, and a sign-off in an address.
 WINDOW = 4
 LINK_WEIGHT = 0.2
 SIZE_UNIT = 500
@@ -19,7 +20,7 @@ SIZE_UNIT = 500
 
 @dataclass(frozen=True)
 class Features:
-    """Training joins many pages into one of these, so a few fields say where each page is."""
+    """The network's input. It is one page in a crawl, and several pages end to end in training."""
 
     page: Floats
     """One row of `measures.PAGE`."""
@@ -27,7 +28,7 @@ class Features:
     blocks: Floats
     """A row of `measures.BLOCK` for each block."""
     weights: Floats
-    """How much text each block is."""
+    """The amount of text in each block, with less weight for links and long runs of records."""
     tags: Ints
     block_chains: Ints
     lineage: Ints
@@ -42,6 +43,9 @@ class Features:
     words: NDArray[Any]
     word_starts: Ints
     word_stops: Ints
+    """For each block, its range of `words`."""
+    last_words: NDArray[Any]
+    """For each block, a row of its last words. A shorter block repeats its first word."""
 
     containers: Floats
     """A row of `measures.CONTAINER` for each container."""
@@ -57,23 +61,24 @@ class Features:
 
     chain_starts: Ints
     chain_stops: Ints
-    """For each chain, its range of the nodes that these describe:"""
+    """For each chain, its range in `node_tags` and `name_ids`."""
     node_tags: Ints
     name_ids: Ints
     name_words: NDArray[Any]
     name_starts: Ints
     name_stops: Ints
+    """For each distinct name, its range of `name_words`."""
 
 
 def describe(clusters: Clusters) -> Features:
     """Describe a page that has at least one block."""
-    page = Survey(clusters)
+    page = Analysis(clusters)
     blocks, chains, containers = page.blocks, page.chains, page.containers
     count, index, markup = len(blocks), page.index, blocks.markup
     lineage = np.array([containers.of_blocks, containers.parents[containers.of_blocks]])
     groups = np.array([clusters.strict, clusters.merged, page.styled, page.same_style])
-    groups += count * np.arange(len(groups))[:, None]  # so that no two clusterings share a number
-    spans = np.array(list(_spans(page, lineage).values()))
+    groups += count * np.arange(len(groups))[:, None]  # No two clusterings may share a number.
+    spans = np.array(list(_spans(page, lineage).values()), np.int32)
     words, word_bounds = _first_words(page)
     sizes = blocks.plain_sizes + LINK_WEIGHT * blocks.sizes
     return Features(
@@ -90,6 +95,7 @@ def describe(clusters: Clusters) -> Features:
         words=words,
         word_starts=word_bounds[:-1],
         word_stops=word_bounds[1:],
+        last_words=_last_words(page),
         containers=measures.CONTAINER.table(page, len(containers.nodes)),
         container_chains=containers.chains,
         roots=np.zeros_like(containers.nodes),
@@ -110,7 +116,8 @@ def describe(clusters: Clusters) -> Features:
     )
 
 
-def _spans(page: Survey, lineage: Ints) -> dict[str, tuple[Ints, Ints]]:
+def _spans(page: Analysis, lineage: Ints) -> dict[str, tuple[Ints, Ints]]:
+    """Return, for each block, the ranges of other blocks that the network compares it with."""
     index, following = page.index, page.index + 1
     zeros, ends = np.zeros_like(index), np.full_like(index, len(index))
     starts, stops = page.containers.starts[lineage], page.containers.stops[lineage]
@@ -125,9 +132,16 @@ def _spans(page: Survey, lineage: Ints) -> dict[str, tuple[Ints, Ints]]:
     }
 
 
-def _first_words(page: Survey) -> tuple[NDArray[np.uint32], Ints]:
+def _first_words(page: Analysis) -> tuple[NDArray[np.uint32], Ints]:
     starts, stops = page.blocks.word_ranges
     lengths = np.minimum(stops - starts, MOST_WORDS)
     bounds = running_total(lengths)
     places = np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths)
     return page.document.runs.words.hashes[places], bounds
+
+
+def _last_words(page: Analysis) -> NDArray[np.uint32]:
+    starts, stops = page.blocks.word_ranges
+    places = np.maximum(stops[:, None] + np.arange(-LAST_WORDS, 0), starts[:, None])
+    hashes: NDArray[np.uint32] = page.document.runs.words.hashes[places]
+    return hashes

@@ -1,6 +1,7 @@
-"""The named numbers by which the learned refiner knows a page, its blocks and its containers.
+"""The named numeric features of a page, its blocks and its containers.
 
-A model file stores these names, so a change to them asks for a new model.
+A model file lists the features that it was trained on, and ignores any that were added later.
+Users keep their files, so a feature must keep its meaning once it has been released.
 """
 
 import re
@@ -13,7 +14,7 @@ import numpy as np
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Floats, Ints, Mask, group_sizes, group_total
 from scrapy_newsbody.page.characters import PROSE_SIZE, Kind
-from scrapy_newsbody.refiners.learned.survey import Survey
+from scrapy_newsbody.refiners.learned.analysis import Analysis
 from scrapy_newsbody.stages.clusters.pruning import number_paths
 from scrapy_newsbody.stages.verdicts import Verdict
 from scrapy_newsbody.urls import names_a_listing
@@ -26,13 +27,18 @@ MOST_FRAMES = 2
 QUOTED_SHARE = 0.6
 TEASER_LINK_SIZE = 25
 NEAR_RUNS = 40
+TITLE_WORD_RATE = 0.1  # About this share of a story's topic words are in its title or description.
+_BOLD = tags.tag_set("b strong")
+_ITALIC = tags.tag_set("i em")
 _PATH_WORD = re.compile(r"[^\W_]+")
 
-Columns = Mapping[str, Callable[[Survey], Any]]
+Columns = Mapping[str, Callable[[Analysis], Any]]
 
 
 @dataclass(frozen=True)
 class Measures:
+    """Features by name, in three groups that are scaled differently."""
+
     sizes: Columns
     counts: Columns
     shares: Columns
@@ -42,8 +48,8 @@ class Measures:
     def names(self) -> list[str]:
         return [*self.sizes, *self.counts, *self.shares]
 
-    def table(self, page: Survey, rows: int) -> Floats:
-        """Return a column for each measure, all of like scale."""
+    def table(self, page: Analysis, rows: int) -> Floats:
+        """Return a column for each measure, scaled to a similar range."""
         measures = [*self.sizes.values(), *self.counts.values(), *self.shares.values()]
         columns = np.empty((len(measures), rows), np.float32)
         for index, measure in enumerate(measures):
@@ -56,35 +62,38 @@ class Measures:
         return columns.T
 
 
-def _prose_to_headline(page: Survey) -> Floats:
+def _prose_to_headline(page: Analysis) -> Floats:
     between: Floats = page.prose_before[:-1] - page.prose_before[page.anchor]
     return abs(between)
 
 
-def _levels_above_headline(page: Survey) -> Floats:
+def _levels_above_headline(page: Analysis) -> Floats:
     """Count the containers around the headline that a block is outside."""
     around = page.around_anchor
     levels: Floats = around.sum() - page.inherit(around)
     return levels
 
 
-def _character_share(page: Survey, kind: Kind) -> Floats:
+def _character_share(page: Analysis, kind: Kind) -> Floats:
     return page.blocks.counts[:, kind.value] / page.blocks.sizes
 
 
-def _like_opening(page: Survey, groups: Ints) -> Mask:
+def _like_opening(page: Analysis, groups: Ints) -> Mask:
     alike: Mask = groups == groups[page.opening]
     return alike
 
 
-def _marked_as_body(page: Survey) -> Mask:
+def _marked_as_body(page: Analysis) -> Mask:
     markup = page.blocks.markup
     is_body = np.array(["#articleBody" in name for name in markup.names])
     return page.blocks.inside(is_body[markup.name_ids])
 
 
-def _in_copy_of_frame(page: Survey) -> Mask:
-    """Mark what is in a node styled like one that holds headline and opening: a further story."""
+def _in_copy_of_frame(page: Analysis) -> Mask:
+    """Mark the blocks in a later node with the tag and class of the story's own frame.
+
+    The frame holds the headline and the opening, so a copy of it is often a further story.
+    """
     document, starts = page.document, page.blocks.starts
     around = document.around(starts[page.anchor], starts[page.opening])
     is_distinct = (page.blocks.markup.name_ids > 0) | (document.tags == tags.IDS["article"])
@@ -93,12 +102,14 @@ def _in_copy_of_frame(page: Survey) -> Mask:
     return page.blocks.inside(copies & (document.opens > starts[page.opening]))
 
 
-def _past_second_headline(page: Survey) -> Mask:
-    """Mark all from the next line that is set as the headline is: a further story."""
+def _past_second_headline(page: Analysis) -> Mask:
+    """Mark every block from the next line that is styled like the headline."""
     blocks, anchor, document = page.blocks, page.anchor, page.document
     classes = page.node_classes[blocks.owners]
     is_twin = classes == classes[anchor]
-    if not classes[anchor]:  # Then its place tells. A lesser heading beside it is a subheading.
+    if not classes[anchor]:
+        # The headline has no class, so match by DOM path. A heading in the same parent element
+        # is only a subheading.
         places = number_paths(blocks, tags.BREAKS_TEXT[document.tags], page.node_classes)
         boxes = document.parents[blocks.owners]
         heads_other_box = tags.HEADING[blocks.tags] & (boxes != boxes[anchor])
@@ -127,6 +138,11 @@ BLOCK = Measures(
         "tags_after": lambda page: page.tags_between[1:],
         "cluster_blocks": lambda page: group_sizes(page.clusters.strict),
         "styled_cluster_blocks": lambda page: group_sizes(page.styled),
+        "commas": lambda page: page.blocks.counts[:, Kind.COMMA.value],
+        "symbols": lambda page: page.blocks.counts[:, Kind.SYMBOL.value],
+        "title_words": lambda page: page.title_words,
+        "media_after": lambda page: page.media_between[1:],
+        "media_in_wrapper": lambda page: page.media_in(page.wrappers) * page.is_wrapped,
     },
     shares={
         "linked": lambda page: page.blocks.linked_sizes / page.blocks.sizes,
@@ -134,7 +150,7 @@ BLOCK = Measures(
         "ends_in_stop": lambda page: page.blocks.is_sentence,
         "digits": lambda page: _character_share(page, Kind.DIGIT),
         "han": lambda page: _character_share(page, Kind.HAN),
-        "on_topic": lambda page: page.recurring_words / (page.telling_words + 2),
+        "on_topic": lambda page: page.recurring_words / (page.topic_words + 2),
         "marked_by_rules": lambda page: page.clusters.marked,
         "named_as_clutter": lambda page: page.clusters.clutter.named,
         "kept_by_stages": lambda page: page.clusters.verdicts == Verdict.KEPT.value,
@@ -150,29 +166,40 @@ BLOCK = Measures(
         "like_title": lambda page: page.headline.like_title,
         "in_description": lambda page: page.headline.in_description,
         "headline_like_title": lambda page: page.headline.like_title[page.anchor],
+        "starts_with_link": lambda page: page.blocks.markup.linked[page.blocks.starts],
+        "bold": lambda page: page.blocks.inside(_BOLD[page.document.tags]),
+        "italic": lambda page: page.blocks.inside(_ITALIC[page.document.tags]),
+        "capitals": lambda page: _character_share(page, Kind.CAPITAL),
     },
 )
 
 
-def _prose_since_headline(page: Survey) -> Floats:
+def _prose_since_headline(page: Analysis) -> Floats:
     passed: Floats = page.prose_before[page.containers.starts] - page.prose_before[page.anchor]
     return np.maximum(passed, 0)
 
 
-def _share_of(page: Survey, values: Floats) -> Floats:
+def _share_of(page: Analysis, values: Floats) -> Floats:
     """Return each container's share of the page's *values*."""
     held = page.held(values)
     share: Floats = held / (held[0] + 1)
     return share
 
 
-def _described(page: Survey) -> Floats:
-    """The page's description often quotes the story's lead, and never its neighbours."""
+def _described(page: Analysis) -> Floats:
+    """Return each container's share of the text that the description quotes: often the lead."""
     is_quoted = page.headline.in_description > QUOTED_SHARE
     return _share_of(page, page.blocks.prose_sizes * is_quoted)
 
 
-def _signed_siblings(page: Survey) -> Floats:
+def _on_title_topic(page: Analysis) -> Floats:
+    """Return how much a container's text uses the title's words. Other stories seldom do."""
+    found, usual = page.held(page.title_words), TITLE_WORD_RATE * page.held(page.topic_words)
+    share: Floats = found / np.add(found, usual + 1)
+    return share
+
+
+def _signed_siblings(page: Analysis) -> Floats:
     """Count the siblings that open, as comments do, with a short line that has a date or link."""
     blocks, containers = page.blocks, page.containers
     has_sign = blocks.counts[:, Kind.DIGIT.value] + blocks.links > 0
@@ -181,16 +208,16 @@ def _signed_siblings(page: Survey) -> Floats:
     return group_total(containers.parents, is_signed) * is_signed
 
 
-def _dated_lines(page: Survey) -> Floats:
-    """A flat thread has no containers to count, but a dated line for each comment."""
+def _dated_lines(page: Analysis) -> Floats:
+    """Return the share of short lines with a date. A thread has one for each comment."""
     blocks, containers = page.blocks, page.containers
     is_dated = (blocks.counts[:, Kind.DIGIT.value] >= DATE_DIGITS) & (blocks.sizes < PROSE_SIZE)
     share: Floats = page.held(is_dated) / (containers.stops - containers.starts)
     return share
 
 
-def _repeats_story_frame(page: Survey) -> Mask:
-    """Mark the containers that are styled as one around the opening is."""
+def _repeats_story_frame(page: Analysis) -> Mask:
+    """Mark the containers with the tag and class of one that holds the opening."""
     frames, styles = page.holding(page.opening), page.container_styles
     repeats: Mask = (group_total(styles, frames) > 0) & ~frames
     return repeats
@@ -206,7 +233,7 @@ CONTAINER = Measures(
     counts={
         "blocks": lambda page: page.containers.stops - page.containers.starts,
         "headings": lambda page: page.held(tags.HEADING[page.blocks.tags]),
-        "media": lambda page: page.container_media,
+        "media": lambda page: page.media_in(page.containers.nodes),
         "siblings_of_its_shape": lambda page: page.container_records,
         "signed_siblings": _signed_siblings,
         "others_of_its_shape": lambda page: group_sizes(page.container_shapes),
@@ -225,17 +252,18 @@ CONTAINER = Measures(
         "after_headline": lambda page: page.containers.starts > page.anchor,
         "repeats_story_frame": _repeats_story_frame,
         "starts_with_heading": lambda page: tags.HEADING[page.blocks.tags[page.containers.starts]],
+        "on_title_topic": _on_title_topic,
     },
 )
 
 
-def _teaser_links(page: Survey) -> Mask:
-    """Mark the runs that link a headline. Most of a listing's went with the menus in stage 2."""
+def _teaser_links(page: Analysis) -> Mask:
+    """Mark the runs that are links as long as a headline, including those removed as menus."""
     runs = page.document.runs
     return page.blocks.markup.linked[runs.slots] & (runs.sizes >= TEASER_LINK_SIZE)
 
 
-def _teaser_links_below_headline(page: Survey) -> int:
+def _teaser_links_below_headline(page: Analysis) -> int:
     start = page.blocks.first_runs[page.anchor]
     return int(_teaser_links(page)[start : start + NEAR_RUNS].sum())
 
@@ -245,11 +273,15 @@ PAGE = Measures(
         "headline_size": lambda page: page.blocks.sizes[page.anchor],
         "link_lines": lambda page: page.clusters.marked.sum(),
         "teaser_links": lambda page: _teaser_links(page).sum(),
+        "pictures": lambda page: page.count_tags("img"),
+        "form_controls": lambda page: page.count_tags("input", "select", "button"),
     },
     counts={
         "teaser_links_below_headline": _teaser_links_below_headline,
         "path_words": lambda page: len(_PATH_WORD.findall(page.own_path or "")),
         "path_digits": lambda page: sum(map(str.isdigit, page.own_path or "")),
+        "article_tags": lambda page: page.count_tags("article"),
+        "time_tags": lambda page: page.count_tags("time"),
     },
     shares={
         "has_own_url": lambda page: page.own_path is not None,
@@ -260,5 +292,6 @@ PAGE = Measures(
         "dated": lambda page: page.claims.dated,
         "linked_article": lambda page: page.claims.linked_article,
         "linked_listing": lambda page: page.claims.linked_listing,
+        "has_author": lambda page: any(page.headline.declared.meta(["author", "article:author"])),
     },
 )

@@ -1,4 +1,4 @@
-"""The trained classifier, and its file: NumPy arrays, with no pickle."""
+"""The trained model, and its file, which holds NumPy arrays and no pickle."""
 
 import zlib
 from collections.abc import Mapping
@@ -19,17 +19,26 @@ from scrapy_newsbody.refiners.learned.features import Features
 from scrapy_newsbody.refiners.learned.network import Network, Scores
 
 MODEL_PATH = Path(__file__).with_name("model.npz")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _BUCKET_MASK = 2**19 - 1
+
+# For each table of `Features`: the array in which a file names its columns, and today's columns.
+_TABLES = {
+    "page": ("page_feature_list", measures.PAGE.names),
+    "blocks": ("block_feature_list", measures.BLOCK.names),
+    "containers": ("container_feature_list", measures.CONTAINER.names),
+}
+
+Arrays = Mapping[str, NDArray[Any]]
 
 
 class Vocabulary:
-    """Finds the embedding rows of hashed words. Row 0 is for unknown ones."""
+    """Finds the embedding rows of hashed words. Row 0 stands for every unknown word."""
 
     def __init__(self, hashes: NDArray[np.uint32]) -> None:
         self._hashes = np.append(np.uint32(0), hashes)
         self._rows = np.zeros(_BUCKET_MASK + 1, np.int16)
-        # Of two words in one bucket, the earlier and commoner keeps it.
+        # If two words fall into one bucket, the earlier one keeps it. It is the more common one.
         buckets, first = np.unique(hashes & _BUCKET_MASK, return_index=True)
         self._rows[buckets] = first + 1
 
@@ -40,51 +49,81 @@ class Vocabulary:
 
 
 class Model:
-    def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+    """A network with its weights and vocabularies, made from the *arrays* of a model file."""
+
+    def __init__(self, arrays: Arrays) -> None:
         self._names = Vocabulary(arrays["name_hashes"])
         self._words = Vocabulary(arrays["word_hashes"])
         weights = {name: array for name, array in arrays.items() if array.dtype.kind == "f"}
         self._network = Network({name: array.astype(np.float32) for name, array in weights.items()})
+        # A model that was trained before some features were added reads only those that it names.
+        self._columns = {
+            table: [names.index(name) for name in arrays[key]]
+            for table, (key, names) in _TABLES.items()
+            if key in arrays and arrays[key].tolist() != names
+        }
 
     def look_up(self, page: Features) -> Features:
-        """Replace the page's word hashes by their rows."""
-        names, words = self._names.rows(page.name_words), self._words.rows(page.words)
-        return replace(page, name_words=names, words=words)
+        """Return the page with each word's hash replaced by its row in the embeddings."""
+        return replace(
+            page,
+            name_words=self._names.rows(page.name_words),
+            words=self._words.rows(page.words),
+            last_words=self._words.rows(page.last_words),
+            **{name: getattr(page, name)[:, columns] for name, columns in self._columns.items()},
+        )
 
     def score(self, page: Features) -> Scores:
         return self._network.score(self.look_up(page))
 
 
-def save_model(path: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
-    contents: dict[str, Any] = {**arrays, **_signature()}
+def save_model(path: Path, arrays: Arrays) -> None:
+    """Write a model file, which also names the features and tags that the model was trained on."""
+    contents: dict[str, Any] = {"format_version": FORMAT_VERSION, "tag_list": tags.NAMES}
+    contents.update(_TABLES.values(), **arrays)
     with path.open("wb") as file:  # Given a name, NumPy would add ".npz" to it.
         np.savez_compressed(file, **contents)
 
 
 @cache
 def load_model(path: str | Path | None) -> Model:
-    """Load a model file, or the shipped one. Raise :exc:`ValueError` if it is of no use."""
+    """Load the model file at *path*, or the shipped one if that is None.
+
+    Raises :exc:`ValueError` if the file is damaged, or needs what this release does not have.
+    """
     path = path or MODEL_PATH
     try:
         with Path(path).open("rb") as file:
             arrays = dict(NpzFile(file, allow_pickle=False))
+        if unknown := _unknown_parts(arrays):
+            raise ValueError(f"this release has no {', '.join(unknown)}. Upgrade, or retrain it")
+        return Model(_from_version_1(arrays) if arrays["format_version"] == 1 else arrays)
+    except KeyError as error:
+        raise ValueError(f"cannot read the model {path}: it has no array {error}") from None
     except (OSError, ValueError, BadZipFile, zlib.error) as error:
         raise ValueError(f"cannot read the model {path}: {error}") from None
-    for name, expected in _signature().items():
-        if name not in arrays or arrays[name].tolist() != expected:
-            raise ValueError(
-                f"the model {path} was made for another {name.replace('_', ' ')} than this"
-                " release has: retrain it"
-            )
-    return Model(arrays)
 
 
-def _signature() -> dict[str, object]:
-    """What a model file must agree on with the code."""
-    return {
-        "format_version": FORMAT_VERSION,
-        "tag_list": tags.NAMES,
-        "page_feature_list": measures.PAGE.names,
-        "block_feature_list": measures.BLOCK.names,
-        "container_feature_list": measures.CONTAINER.names,
-    }
+def _unknown_parts(arrays: Arrays) -> list[str]:
+    """Name what a model file needs and this release lacks."""
+    if (version := arrays["format_version"].tolist()) not in (1, FORMAT_VERSION):
+        return [f"format version {version}"]
+    if arrays["tag_list"].tolist() != tags.NAMES:
+        return ["such list of tags"]
+    return [
+        f"feature {name!r}"
+        for key, names in _TABLES.values()
+        for name in arrays[key].tolist()
+        if name not in names
+    ]
+
+
+def _from_version_1(arrays: Arrays) -> Arrays:
+    """Give weights of zero to the inputs that version 2 added, so that they have no effect.
+
+    They are the last inputs of their layers: two embeddings of a block's last words, and the
+    probabilities of its two neighbours.
+    """
+    empty = np.zeros((len(arrays["words"]), 1), np.float16)
+    widened = {name: np.pad(arrays[name], ((0, 2), (0, 0))) for name in ("block", "context")}
+    return {**arrays, **widened, "endings": empty, "closings": empty}

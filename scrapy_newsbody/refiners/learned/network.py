@@ -1,13 +1,13 @@
 """The learned refiner's classifier: a small neural network over a page's blocks and containers.
 
-It reads each block in its place, chooses one container as the story's region, and then judges
-each block beside the rest of that region.
+It gives each block a first score, and chooses one container as the story's region. Then it scores
+each block again, in comparison with the rest of that region.
 """
 
 from typing import NamedTuple
 
 from scrapy_newsbody.refiners.learned.features import Features
-from scrapy_newsbody.refiners.learned.operations import Array, Operations
+from scrapy_newsbody.refiners.learned.operations import Array, Operations, Picked
 
 TINY = 1e-4
 SUMMARY_WIDTH = 8
@@ -37,9 +37,7 @@ class Network(Operations):
 
     def _read(self, page: Features) -> tuple[Array, Array]:
         """Describe each block and each container, by itself and by its place in the tree."""
-        names = self.bag(self.embed("names", page.name_words), page.name_starts, page.name_stops)
-        nodes = self.rows(names, page.name_ids) + self.embed("tags", page.node_tags)
-        chains = self.bag(nodes, page.chain_starts, page.chain_stops)
+        chains = self._read_chains(page)
         blocks = self.layer(
             "block",
             48,
@@ -47,7 +45,9 @@ class Network(Operations):
             self.bag(self.embed("words", page.words), page.word_starts, page.word_stops),
             self.embed("openings", self.rows(page.words, page.word_starts)),
             self.embed("owners", page.tags),
-            self.rows(chains, page.block_chains),
+            Picked(chains, page.block_chains),
+            self.embed_mean("endings", page.last_words),
+            self.embed("closings", page.last_words[:, -1]),
         )
         starts, stops = page.container_starts[:, 0], page.container_stops[:, 0]
         summaries = blocks[:, :SUMMARY_WIDTH]
@@ -61,12 +61,18 @@ class Network(Operations):
         )
         ancestors = self._inherit(page, self.layer("ancestor", 12, containers))
         placed = self.layer(
-            "placed", 48, blocks, self.rows(containers, page.lineage[:, 0]), self.log(1 + ancestors)
+            "placed", 48, blocks, Picked(containers, page.lineage[:, 0]), self.log(1 + ancestors)
         )
         return placed, containers
 
+    def _read_chains(self, page: Features) -> Array:
+        """Describe each chain by the tags and names of its nodes."""
+        names = self.bag(self.embed("names", page.name_words), page.name_starts, page.name_stops)
+        nodes = self.rows(names, page.name_ids) + self.embed("tags", page.node_tags)
+        return self.bag(nodes, page.chain_starts, page.chain_stops)
+
     def _choose_region(self, page: Features, containers: Array, first: Array) -> Array:
-        """A region holds much of the likely text, little else, and none lies before it."""
+        """Prefer a container with much likely text, little other text, and none just before it."""
         amounts = self.join(first * page.weights, page.weights)
         totals = self.totals(amounts, page.container_starts, page.container_stops)
         likely, text, passed = totals[:, 0, :1], totals[:, 0, 1:], totals[:, 1]
@@ -81,30 +87,31 @@ class Network(Operations):
         return self.softmax(page, self.linear("region", 1, candidates))
 
     def _context(self, page: Features, blocks: Array, first: Array, in_region: Array) -> Array:
-        """Tell each block how much of the region's likely text its spans and clusters have."""
-        amounts = self.join(first * in_region * page.weights, page.weights)
+        """Describe each block by its neighbours, and the likely text in its spans and groups."""
+        likelihoods = first * in_region
+        amounts = self.join(likelihoods * page.weights, page.weights)
         spans = self.totals(amounts, page.span_starts, page.span_stops)
         likely = self.join(spans[..., 0], self.group_totals(amounts[:, 0], page.groups))
         text = self.join(spans[..., 1], self.group_totals(amounts[:, 1], page.groups))
         whole = likely[:, :1]
-        # Signs such as a heading over comments tell against all that lies beyond them.
+        # Some blocks end a story, as a heading over comments does. Count those between the
+        # headline and each block.
         signs = self.sigmoid(self.linear("signs", 2, blocks) - 4)
         passed = self.totals(signs, page.span_starts[:, 1], page.span_stops[:, 1])
-        context = self.layer(
-            "context",
-            64,
+        return self.layers(
+            {"context": 64, "revision": 48},
             blocks,
             in_region,
             whole / (whole + 4),
             likely / (whole + TINY),
             likely / (text + TINY),
             passed / (1 + passed),
-            self.rows(blocks[:, : 2 * SUMMARY_WIDTH], page.neighbours),
+            Picked(self.join(blocks[:, : 2 * SUMMARY_WIDTH]), page.neighbours),
+            self.rows(likelihoods, page.neighbours),
         )
-        return self.layer("revision", 48, context)
 
     def _article(self, page: Features, blocks: Array, body: Array) -> Array:
-        """Judge the page by what its body is like, and what all its text is like."""
+        """Decide between article and listing, from the averages of the body and the whole page."""
         signs = self.join(page.blocks, self.layer("sign", 12, blocks))
         likely = self.detach(body) * page.weights
         size, total = self.pool(page, likely), self.pool(page, page.weights)
@@ -112,8 +119,8 @@ class Network(Operations):
             page.page,
             size / (size + 1),
             size / total,
-            self.pool(page, likely * signs) / (size + TINY),
-            self.pool(page, page.weights * signs) / total,
+            self.pool(page, signs, likely) / (size + TINY),
+            self.pool(page, signs, page.weights) / total,
         )
         hidden = self.layer("page", 32, summary)
         return self.sigmoid(self.linear("article", 1, self.join(summary, hidden)))

@@ -1,7 +1,7 @@
-"""The few operations in which the network is written, on NumPy. Training overrides them."""
+"""The operations that the network is built from, in NumPy. Training has them in PyTorch."""
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -9,25 +9,43 @@ from scrapy_newsbody.page.arrays import range_totals
 from scrapy_newsbody.refiners.learned.containers import inherited
 from scrapy_newsbody.refiners.learned.features import Features
 
-Array: TypeAlias = Any  # NumPy's in a crawl, PyTorch's in training
+Array: TypeAlias = Any  # A NumPy array in a crawl, and a PyTorch tensor in training.
 
 # OpenBLAS starts threads for a larger product, which gain nothing here and double the CPU time.
 MOST_MULTIPLICATIONS = 2**18
-MOST_JOINED_ROWS = 4096  # joined whole, a huge page's inputs would double its memory
+MOST_JOINED_ROWS = 4096  # Joining all the inputs of a huge page at once would double its memory.
 BAG_SIZE = 4
+
+
+class Picked(NamedTuple):
+    """Rows of a table, as the input of a layer. They are only copied a part at a time."""
+
+    table: Array
+    picks: Array
 
 
 class Operations:
     def __init__(self, weights: Mapping[str, Array]) -> None:
         self.weights = weights
 
-    def layer(self, name: str, width: int, *inputs: Array) -> Array:
-        outputs = np.empty((len(inputs[0]), width), np.float32)
+    def layers(self, widths: Mapping[str, int], *inputs: Array | Picked) -> Array:
+        """Lay the *inputs* side by side, and pass them through the named layers in turn."""
+        *_, last_width = widths.values()
+        outputs = np.empty((len(inputs[0]), last_width), np.float32)
         for start in range(0, len(outputs), MOST_JOINED_ROWS):
             part = slice(start, start + MOST_JOINED_ROWS)
-            joined = self.join(*[table[part] for table in inputs])
-            np.maximum(self.linear(name, width, joined), 0, out=outputs[part])
+            values = self.join(*[self.part_of(table, part) for table in inputs])
+            for name, width in widths.items():
+                values = self.linear(name, width, values)
+                np.maximum(values, 0, out=values)
+            outputs[part] = values
         return outputs
+
+    def layer(self, name: str, width: int, *inputs: Array | Picked) -> Array:
+        return self.layers({name: width}, *inputs)
+
+    def part_of(self, table: Array | Picked, part: slice) -> Array:
+        return self.rows(table.table, table.picks[part]) if type(table) is Picked else table[part]
 
     def linear(self, name: str, width: int, inputs: Array) -> Array:
         weights = self.weights[name]
@@ -41,14 +59,19 @@ class Operations:
     def embed(self, name: str, rows: Array) -> Array:
         return self.rows(self.weights[name], rows)
 
+    def embed_mean(self, name: str, rows: Array) -> Array:
+        """Return the mean embedding of each row of indexes."""
+        count = rows.shape[1]
+        return self.embed(name, rows.T.reshape(-1)).reshape(count, len(rows), -1).sum(0) / count
+
     def bag(self, table: Array, starts: Array, stops: Array) -> Array:
-        """Pool each range of rows: a few add up, and any number stay bounded."""
+        """Pool each range of rows. The result is near the sum of a few, and the mean of many."""
         totals = self.totals(table, starts, stops)
         totals /= 1 + (stops - starts)[:, None] / BAG_SIZE
         return totals
 
     def rows(self, table: Array, index: Array) -> Array:
-        """Pick rows. Several for each entry are laid side by side."""
+        """Pick rows. If *index* has several columns, their rows are laid side by side."""
         picked = table.take(index, 0)
         return picked.reshape(len(index), -1) if index.ndim > 1 else picked
 
@@ -58,9 +81,11 @@ class Operations:
     def totals(self, values: Array, starts: Array, stops: Array) -> Array:
         return range_totals(values, starts, stops).astype(np.float32)
 
-    def pool(self, page: Features, table: Array) -> Array:
-        """Sum the rows of a page's blocks."""
-        return table.sum(axis=0, keepdims=True)
+    def pool(self, page: Features, table: Array, weights: Array | None = None) -> Array:
+        """Sum the rows of a page's blocks, each times its weight if there are *weights*."""
+        if weights is None:
+            return table.sum(axis=0, keepdims=True)
+        return np.einsum("bw,bc->wc", weights, table)
 
     def softmax(self, page: Features, scores: Array) -> Array:
         """Turn the scores of a page's containers into probabilities that sum to 1."""
@@ -68,7 +93,7 @@ class Operations:
         return powers / powers.sum()
 
     def detach(self, values: Array) -> Array:
-        """Mark values that training must not change for the sake of what is made of them."""
+        """Stop gradients from flowing back through *values*. This only matters in training."""
         return values
 
     def group_totals(self, values: Array, groups: Array) -> Array:

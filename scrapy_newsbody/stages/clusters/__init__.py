@@ -1,1 +1,1 @@
-"""Stage 4, cluster pruning."""
+"""Stage 4: find the headline, and the cluster of similar blocks that is the story."""

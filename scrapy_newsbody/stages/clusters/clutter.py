@@ -1,4 +1,4 @@
-"""Text that its markup shows to be a comment, caption, teaser or notice, however long it is."""
+"""Find clutter: text that is marked up as a comment, caption, teaser or notice."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -15,7 +15,7 @@ from scrapy_newsbody.stages.clusters.headline import Headline
 _CLUTTER_NAMES = names.CLUTTER | names.GALLERY
 _CLUTTER_TAGS = tags.tag_set("aside footer nav figcaption dialog label")
 
-# A teaser opens with a link that is a line of its own, is short, and stands among its like.
+# A teaser is a short box that starts with a linked line, and that has similar siblings.
 LARGEST_TEASER = 500
 FEWEST_TEASERS = 3
 FEWEST_BODY_PARAGRAPHS = 2
@@ -23,10 +23,10 @@ FEWEST_BODY_PARAGRAPHS = 2
 
 @dataclass(frozen=True)
 class Clutter:
-    """Masks of blocks. Nothing around the headline is clutter."""
+    """Masks of blocks. An element that contains the headline is never clutter."""
 
     named: Mask
-    """Within an element whose tag or name says so."""
+    """The blocks in an element such as ``<aside>`` or ``<div class="comments">``."""
     teasers: Mask
 
     @property
@@ -42,7 +42,8 @@ def find_clutter(blocks: Blocks, headline: Headline) -> Clutter:
     if headline.block is not None:
         start = blocks.starts[headline.block]
         apart = ~document.around(start, start)
-        # Names such as "has-comments" also mark bodies: those hold the first prose after it.
+        # A body may have a class such as "has-comments". It is recognised by holding the first
+        # prose after the headline.
         prose = (blocks.plain_sizes >= PROSE_SIZE) & (blocks.starts > start)
         opening = blocks.starts[prose.argmax()]
         paragraphs = blocks.totals(prose)

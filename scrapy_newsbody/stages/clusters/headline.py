@@ -1,4 +1,4 @@
-"""Find the block that shows the headline. It anchors the story, and it gives the title."""
+"""Find the block that shows the headline. The story starts there, and it gives the title."""
 
 import re
 from dataclasses import dataclass
@@ -8,10 +8,11 @@ import numpy as np
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Floats, Mask, running_total
 from scrapy_newsbody.page.blocks import Blocks
-from scrapy_newsbody.page.characters import PROSE_SIZE, Characters
+from scrapy_newsbody.page.characters import PROSE_SIZE, Characters, Words
 from scrapy_newsbody.page.declarations import Declarations
 
-# What makes a block the headline, beside its likeness to a declared title, which is from 0 to 1.
+# A block's score is its likeness to a declared title, from 0 to 1, with these amounts added or
+# subtracted.
 H1_BONUS = 0.5
 HEADING_BONUS = 0.2
 STORY_BONUS = 0.2
@@ -23,11 +24,11 @@ LEAST_SCORE = 0.55
 
 PRECISION_POWER = 1.5
 COVERAGE_POWERS = np.array([[0.4], [0.7]])
-"""A headline need not cover all of a title: least of ``<title>``, which adds the site's name."""
+"""A headline need not have all of a title's words. ``<title>`` often adds the site's name."""
 
 NEAR_BLOCKS = 15
 FULL_SIZE = 18
-"""A shorter block is likelier a label, and its score is scaled down."""
+"""A shorter block is more likely a label, so its score is scaled down."""
 LARGEST_HEADLINE = 300
 LARGEST_SITE_NAME = 35
 MOST_LINES = 4
@@ -47,8 +48,10 @@ _TITLE_NAME = re.compile(r"title|headline|biaoti|tit\b|bt\b")
 class Headline:
     block: int | None
     lines: list[int]
-    """All the blocks of the headline, which line breaks may part."""
+    """All the blocks of the headline, which has several if it contains line breaks."""
     declared: Declarations
+    declared_words: Words
+    """The words of the page's ``<title>``, its social title and its description."""
     like_title: Floats
     """For each block, how alike it and a declared title are, from 0 to 1."""
     in_description: Floats
@@ -58,10 +61,19 @@ class Headline:
 def find_headline(blocks: Blocks, url: str | None = None, selected: Mask | None = None) -> Headline:
     """Find the headline, unless ``title_selector`` has *selected* the nodes that hold it."""
     declared = Declarations(blocks.document, url)
-    like_title, in_description = _compare(blocks, declared)
+    # JSON-LD is only parsed if no meta tag has the title.
+    social_title = declared.social_title or declared.linked_title
+    words = Characters([declared.title, social_title, declared.description]).words()
+    like_title, in_description = _compare(blocks, words)
     if selected is not None and (chosen := blocks.inside(selected)).any():
-        first = int(chosen.argmax())
-        return Headline(first, _lines(blocks, first), declared, like_title, in_description)
+        block: int | None = int(chosen.argmax())
+    else:
+        block = _best_block(blocks, declared, like_title)
+    lines = [] if block is None else _lines(blocks, block)
+    return Headline(block, lines, declared, words, like_title, in_description)
+
+
+def _best_block(blocks: Blocks, declared: Declarations, like_title: Floats) -> int | None:
     paragraphs = blocks.plain_sizes * (blocks.plain_sizes >= PROSE_SIZE)
     scores = _scores(blocks, like_title, paragraphs)
     best = (-scores).argsort(kind="stable")[:MOST_CANDIDATES].tolist()
@@ -69,16 +81,13 @@ def find_headline(blocks: Blocks, url: str | None = None, selected: Mask | None 
     block = _first_headline(blocks, declared, candidates)
     if block is None:
         block = _first_headline(blocks, declared, _headings_above_story(blocks, paragraphs))
-    lines = [] if block is None else _lines(blocks, block)
-    return Headline(block, lines, declared, like_title, in_description)
+    return block
 
 
-def _compare(blocks: Blocks, declared: Declarations) -> tuple[Floats, Floats]:
-    """Return each block's likeness to the closest title, and its share in the description."""
-    stated = declared.social_title or declared.linked_title  # few pages need their JSON-LD parsed
-    wanted = Characters([declared.title, stated, declared.description]).words()
+def _compare(blocks: Blocks, wanted: Words) -> tuple[Floats, Floats]:
+    """Return each block's likeness to the closer title, and its share in the description."""
     wanted_lengths = wanted.bounds[1:] - wanted.bounds[:-1]
-    table = np.zeros((_BUCKETS, 4), np.uint16)  # for each word's hash, which strings have it
+    table = np.zeros((_BUCKETS, 4), np.uint16)  # For each word, which of the strings have it.
     table[wanted.hashes & (_BUCKETS - 1), np.arange(3).repeat(wanted_lengths)] = 1
 
     # A row is padded to 64 bits and read as one number, so that one pass sums all its counts.
@@ -125,7 +134,7 @@ def _headings_above_story(blocks: Blocks, paragraphs: Floats) -> list[int]:
 
 
 def is_titled(blocks: Blocks, block: int) -> bool:
-    """Tell whether a block's tag or class makes it a heading."""
+    """Return True if a block's tag or class makes it a heading."""
     return bool(tags.HEADING[blocks.tags[block]] or _TITLE_NAME.search(_names(blocks, block)))
 
 
@@ -134,7 +143,7 @@ def _first_headline(blocks: Blocks, declared: Declarations, candidates: list[int
 
 
 def _names_site(blocks: Blocks, declared: Declarations, block: int) -> bool:
-    """Tell the name of a site or a section, which is often an ``h1`` too."""
+    """Return True for the name of a site or a section, which is often an ``h1`` too."""
     if _LOGO_NAME.search(_names(blocks, block)):
         return True
     if not blocks.plain_sizes[block]:

@@ -1,4 +1,4 @@
-"""Stage 4: cluster the blocks by structure path, and keep what stands with the largest cluster."""
+"""Cluster the blocks by their path of tags, and keep the node that holds the largest cluster."""
 
 from dataclasses import dataclass
 from hashlib import md5
@@ -15,10 +15,10 @@ from scrapy_newsbody.stages.clusters.headline import Headline
 from scrapy_newsbody.stages.clusters.stories import find_next_stories
 from scrapy_newsbody.stages.verdicts import Verdict
 
-# Paths that differ only in these tags are similar, and their clusters merge.
+# Two clusters merge if their paths are equal in these tags, whatever other tags they have.
 _STRUCTURAL = tags.tag_set("html body div section article main aside header footer form table td")
 CLUTTER_WEIGHT = 0.1
-ENTRY_WEIGHT = 0.001  # short cells and items outweigh no prose, however many they are
+ENTRY_WEIGHT = 0.001  # Thousands of short table cells or list items must not outweigh prose.
 # The content node is the deepest node that has this share of the winning cluster.
 CONTENT_SHARE = 0.75
 # A block weighs half when this many containers lie between it and the headline.
@@ -41,6 +41,8 @@ class Cluster:
 
 @dataclass(frozen=True)
 class Clusters:
+    """What the four stages found on a page. The refiners start from this."""
+
     blocks: Blocks
     headline: Headline
     strict: Ints
@@ -48,7 +50,7 @@ class Clusters:
     merged: Ints
     """For each block, the number that it shares with the blocks of similar paths."""
     weights: Floats
-    """For each block, what it adds to its cluster's claim to be the article."""
+    """For each block, what it adds to its cluster's weight. The heaviest cluster wins."""
     marked: Mask
     """The blocks that stage 3 marked."""
     clutter: Clutter
@@ -107,7 +109,7 @@ def _content_node(blocks: Blocks, winning_sizes: Floats) -> int:
 
 
 def _nearness(blocks: Blocks, headline: int) -> Floats:
-    """An article follows its headline closely, and comments and teasers come later."""
+    """Weigh the blocks by their distance from the headline. Comments and teasers come later."""
     index = np.arange(len(blocks))
     steps = changes(blocks.containers).cumsum()
     nearness: Floats = NEAR_CONTAINERS**2 / (NEAR_CONTAINERS**2 + (steps - steps[headline]) ** 2)
@@ -117,9 +119,12 @@ def _nearness(blocks: Blocks, headline: int) -> Floats:
 
 
 def number_paths(blocks: Blocks, steps: Mask, labels: Ints) -> Ints:
-    """Number the blocks by the *labels* of those of their ancestors that are among *steps*."""
+    """Give the same number to blocks that have the same path from the root.
+
+    A path consists of the *labels*, such as tag numbers, of the ancestors that *steps* marks.
+    """
     document = blocks.document
     levels = document.inherited(steps)[document.opens]
-    hashes = (labels * MAX_DEPTH + levels) * 0x2545F4914F6CDD1D  # wraps around
+    hashes = (labels * MAX_DEPTH + levels) * 0x2545F4914F6CDD1D  # This may overflow.
     hashes ^= hashes >> 29
     return numbered(document.inherited(hashes * steps)[blocks.starts])

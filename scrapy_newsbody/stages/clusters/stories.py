@@ -1,4 +1,4 @@
-"""Further stories, which endless pages print in full below the one that was asked for."""
+"""Find further stories, which pages with endless scrolling print in full below the first one."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from scrapy_newsbody.stages.clusters.headline import Headline, is_titled
 
 
 def find_next_stories(blocks: Blocks, headline: Headline, paths: Ints) -> Mask:
-    """Mark all from the headline of a second story on."""
+    """Mark every block from the headline of a second story to the end of the page."""
     later = np.zeros(len(blocks), bool)
     if (first := headline.block) is not None:
         second = _second_h1(blocks, first, paths) or _second_frame(blocks, first)
@@ -19,7 +19,7 @@ def find_next_stories(blocks: Blocks, headline: Headline, paths: Ints) -> Mask:
 
 
 def _second_h1(blocks: Blocks, first: int, paths: Ints) -> int | None:
-    """Find another ``h1`` in the headline's place, after the frame of a whole story."""
+    """Find another ``h1`` with the headline's path, after an element that holds a whole story."""
     twins = (paths == paths[first]) & (blocks.owners > blocks.owners[first])
     if blocks.tags[first] != tags.IDS["h1"] or not twins.any():
         return None
@@ -29,14 +29,14 @@ def _second_h1(blocks: Blocks, first: int, paths: Ints) -> int | None:
     starts, stops = blocks.of_nodes
     frames = (starts <= first) & (first < stops) & (stops <= second)
     told = blocks.plain_sizes[first + 1 : stops[frames].max(initial=0)].sum()
-    # Sections of one story may each have an h1 too. They are no `article`, and have no byline.
+    # Each section of one story may have an h1 too, but it has no `article` tag and no byline.
     is_article = (blocks.document.tags[frames] == tags.IDS["article"]).any()
     have_bylines = paths[first + 1] == paths[second + 1] and _have_bylines(blocks, first, second)
     return second if told >= PROSE_SIZE and (is_article or have_bylines) else None
 
 
 def _second_frame(blocks: Blocks, first: int) -> int | None:
-    """Find a title and a byline in a box named as the one with the headline and its prose is."""
+    """Find a title and a byline in a later element with the same class as the story's own."""
     document, name_ids = blocks.document, blocks.markup.name_ids
     opening = first + int((blocks.plain_sizes[first:] >= PROSE_SIZE).argmax())
     frame = document.around(blocks.starts[first], blocks.starts[opening]).nonzero()[0][-1]
@@ -53,7 +53,7 @@ def _second_frame(blocks: Blocks, first: int) -> int | None:
 
 
 def _have_bylines(blocks: Blocks, *headlines: int) -> bool:
-    """Tell whether each is followed by a short line with a date or a link."""
+    """Return True if each headline is followed by a short line with a date or a link."""
     lines = np.array(headlines) + 1
     is_label = (blocks.sizes[lines] < PROSE_SIZE) & (blocks.tags[lines] != tags.IDS["p"])
     is_signed = blocks.counts[lines, Kind.DIGIT.value] + blocks.links[lines] > 0

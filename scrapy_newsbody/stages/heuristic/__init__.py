@@ -1,1 +1,1 @@
-"""Stage 2, heuristic pruning."""
+"""Stage 2: remove scripts, menus and hidden text, and group the rest into blocks."""

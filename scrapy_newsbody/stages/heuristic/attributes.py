@@ -1,5 +1,6 @@
-"""Read the attributes that tell what an element is, and whether it shows."""
+"""Read the attributes that say what an element is, and whether it is visible."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,13 +13,14 @@ from scrapy_newsbody.page.tags import name_set
 
 _NAMING = ("id", "itemprop", "role", "data-testid", "data-component", "align")
 _NOTABLE = frozenset({*_NAMING, "style", "hidden", "popover", "aria-hidden"})
+_RIGHT_ALIGNED = re.compile(r"text-align\s*:\s*right")
 # These have no content, but libxml2 puts what follows them inside them.
 _VOID = name_set("embed source track wbr keygen bgsound")
 
 
 @dataclass(frozen=True)
 class Attributes:
-    """Arrays are by node."""
+    """Each array has an entry for each node. `Markup` describes the names."""
 
     names: list[str]
     name_ids: Ints
@@ -39,13 +41,17 @@ def read_attributes(document: Document, wanted: Mask) -> Attributes:
             have_href.append(node)
         if not _NOTABLE.isdisjoint(keys):
             for key in _NAMING:
-                if key in keys:  # marked, so that an id is not taken for a class that hides
+                if key in keys:  # The "#" keeps an id from being taken for a class that hides.
                     name = f"{name} #{element.get(key)}"
             if "aria-hidden" in keys and element.get("aria-hidden", "").lower() == "true":
-                name += " #unspoken"  # a closed dialog, but also all that is behind an open one
+                # This marks a closed dialog, but also the page behind an open one, so it is only
+                # a hint for the model.
+                name += " #unspoken"
             style = element.get("style", "").lower() if "style" in keys else ""
-            if "center" in style:  # often all that marks a caption
+            if "center" in style:  # This is often all that marks a caption.
                 name += " #center"
+            elif "right" in style and _RIGHT_ALIGNED.search(style):  # And this, a sign-off.
+                name += " #right"
             if "block" in style and makes_box(style):
                 boxes.append(node)
             if _is_hidden(element, keys, style):

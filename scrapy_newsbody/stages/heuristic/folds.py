@@ -1,4 +1,4 @@
-"""Hidden text that a reader gets after all: by one click, or when a script has run."""
+"""Find folds: hidden story text that a reader sees after a click, or once a script has run."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from scrapy_newsbody.page.names import name_words
 
 # A hidden node with this share of the page's plain text may be an article that a script reveals.
 REVEALED_SHARE = 0.3
-# ... unless more than a standfirst and a caption show between the headline and it.
+# That only holds if at most a standfirst and a caption are visible between it and the headline.
 MOST_SHOWN_BEFORE = 10 * PROSE_SIZE
 # A fold starts within this many runs of text after shown prose or a heading.
 NEAR_RUNS = 4
@@ -34,16 +34,16 @@ def find_folds(
     plain_sizes = runs.sizes * ~linked[runs.slots]
     held = range_totals(plain_sizes, firsts, stops)
     is_large = held > REVEALED_SHARE * held[0]
-    # An article does not end before its headline, as a dialog may.
+    # A hidden node that ends before the headline may be a dialog, but is not the article.
     headline = (document.tags == tags.IDS["h1"]).argmax()
     candidates = hiding & (document.ends > headline) & (is_large | (held >= PROSE_SIZE))
     if not candidates.any():
         return folds
 
-    # One hidden paragraph among shown ones is a message or a trap, and several are a fold.
+    # One hidden paragraph is usually an error message or bait for scrapers. Several are a fold.
     paragraphs = range_totals(plain_sizes >= PROSE_SIZE, firsts, stops) * candidates
     is_passage = group_total(document.parents, paragraphs) > 1
-    # A box that was left unclosed takes in the story, whatever else is hidden beside it.
+    # A hidden box that the site did not close contains the headline and the whole story.
     is_unclosed = document.around(document.opens[headline], document.opens[headline]) & is_passage
     is_unclosed &= hiding & (held > plain_sizes[~document.inside(hiding)[runs.slots]].sum())
     is_large |= is_unclosed

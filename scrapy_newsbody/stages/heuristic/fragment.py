@@ -1,4 +1,4 @@
-"""Read HTML that is known to be all body, such as a script holds."""
+"""Read HTML that is known to be all body, such as a story found in a script."""
 
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.source import Source

@@ -3,11 +3,7 @@
 import numpy as np
 
 from scrapy_newsbody.page import tags
-from scrapy_newsbody.page.arrays import (
-    Mask,
-    changes,
-    sums_by,
-)
+from scrapy_newsbody.page.arrays import Mask, changes, sums_by
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.document import Document
 from scrapy_newsbody.page.markup import Markup
@@ -36,7 +32,7 @@ def group_blocks(document: Document, markup: Markup) -> Blocks:
     starts = slots[firsts]
     owners = document.nearest(breaks)[document.holders[starts]]
 
-    # A link that holds several lines counts in each.
+    # A link that spans several blocks counts once in each of them.
     linked = markup.linked[slots]
     link_starts = linked & (
         first | changes(document.nearest(markup.links)[document.holders[slots]])

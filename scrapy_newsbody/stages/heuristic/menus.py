@@ -1,4 +1,4 @@
-"""Menus: containers that hold links and no other text than a label."""
+"""Find menus: containers that hold several links, and no other text except a short label."""
 
 import numpy as np
 

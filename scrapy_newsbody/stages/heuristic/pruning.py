@@ -13,12 +13,16 @@ from scrapy_newsbody.stages.heuristic.menus import find_menus
 from scrapy_newsbody.stages.heuristic.visibility import hidden_by_class
 from scrapy_newsbody.stages.verdicts import Verdict
 
-# A link with more text than any teaser has was left unclosed, and has taken in the article.
+# No teaser is this long. A link with more text was left unclosed, and contains the article.
 LARGEST_LINK = 600
 
 
 def prune_heuristically(document: Document, excluded: Mask, selected: Mask) -> Markup:
-    """What the user has *selected* is shown, and is no menu."""
+    """Decide which nodes to remove.
+
+    Nodes that the user has *excluded* are always removed. Those that the user has *selected* are
+    kept even if they are hidden or look like menus.
+    """
     has_selection = selected.any()
     menus = document.mask([]) if has_selection else find_menus(document)
     in_menu = document.inside(menus)

@@ -1,4 +1,4 @@
-"""The ways in which pages hide text from their readers."""
+"""Find the elements that are hidden by their class."""
 
 import re
 
@@ -17,18 +17,19 @@ _HIDING_CLASSES = name_set(
     mw-editsection headerlink lineno linenos linenodiv line-numbers-rows
     line-numbers-wrapper pre-numbering copy-btn copy-button copy-code-btn jammer"""
 )
-# Such as "md:block" and "d-lg-flex", which show on wide screens what "hidden" hides on narrow.
+# Classes such as "md:block" and "d-lg-flex" overrule "hidden" on wide screens.
 _SHOWING_CLASS = re.compile(r"(?::|\bd-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table|contents)")
 
-# Larger style sheets are a whole site's, with rules that only a browser could weigh.
+# A larger style sheet serves a whole site, and only a browser could resolve its rules.
 LARGEST_STYLE_SHEET = 4000
 _CLASS_SELECTOR = re.compile(r"[a-z]*\.([\w-]+)")
-# Larger parts that a style sheet hides are mostly tabs and panels, which a script shows.
+# A style sheet is only trusted to hide paragraphs and inline text. Larger hidden parts are mostly
+# tabs and panels, which a script shows.
 _WITHIN_PROSE = ~tags.BREAKS_TEXT | tags.tag_set("p")
 
 
 def hidden_by_class(document: Document, names: list[str], name_ids: Ints) -> Mask:
-    """Mark the nodes whose class hides them, by custom or by the page's own style sheet."""
+    """Mark the nodes that a well-known class hides, or one from the page's own style sheet."""
     classes = [name.lower().split() for name in names]
 
     def having(hiding: frozenset[str]) -> Mask:
@@ -40,7 +41,7 @@ def hidden_by_class(document: Document, names: list[str], name_ids: Ints) -> Mas
     hidden = having(_HIDING_CLASSES)
     if own := _own_hiding_classes(document):
         hidden |= having(own) & _WITHIN_PROSE[document.tags]
-    if ["gutter"] in classes:  # a cell of line numbers; on other elements it names a margin
+    if ["gutter"] in classes:  # On a table cell this means line numbers, and elsewhere a margin.
         hidden |= having(frozenset({"gutter"})) & tags.CELL[document.tags]
     return hidden
 

@@ -1,0 +1,52 @@
+"""Estimate how likely the body that the network chose is to be right and complete."""
+
+import re
+
+import numpy as np
+
+from scrapy_newsbody.page.arrays import Floats, Mask
+from scrapy_newsbody.page.characters import PROSE_SIZE
+from scrapy_newsbody.refiners.learned.network import Scores
+from scrapy_newsbody.stages.clusters.pruning import Clusters
+
+# Text that looked like body before the region was chosen may be the rest of a cut story. This
+# share of its first probability still counts as missing.
+LEFT_OUT_SHARE = 0.5
+# Short lines together weigh at most this much, or the cells of one long table would decide.
+MOST_SHORT_TEXT = 1000
+# Sites count words in their own ways, so only a body below this share of their count is short.
+LEAST_DECLARED_SHARE = 0.6
+
+_WORD_COUNT = re.compile(r'"wordCount"\s*:\s*"?(\d{1,7})')
+
+
+def estimate_confidence(clusters: Clusters, scores: Scores, kept: Mask) -> float:
+    """Return a number from 0 to 1. It is low for a likely listing, and for a likely cut story."""
+    body, first = scores.body[:, 0], scores.first[:, 0]
+    probabilities = np.where(kept, body, np.maximum(body, LEFT_OUT_SHARE * first))
+    expected_f1 = _expected_f1(probabilities, kept, clusters.blocks.sizes)
+    return float(scores.article[0, 0]) * expected_f1 * _completeness(clusters, kept)
+
+
+def _expected_f1(probabilities: Floats, kept: Mask, sizes: Floats) -> float:
+    is_short = sizes < PROSE_SIZE
+    short_text = sizes @ (probabilities * is_short)
+    if short_text > MOST_SHORT_TEXT:
+        sizes = np.where(is_short, sizes * MOST_SHORT_TEXT / short_text, sizes)
+    right, wanted = sizes @ (probabilities * kept), sizes @ probabilities
+    return min(float(2 * right / (sizes @ kept + wanted)), 1)
+
+
+def _completeness(clusters: Clusters, kept: Mask) -> float:
+    """Return less than 1 if the page's JSON-LD declares far more words than the body has."""
+    counts = [
+        int(count)
+        for script in clusters.headline.declared.scripts
+        if "ld+json" in script.get("type", "").lower()
+        for count in _WORD_COUNT.findall(script.text or "")
+    ]
+    # Teasers may declare counts of their own. The smallest one is the safest.
+    if not (declared := min(counts, default=0)):
+        return 1
+    starts, stops = clusters.blocks.word_ranges
+    return min(float((stops - starts) @ kept) / (LEAST_DECLARED_SHARE * declared), 1)
