@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from scrapy_newsbody.article import Article
+    from scrapy_newsbody.components import Addon, NewsBodyPipeline
     from scrapy_newsbody.daily.spider.news import NewsSpider
     from scrapy_newsbody.exceptions import LimitExceeded
     from scrapy_newsbody.extractor import Extractor, extract
     from scrapy_newsbody.jobs import ExtractionFailed
     from scrapy_newsbody.options import Options
-    from scrapy_newsbody.plugin.addon import Addon
     from scrapy_newsbody.plugin.exporter import CsvExporter
     from scrapy_newsbody.plugin.middleware import NewsBodyMiddleware
-    from scrapy_newsbody.plugin.pipeline import NewsBodyPipeline, NotAnArticle
+    from scrapy_newsbody.plugin.pipeline import NotAnArticle
 
 __all__ = [
     "Addon",
@@ -33,14 +33,14 @@ __all__ = [
 # Names load on first use: Scrapy imports this package on every `scrapy` call, to list its
 # commands, and extract() alone should not pay for importing Scrapy.
 _MODULES = {
-    "Addon": "plugin.addon",
+    "Addon": "components",
     "Article": "article",
     "CsvExporter": "plugin.exporter",
     "ExtractionFailed": "jobs",
     "Extractor": "extractor",
     "LimitExceeded": "exceptions",
     "NewsBodyMiddleware": "plugin.middleware",
-    "NewsBodyPipeline": "plugin.pipeline",
+    "NewsBodyPipeline": "components",
     "NewsSpider": "daily.spider.news",
     "NotAnArticle": "plugin.pipeline",
     "Options": "options",

@@ -1,4 +1,4 @@
-"""One extraction of a response, shared by all who ask for it."""
+"""The state of one response: its extraction, and what a crawl has made of it."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -6,18 +6,18 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
 from traceback import format_exc
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol
 from weakref import WeakKeyDictionary
 
 from scrapy_newsbody.article import Article, Origin
 from scrapy_newsbody.exceptions import LimitExceeded
 from scrapy_newsbody.options import Options
-from scrapy_newsbody.page.source import Source
+from scrapy_newsbody.page.source import Page, Source
+from scrapy_newsbody.urls import Address
 
 if TYPE_CHECKING:
     from scrapy.http import Response
 
-    from scrapy_newsbody.extractor import Extractor
     from scrapy_newsbody.pagination.pager import Pager
 
 inside_extractor = ContextVar("inside_extractor", default=False)
@@ -25,12 +25,21 @@ inside_extractor = ContextVar("inside_extractor", default=False)
 
 
 class ExtractionFailed(Exception):  # noqa: N818 (named like LimitExceeded)
-    """This response could not be extracted. The message says why."""
+    """Raised by ``extract(response)`` if the extractor failed. The message has its traceback."""
+
+
+class CanExtract(Protocol):
+    """The built-in extractor, or any class that ``NEWSBODY_EXTRACTOR`` names."""
+
+    def extract(self, page: Page, url: str | None, options: Options, /) -> Article: ...
 
 
 @dataclass
 class Outcome:
-    """An article, or why there is none: as text, since a traceback would hold the response."""
+    """The result of one extraction, which a worker process can send back.
+
+    An error is kept as text, because a traceback would keep the response alive.
+    """
 
     article: Article | None = None
     origin: Origin | None = None
@@ -38,11 +47,12 @@ class Outcome:
     error: str = ""
     over_limit: bool = False
     lost_fields: set[str] = field(default_factory=set)
-    """Lazy fields that failed, and must not be asked for again."""
+    """The lazy fields that failed, and must not be asked for again."""
     lost_workers: list[str] = field(default_factory=list)
-    """What became of each worker that had to be replaced."""
+    """What happened to each worker that had to be replaced."""
 
     def unwrap(self) -> Article:
+        """Return the article, or raise the error."""
         if self.article is None:
             raise (LimitExceeded if self.over_limit else ExtractionFailed)(self.error)
         return self.article
@@ -54,27 +64,36 @@ class Outcome:
         return find_pager(self.origin.extraction) if self.origin else Pager()
 
 
+@dataclass(eq=False)
 class Job:
-    """Gives one outcome, even a failure, to the middleware, the callback and every item.
+    """All that is known of one response. The middleware, the callback and every item share it.
 
     It must never hold its response, which is its key in `jobs`.
     """
 
-    def __init__(
-        self,
-        extractor: "Extractor",
-        options: Options,
-        on_outcome: Callable[[str, Outcome], None] | None = None,
-    ) -> None:
-        self.extractor = extractor
-        self.options = options
-        self.in_worker: Future[Outcome] | None = None
-        self.outcome: Outcome | None = None
-        self._on_outcome = on_outcome
-        self._variants: dict[tuple[str, Options], Article] = {}
+    extractor: CanExtract
+    options: Options
+    on_outcome: Callable[[str, Outcome], None] | None = None
+    """Called once, with the URL, when the extraction has ended."""
+    skip_reason: str | None = None
+    """Why the crawl leaves the response alone, as the name of a stat."""
+
+    in_worker: Future[Outcome] | None = None
+    outcome: Outcome | None = None
+    variants: dict[tuple[str, Options], Article] = field(default_factory=dict)
+    """The articles that a callback asked for with another URL or other options."""
+
+    story: Future[Any] | None = None
+    """The article, joined with its further pages."""
+    review: Future[Any] | None = None
+    """What the pipeline's listener decided about the story."""
+    declared_addresses: list[Address] | None = None
+    """The URLs that the page gives as its own, once an item has needed them."""
+    is_in_health: bool = False
+    """Whether the site's health has counted the page."""
 
     def finish(self, response: "Response") -> Outcome:
-        """Extract the response here and now, unless that is done or a worker is at it."""
+        """Return the outcome. Extract the response now, unless that is done or a worker has it."""
         if self.outcome is not None:
             return self.outcome
         if self.in_worker:
@@ -83,25 +102,25 @@ class Job:
 
     def settle(self, url: str, outcome: Outcome) -> Outcome:
         self.outcome = outcome
-        if self._on_outcome:
-            self._on_outcome(url, outcome)
+        if self.on_outcome:
+            self.on_outcome(url, outcome)
         return outcome
 
     def article(self, response: "Response", url: str, options: Options) -> Article:
         """Return the job's own article, or for another URL or other options a variant of it."""
         if (url, options) == (response.url, self.options):
             return self.finish(response).unwrap()
-        if (url, options) not in self._variants:
-            self._variants[url, options] = _call(self.extractor, response, url, options)
-        return self._variants[url, options]
+        if (url, options) not in self.variants:
+            self.variants[url, options] = _call(self.extractor, response, url, options)
+        return self.variants[url, options]
 
 
 jobs: "WeakKeyDictionary[Response, Job]" = WeakKeyDictionary()
 """A crawl adds each response's job, with its own extractor and options, before the callback."""
 
 
-def attempt(extractor: "Extractor", response: "Response", options: Options) -> Outcome:
-    """Extract a response, in this process or in a worker."""
+def attempt(extractor: CanExtract, response: "Response", options: Options) -> Outcome:
+    """Extract a response, and return any error as part of the outcome."""
     try:
         article: object = _call(extractor, response, response.url, options)
     except LimitExceeded as error:
@@ -113,7 +132,7 @@ def attempt(extractor: "Extractor", response: "Response", options: Options) -> O
     return Outcome(article, article.origin or Origin(Source.of(response), options))
 
 
-def _call(extractor: "Extractor", response: "Response", url: str, options: Options) -> Article:
+def _call(extractor: CanExtract, response: "Response", url: str, options: Options) -> Article:
     token = inside_extractor.set(True)
     try:
         return extractor.extract(response, url, options)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.models import FIXED_MODEL
 from tests.plugin.harness import ROOT
 
 EXAMPLE = ROOT / "example_project"
@@ -24,6 +25,7 @@ def run(*command, cwd=None):
 def scrapy(*args, python=sys.executable, **settings):
     """The command line of a crawl that does not wait between requests."""
     settings = {"TELNETCONSOLE_ENABLED": False, "REMOTE_CONTROL_ENABLED": False, **settings}
+    settings.setdefault("NEWSBODY_MODEL", FIXED_MODEL)
     options = [f"--set={name}={value}" for name, value in {**NO_DELAY, **settings}.items()]
     return [Path(python).with_name("scrapy"), *args, *options]
 

@@ -1,1 +1,1 @@
-"""Each story once: the store of earlier runs, and the copies of a story."""
+"""The daily crawl: a spider for many sites, a store of their stories, and a report."""

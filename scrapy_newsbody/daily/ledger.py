@@ -1,207 +1,258 @@
-"""Follows each story from the pipeline until it is delivered."""
+"""Follow each story from the pipeline until it is delivered, and save the run at its end."""
 
 import logging
 import sqlite3
 from collections.abc import Callable
-from concurrent.futures import Future
-from dataclasses import dataclass, field
-from time import time
-from typing import Any, NoReturn
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 from scrapy import Request, signals
-from scrapy.exceptions import DropItem
 from scrapy.http import Response
 
-from scrapy_newsbody.copies.comparison import Text
-from scrapy_newsbody.daily.firstpages import FirstPages
-from scrapy_newsbody.daily.outputs import Outputs
-from scrapy_newsbody.daily.skipping import Skipper, is_always_fetched, key_of
-from scrapy_newsbody.daily.spider.news import DATE_KEY, NewsSpider
-from scrapy_newsbody.daily.spider.sitelist import is_same_site
-from scrapy_newsbody.daily.store import Page, Store
+from scrapy_newsbody import internals
+from scrapy_newsbody.daily.archive import Archive
+from scrapy_newsbody.daily.frontier import SITE_KEY, Frontier
+from scrapy_newsbody.daily.outputs import NO_OUTPUT, Outputs
+from scrapy_newsbody.daily.report.report import Report
+from scrapy_newsbody.daily.review import Decision, Fetch, Reviewer
+from scrapy_newsbody.daily.skipping import Skipper, has_lasting_redirect
+from scrapy_newsbody.daily.spider.news import NewsSpider
+from scrapy_newsbody.daily.store.records import Reason, State, StoryRecord
+from scrapy_newsbody.daily.store.store import Store
 from scrapy_newsbody.plugin.futures import result_of, shared_future
-from scrapy_newsbody.plugin.pairing import Pairing
+from scrapy_newsbody.plugin.pipeline import Dropped, Pipeline
 from scrapy_newsbody.plugin.service import Service
 from scrapy_newsbody.plugin.settings import blaming
-from scrapy_newsbody.plugin.stats import Stat
 from scrapy_newsbody.plugin.story import Story
+from scrapy_newsbody.urls import is_listing_url
 
-LEAST_COMPARED_CONFIDENCE = 0.2
-
-
-class Unwanted(DropItem):
-    """The item's story is a copy, or older than the spider's ``since``."""
-
-
-@dataclass
-class Delivery:
-    """What to remember of an item, if the later pipelines let it through."""
-
-    url: str
-    pages: list[Page]
-    text: Text | None = None
-    """None for a copy, since only first copies are looked up."""
-    settled: Future[None] = field(default_factory=shared_future)
-
-    def may_hold(self, url: str, text: Text) -> bool:
-        """Tell whether the page at *url* is part of this story, or a copy of it."""
-        if url == self.url:
-            return False
-        if any(page.part_of and page.url == key_of(url) for page in self.pages):
-            return True
-        if self.text is None or set(text.parts).isdisjoint(self.text.parts):
-            return False
-        return text.is_copy_of(self.text.sketch, is_same_site=is_same_site(url, self.url))
+_NO_STORY_REASONS = {
+    "notice": Reason.WALL,
+    "needs_browser": Reason.NEEDS_BROWSER,
+    "extraction_failed": Reason.EXTRACTION_FAILED,
+}
 
 
 class Ledger:
-    """Finds copies, applies ``since``, and fills the store. The pipeline has one if it needs it."""
+    """The pipeline's listener in a crawl that has a store, looks for copies or keeps an archive."""
 
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, pipeline: Pipeline) -> None:
         self._service = service
+        self._pipeline = pipeline
         crawler, config = service.crawler, service.config
-        self._cutoff = crawler.spider.cutoff if isinstance(crawler.spider, NewsSpider) else None
+        spider = crawler.spider if isinstance(crawler.spider, NewsSpider) else None
+        with blaming("NEWSBODY_ARCHIVE"):
+            self._archive = Archive(config.archive) if config.archive else None
         with blaming("NEWSBODY_STORE"):
-            self._store = Store(config.store, config.store_days)
-        self._skipper = Skipper(crawler, self._store, self._cutoff) if config.store else None
-        self._first_pages = FirstPages(crawler) if _finds_copies(service) else None
-        self._under_way: dict[int, Delivery] = {}
-        self._failed: set[str] = set()
+            self._frontier = Frontier(Store(config.store, config.store_days))
+        self._scope = spider.scope if spider else None
+        self._reviewer = Reviewer(service, self._frontier, self._scope)
+        self._skipper = Skipper(crawler, self._frontier) if config.store else None
+        self._report = Report(service, self._frontier, self._scope)
         self._outputs: Outputs | None = None
+        self._archive_fault: str | None = None
+        self._items: dict[internals.ItemSource, tuple[Request, Decision]] = {}
+        if spider:
+            spider.connect(self._frontier, self._report, config)
+        service.compute_in_workers("title", "published", "canonical_url")
+        crawler.signals.connect(self._start, signals.engine_started)
         crawler.signals.connect(self._note_scraped, signals.item_scraped)
-        crawler.signals.connect(self._settle, signals.item_dropped)
+        crawler.signals.connect(self._note_dropped, signals.item_dropped)
         crawler.signals.connect(self._note_error, signals.item_error)
         crawler.signals.connect(self._close, signals.engine_stopped)
 
-    @staticmethod
-    def is_needed(service: Service) -> bool:
-        return _finds_copies(service) or isinstance(service.crawler.spider, NewsSpider)
-
-    def open(self, pairing: Pairing) -> None:
+    def open(self, pairing: internals.Pairing) -> None:
         self._pairing = pairing
-        if self._skipper:
-            self._outputs = Outputs(self._service.crawler)
+        if self._service.config.store or self._scope:
+            self._outputs = Outputs(self._service.crawler, self._pipeline)
 
-    async def admit(
+    async def review(
         self, response: Response, story: Story, result: Callable[[str], Any]
-    ) -> dict[str, str | None]:
-        """Return the results that only the crawl knows, or raise `Unwanted`.
+    ) -> dict[str, object]:
+        fetch = Fetch(response, story, result)
+        decision = await self._decision(fetch)
+        if decision.drop:
+            stat, message = decision.drop
+            self._service.count(stat)
+            self._service.log(logging.INFO, "Dropped: %s", message)
+            raise Dropped(message, log_level="DEBUG")  # Scrapy's line has the whole item.
+        self._items[self._pairing.current()] = fetch.request, decision
+        return {
+            "published": decision.published,
+            "duplicate_of": decision.original,
+            "fetched": decision.fetched.isoformat(),
+            "change": decision.change,
+        }
 
-        *result* gives one of the story's own results, or None if that fails.
-        """
-        request = response.request or Request(response.url)
-        listed_date = request.meta.get(DATE_KEY)
-        is_listing = bool(self._skipper and self._skipper.may_be_listing(response, story))
-        if self._cutoff and self._cutoff.excludes(date := result("published") or listed_date):
-            if not is_listing:
-                self._remember(self._pages_of(request, story, too_old=date))
-            self._drop(Stat.DROPPED_OLD, f"{response.url} was published on {date}")
-        if self._first_pages is None:
-            return {"published": listed_date}
+    def note_no_story(self, response: Response, reason: str) -> None:
+        request = response.request
+        self._reviewer.originals.note_arrival(response)
+        if request is None or request.method != "GET" or SITE_KEY not in request.meta:
+            return
+        record = self._frontier.story_of(request)
+        # A feed or a news sitemap lists only stories, whatever their pages look like today.
+        is_said_to_be_story = record.is_in_list and (record.title or record.published)
+        is_moved = "redirect_urls" in request.meta and not is_listing_url(record.url)
+        is_listing = reason == "listing" or (reason == "too_short" and is_listing_url(record.url))
+        if is_listing and not is_said_to_be_story and not is_moved and record.digest is None:
+            self._frontier.count_try(record)
+            self._frontier.settle(record, State.SKIPPED, Reason.LISTING)
+        elif record.outcome:
+            is_sent_away = is_moved and is_listing_url(response.url)
+            default = Reason.WALL if is_sent_away else Reason.NO_ARTICLE
+            self._frontier.fail(record, _NO_STORY_REASONS.get(reason, default))
 
-        if story.first_page and not self._story_that_holds(response.url):
-            await self._first_pages.wait_for(story.first_page)
-        # A body that is likely wrong, such as a site's offer, may be that of many stories.
-        is_sure = story.confidence is None or story.confidence >= LEAST_COMPARED_CONFIDENCE
-        text = Text.of(story.body if is_sure else "")
-        originals = await self._originals_of(response.url, text)
-        self._first_pages.note_arrival(response.url)
-        is_repeat = key_of(response.url) in map(key_of, originals)
-        original = originals[0] if originals and not is_repeat else None
-        pages = [] if is_listing else self._pages_of(request, story, original=original)
-        if is_repeat and is_listing and not is_always_fetched(request):
-            self._drop(Stat.DROPPED_DUPLICATE, f"{response.url} was fetched only for its links")
-        if original:
-            self._service.count(Stat.DUPLICATES)
-            if self._service.config.drop_duplicates:
-                self._remember(pages)
-                self._drop(Stat.DROPPED_DUPLICATE, f"{response.url} is a copy of {original}")
-        delivery = Delivery(response.url, pages, None if original else text)
-        self._under_way[id(self._pairing.current())] = delivery
-        return {"published": listed_date, "duplicate_of": original}
+    async def _decision(self, fetch: Fetch) -> Decision:
+        """Decide once for each response, however many items it gives."""
+        job = self._service.job(fetch.response)
+        if job.review is None:
+            job.review = shared_future()
+            try:
+                decision = await self._reviewer.decide(fetch)
+                if decision.drop:
+                    self._file(fetch.request, decision)
+                    self._release(decision)
+                else:
+                    self._write_archive(fetch, decision)
+            except Exception as error:
+                job.review.set_exception(RuntimeError(f"The review of the story failed: {error}"))
+                raise
+            finally:
+                self._reviewer.originals.note_arrival(fetch.response)
+            job.review.set_result(decision)
+        decided: Decision = await result_of(job.review)
+        return decided
 
-    async def _originals_of(self, url: str, text: Text) -> list[str]:
-        """A first copy counts only once it is through, since a later pipeline may yet drop it."""
-        while first := next((d for d in self._under_way.values() if d.may_hold(url, text)), None):
-            await result_of(first.settled)
-        whole = self._story_that_holds(url)
-        return [whole] if whole else self._store.originals_of(text, url)
+    def _write_archive(self, fetch: Fetch, decision: Decision) -> None:
+        if self._archive and not self._archive_fault:
+            try:
+                self._archive.write([fetch.response, *fetch.story.responses], decision.fetched)
+            except OSError as error:
+                self._archive_fault = f"the archive could not be written ({error})"
 
-    def _story_that_holds(self, url: str) -> str | None:
-        page = self._store.page_of_this_run(key_of(url)) or self._store.earlier_page(key_of(url))
-        return page.part_of if page else None
+    def _note_scraped(self) -> None:
+        if item := self._items.pop(self._pairing.current(), None):
+            request, decision = item
+            if not decision.is_filed and not decision.has_failed:
+                self._file(request, decision)
+            self._release(decision)
 
-    def _pages_of(
-        self,
-        request: Request,
-        story: Story,
-        *,
-        original: str | None = None,
-        too_old: str | None = None,
-    ) -> list[Page]:
+    def _note_dropped(self) -> None:
+        if item := self._items.pop(self._pairing.current(), None):
+            request, decision = item
+            if not decision.is_filed:
+                self._frontier.fail(self._frontier.story_of(request), Reason.DROPPED_BY_PIPELINE)
+            self._release(decision)
+
+    def _note_error(self) -> None:
+        """The page must come again, even if its other items got through."""
+        if item := self._items.pop(self._pairing.current(), None):
+            request, decision = item
+            decision.has_failed = True
+            for record in self._records(request):
+                record.digest = None
+                self._frontier.fail(record, Reason.PIPELINE_ERROR)
+            self._release(decision)
+
+    def _release(self, decision: Decision) -> None:
+        if decision.delivery:
+            self._reviewer.originals.leave(decision.delivery)
+
+    def _records(self, request: Request) -> list[StoryRecord]:
+        """Return the row that was asked for, and after a redirect that of the final URL."""
+        asked = self._frontier.story_of(request)
+        final = self._frontier.story(request.url, asked.site)
+        return [asked] if final.address == asked.address else [asked, final]
+
+    def _file(self, request: Request, decision: Decision) -> None:
+        """Write a decision into this run's rows."""
+        decision.is_filed = True
+        delivery = decision.delivery
+        if delivery and delivery.text and not decision.drop and not decision.original:
+            self._frontier.store.add_original(delivery.urls[0], delivery.text)
         if request.method != "GET":
-            return []
-        if self._skipper:
-            self._skipper.note_redirects(request)
-        now = time()
-        first = Page(key_of(story.urls[0]), now, now, too_old=too_old)
-        if story.is_later_page:
-            return [first._replace(part_of=original)]
-        part_of = None if too_old else original or story.urls[0]
-        later = [first._replace(url=key_of(url), part_of=part_of) for url in story.urls[1:]]
-        # One more try, since some further pages never can be fetched.
-        earlier = self._store.earlier_page(first.url)
-        is_cut = bool(story.failure) and not (earlier and earlier.is_cut)
-        return [first._replace(is_cut=is_cut), *later]
+            return
+        asked, *final = self._records(request)
+        outcome = None if decision.drop else decision.change
+        if decision.state is State.FILTERED and decision.reason == Reason.DENIED:
+            asked.url = request.url  # The next run applies the filter to the final URL.
+        if final and not has_lasting_redirect(request, is_in_list=asked.is_in_list):
+            # The URL may lead to another story tomorrow, so it is fetched whenever it is met.
+            passing = replace(decision, state=State.SKIPPED, reason=Reason.LISTING, delivery=None)
+            self._file_row(asked, passing, outcome)
+        else:
+            self._file_row(asked, decision, outcome)
+        if decision.doubt is not Reason.WALL:
+            for record in final:
+                self._file_row(record, decision, None, is_alias=True)
+        for url in delivery.urls[1:] if delivery else ():
+            page = self._frontier.story(url, asked.site)
+            page.part_of = decision.original or request.url
+            if not page.is_due and page.outcome in (None, State.PENDING):
+                self._frontier.count_try(page)
+                self._frontier.settle(page, State.DELIVERED, Reason.COPY)
+            else:
+                self._frontier.store.put_story(page)
 
-    def _remember(self, pages: list[Page]) -> None:
-        for page in pages:
-            if page.url not in self._failed:
-                self._store.add_page(page)
+    def _file_row(
+        self,
+        record: StoryRecord,
+        decision: Decision,
+        outcome: str | None,
+        *,
+        is_alias: bool = False,
+    ) -> None:
+        if decision.delivery:
+            record.digest = decision.delivery.digest
+        if decision.state is State.FILTERED:
+            record.published = decision.published or record.published
+            record.keywords = str(self._scope.keywords) if self._scope else None
+        if is_alias and (record.outcome or decision.doubt):
+            # Its own request settles it, or the row that was asked for keeps the story pending.
+            record.state = record.state if record.outcome or record.fetched else State.SKIPPED
+            record.is_changed = True
+            self._frontier.store.put_story(record)
+        elif decision.doubt:
+            self._frontier.fail(record, decision.doubt, outcome)
+        else:
+            self._frontier.count_try(record)
+            self._frontier.settle(record, decision.state, decision.reason, outcome)
 
-    def _drop(self, stat: Stat, message: str) -> NoReturn:
-        self._service.count(stat)
-        self._service.log(logging.INFO, "Dropped: %s", message)
-        raise Unwanted(message, log_level="DEBUG")  # Scrapy's line has the whole item.
-
-    def _settle(self, response: object) -> Delivery | None:
-        if self._first_pages and isinstance(response, Response):
-            self._first_pages.note_arrival(response.url)
-        if delivery := self._under_way.pop(id(self._pairing.current()), None):
-            delivery.settled.set_result(None)
-        return delivery
-
-    def _note_scraped(self, response: object) -> None:
-        if delivery := self._settle(response):
-            self._remember(delivery.pages)
-            if delivery.text and delivery.text.parts:
-                self._store.add_original(delivery.url, delivery.text)
-
-    def _note_error(self, response: object) -> None:
-        """The page must be fetched again, even if its other items got through."""
-        if delivery := self._settle(response):
-            for page in delivery.pages:
-                self._failed.add(page.url)
-                self._store.remove_page(page.url)
+    def _start(self) -> None:
+        self._report.start()
+        if self._service.config.store and self._outputs and not self._outputs.exist():
+            self._service.log(logging.WARNING, "No story will count as delivered: %s", NO_OUTPUT)
 
     def _close(self) -> None:
-        if self._outputs:
-            self._save(self._outputs.fault())
-        self._store.close()
+        try:
+            if self._archive:
+                self._archive.close()
+        except OSError as error:
+            self._archive_fault = f"the archive could not be written ({error})"
+        fault = self._archive_fault or (self._outputs.fault() if self._outputs else None)
+        try:
+            self._reviewer.learner.conclude(self._frontier.sites)
+            self._save(fault)
+        finally:
+            self._frontier.close()
 
     def _save(self, fault: str | None) -> None:
-        path = self._service.config.store
+        path, store = self._service.config.store, self._frontier.store
+        count = 0
         try:
-            count = 0 if fault else self._store.save()
+            if path:
+                store.save_pending()
+                count = 0 if fault else store.save()
         except sqlite3.Error as error:
-            fault = f"it could not be written ({error})"
-        if fault:
-            message = "Saved nothing in %s, since %s. The next run will repeat this one's stories."
+            fault = f"the store could not be written ({error})"
+        self._report.finish(fault)
+        if path and fault:
+            message = "Marked nothing as delivered in %s, since %s. Its stories will come again."
             self._service.log(logging.ERROR, message, path, fault)
-        else:
-            self._service.log(logging.INFO, "Saved %d URLs in %s", count, path)
-
-
-def _finds_copies(service: Service) -> bool:
-    config = service.config
-    return bool(config.store) or config.drop_duplicates or "duplicate_of" in config.fields
+        elif path:
+            self._service.log(logging.INFO, "Marked %d stories as delivered in %s", count, path)
+            with suppress(sqlite3.Error):  # The sites' records only save requests on later runs.
+                store.save_sites({name: run.record for name, run in self._frontier.sites.items()})
+        elif self._archive_fault:
+            self._service.log(logging.ERROR, "Pages are missing, since %s", fault)

@@ -1,10 +1,10 @@
-"""Waiting without blocking the crawl, under any reactor or none."""
+"""Wait without blocking the crawl, under any Twisted reactor or none."""
 
 import asyncio
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
-from scrapy.utils.asyncio import is_asyncio_available
+from scrapy.utils.asyncio import call_later, is_asyncio_available
 from twisted.internet.defer import Deferred
 
 T = TypeVar("T")
@@ -15,6 +15,12 @@ def shared_future() -> Future[Any]:
     future: Future[Any] = Future()
     future.set_running_or_notify_cancel()
     return future
+
+
+async def sleep(seconds: float) -> None:
+    done = shared_future()
+    call_later(seconds, done.set_result, None)
+    await result_of(done)
 
 
 async def result_of(future: Future[T]) -> T:

@@ -1,4 +1,4 @@
-"""Whether an item is about the response that it came with, as its ``url`` field tells."""
+"""Decide by an item's ``url`` field whether the item is about the response that it came with."""
 
 from contextlib import suppress
 from urllib.parse import urljoin
@@ -11,10 +11,12 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.loader import ItemLoader
 
 from scrapy_newsbody.exceptions import LimitExceeded
+from scrapy_newsbody.jobs import jobs
 from scrapy_newsbody.page.source import Source
 from scrapy_newsbody.pagination.numbering import names_a_story
 from scrapy_newsbody.plugin.items import ItemFields
 from scrapy_newsbody.plugin.service import Service
+from scrapy_newsbody.plugin.settings import META_KEY
 from scrapy_newsbody.urls import Address
 
 MAX_KEPT_BYTES = 64 * 1024 * 1024
@@ -31,7 +33,6 @@ class PageMatcher:
         self._copies: WeakValueDictionary[Address, Response] = WeakValueDictionary()
         self._kept: WeakKeyDictionary[Request, Response] = WeakKeyDictionary()
         self._kept_bytes = 0
-        self._declared: WeakKeyDictionary[Response, list[Address]] = WeakKeyDictionary()
         service.crawler.signals.connect(self._note_response, signals.response_received)
         service.crawler.signals.connect(self._keep_page, signals.request_scheduled)
 
@@ -57,7 +58,7 @@ class PageMatcher:
     def _is_other_form(
         self, named: list[Address], fetched: list[Address], response: Response
     ) -> bool:
-        """Tell a cleaned URL, one that the spider cleaned for the request, or a canonical one."""
+        """Return True if the item names the page by its canonical URL, or by other parameters."""
         stories = [address for address in fetched if names_a_story(address.path)]
         return (
             _is_any_short_for(named, fetched)
@@ -66,13 +67,14 @@ class PageMatcher:
         )
 
     def _declared_by(self, response: Response) -> list[Address]:
-        if response not in self._declared:
+        job = self._service.job(response)
+        if job.declared_addresses is None:
             urls = []
             with suppress(LimitExceeded):
-                limit = self._service.visit(response).job.options.max_page_size
-                urls = Source.of(response).parse(limit)[0].xpath(_DECLARED_URLS)
-            self._declared[response] = _addresses(response.url, *(url.strip() for url in urls))
-        return self._declared[response]
+                root = Source.of(response).parse(job.options.max_page_size)[0]
+                urls = root.xpath(_DECLARED_URLS)
+            job.declared_addresses = _addresses(response.url, *(url.strip() for url in urls))
+        return job.declared_addresses
 
     def _note_response(self, response: Response, request: Request) -> None:
         if request.callback is not NO_CALLBACK:
@@ -86,13 +88,13 @@ class PageMatcher:
                 return
 
     def _copy(self, address: Address) -> Response | None:
-        """Scrapy stops downloading while too many of the responses that it made are alive."""
+        """Keep a copy, since Scrapy stops downloading while too many of its responses are alive."""
         response = self._received.get(address)
         if not response or not response.request or self._kept_bytes > MAX_KEPT_BYTES:
             return None
         # The request itself may be a key of `_kept`, and would keep a chain of pages.
         page = self._copies[address] = response.replace(request=response.request.copy())
-        self._service.share_visit(response, page)
+        jobs[page] = self._service.job(response)
         self._count_bytes(len(page.body))
         finalize(page, self._count_bytes, -len(page.body))
         return page
@@ -107,7 +109,9 @@ def carries_item(request: Request | None) -> bool:
 
 
 def _carried(request: Request) -> list[object]:
-    return [*request.cb_kwargs.values(), *request.meta.values()]
+    """Return the values that the spider sent along with a request, without this package's own."""
+    meta = (value for key, value in request.meta.items() if not str(key).startswith(META_KEY))
+    return [*request.cb_kwargs.values(), *meta]
 
 
 def _addresses(base: str, *urls: str) -> list[Address]:

@@ -13,7 +13,10 @@ from scrapy_newsbody.plugin.service import Service
 class NewsBodyMiddleware:
     """Extracts each final HTML response, so that ``extract(response)`` is free in the callback.
 
-    It never drops a response: pages without an article supply the links.
+    It never drops a response, because pages without an article supply the links. Enable it in
+    ``settings.py``, where responses reach it after redirects and decompression::
+
+        DOWNLOADER_MIDDLEWARES = {"scrapy_newsbody.NewsBodyMiddleware": 540}
     """
 
     def __init__(self, crawler: Crawler) -> None:
@@ -24,11 +27,12 @@ class NewsBodyMiddleware:
         return cls(crawler)
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        if request.callback is NO_CALLBACK:  # robots.txt, further pages, media files
+        # Requests for robots.txt, further pages and media files have no callback.
+        if request.callback is NO_CALLBACK:
             return response
-        visit = self._service.visit(response, request)
-        if not visit.obstacle:
-            article = (await self._service.finish(visit.job, response)).article
+        job = self._service.job(response, request)
+        if not job.skip_reason:
+            article = (await self._service.finish(job, response)).article
             if not self._service.has_pipeline:
                 dropped = article is not None and not article.is_article
                 self._service.record(response, dropped=dropped)

@@ -1,20 +1,20 @@
-"""The item pipeline."""
+"""The item pipeline, which fills each item from its page."""
 
 import logging
 from collections import Counter
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
-from scrapy.http import Response
+from scrapy.http import Response, TextResponse
 
+from scrapy_newsbody import internals
 from scrapy_newsbody.article import Article
-from scrapy_newsbody.daily.ledger import Ledger, Unwanted
 from scrapy_newsbody.plugin.items import ItemFields, shallow_copy
 from scrapy_newsbody.plugin.matching import PageMatcher, carries_item
-from scrapy_newsbody.plugin.pairing import Pairing
 from scrapy_newsbody.plugin.responses import is_fragment
 from scrapy_newsbody.plugin.service import Service
 from scrapy_newsbody.plugin.settings import ITEM_RESULTS
@@ -25,11 +25,36 @@ BODY_FORMATS = ("body", "markdown", "html")
 _UNKNOWN = Article(body="", xpath="", cluster_size=0, is_article=False)
 
 
-class NotAnArticle(DropItem):
-    """The item's page has less text than ``NEWSBODY_MIN_CLUSTER_SIZE``."""
+class Dropped(DropItem):
+    """The pipeline, or its listener, dropped the item."""
 
 
-class NewsBodyPipeline:
+class NotAnArticle(Dropped):
+    """The item's page has less text than ``NEWSBODY_MIN_CLUSTER_SIZE``.
+
+    A handler of the signal ``item_dropped`` gets it as its *exception*.
+    """
+
+
+class Listener(Protocol):
+    """Sees each story before its item is filled, and may drop the item."""
+
+    def open(self, pairing: internals.Pairing) -> None:
+        """Called as the spider opens."""
+
+    async def review(
+        self, response: Response, story: Story, result: Callable[[str], Any]
+    ) -> Mapping[str, object]:
+        """Return results that replace or add to the story's own, or raise `Dropped`.
+
+        *result* gives one of the story's own results by name, or None if that fails.
+        """
+
+    def note_no_story(self, response: Response, reason: str) -> None:
+        """Called in place of `review` for a page that gave no story."""
+
+
+class Pipeline:
     """Fills each item from its own page, or drops it as no article."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -39,7 +64,7 @@ class NewsBodyPipeline:
         formats = (self._fields[result] for result in BODY_FORMATS if result in self._fields)
         self._body_field = next(formats, None)
         self._matcher = PageMatcher(self._service)
-        self._ledger = Ledger(self._service) if Ledger.is_needed(self._service) else None
+        self._listener = self.make_listener(self._service)
         self._counts: Counter[Stat] = Counter()
         self._warned_classes: set[str] = set()
         crawler.signals.connect(self._release_response, signals.item_dropped)
@@ -48,10 +73,15 @@ class NewsBodyPipeline:
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
+    def make_listener(self, service: Service) -> Listener | None:
+        return None
+
     def open_spider(self) -> None:
-        self._pairing = Pairing(self._service.crawler.engine.scraper)
-        if self._ledger:
-            self._ledger.open(self._pairing)
+        crawler = self._service.crawler
+        internals.check(engine=crawler.engine, response=TextResponse("data:,"))
+        self._pairing = internals.Pairing(crawler)
+        if self._listener:
+            self._listener.open(self._pairing)
 
     def close_spider(self) -> None:
         passed = self._counts.copy()
@@ -69,44 +99,46 @@ class NewsBodyPipeline:
     async def process_item(self, item: Any) -> Any:
         # The spider may yield its object again, and must not find our values in it.
         fields = ItemFields(shallow_copy(item))
-        provenance = self._pairing.current()
-        if provenance.errback:
-            fate = Stat.PASSED_ERRBACK
-        elif provenance.response is None:
-            fate = Stat.PASSED_NO_RESPONSE
+        source = self._pairing.current()
+        if source.is_from_errback:
+            stat = Stat.PASSED_ERRBACK
+        elif source.response is None:
+            stat = Stat.PASSED_NO_RESPONSE
         else:
-            fate = await self._process(fields, provenance.response)
-        self._count(fate)
-        if fate is Stat.PASSED_NO_BODY_FIELD:
+            stat = await self._process(fields, source.response)
+        self._count(stat)
+        if stat is Stat.PASSED_NO_BODY_FIELD:
             self._warn_of_class(type(item))
-        if fate is Stat.PASSED_OTHER_PAGE and self._counts[fate] == 1:
-            self._warn_of_other_page(fields.url, provenance.response)
-        # A CSV feed takes its columns from the first item.
+        if stat is Stat.PASSED_OTHER_PAGE and self._counts[stat] == 1:
+            self._warn_of_other_page(fields.url, source.response)
+        # Every item gets every field, because a CSV feed takes its columns from the first item.
         for result, name in self._fields.items():
             if fields.is_missing(name):
                 fields.write(name, [] if getattr(_UNKNOWN, result, None) == [] else "")
         return fields.item
 
     async def _process(self, fields: ItemFields, response: Response) -> Stat:
+        """Fill the item, and return the stat that it is counted under."""
         page = self._matcher.page_of(fields.url, response)
-        if obstacle := self._service.visit(page or response).obstacle:
-            return obstacle
+        if skip_reason := self._service.job(page or response).skip_reason:
+            return Stat(skip_reason)
         has_body = self._body_field is not None and not fields.is_empty(self._body_field)
-        if not any(map(fields.is_vacant, self._fields.values())) and not (page and self._ledger):
-            fate = Stat.PASSED_NO_BODY_FIELD
+        if not any(map(fields.is_vacant, self._fields.values())) and not (page and self._listener):
+            stat = Stat.PASSED_NO_BODY_FIELD
         elif page is None:
-            fate = Stat.PASSED_OTHER_PAGE
+            stat = Stat.PASSED_OTHER_PAGE
         else:
-            fate = await self._fill_or_drop(fields, page, response)
-        if page and fate is not Stat.PASSED_OTHER_PAGE:
+            stat = await self._fill_or_drop(fields, page, response)
+        if page and stat is not Stat.PASSED_OTHER_PAGE:
             self._service.record(page, dropped=False)
-        return Stat.PASSED_HAS_BODY if has_body else fate
+        return Stat.PASSED_HAS_BODY if has_body else stat
 
     async def _fill_or_drop(self, fields: ItemFields, page: Response, response: Response) -> Stat:
-        """The item is about *page*, and came with *response*. Mostly the two are one."""
-        job = self._service.visit(page).job
+        """The item is about *page*, and came with *response*. Mostly the two are the same."""
+        job = self._service.job(page)
         outcome = await self._service.finish(job, page)
         if outcome.article is None:
+            self._note_no_story(page, "extraction_failed")
             return Stat.PASSED_LIMIT_EXCEEDED if outcome.over_limit else Stat.PASSED_FAILED
         # Further pages are fetched only for an item that can take their text.
         if self._body_field is None or fields.is_vacant(self._body_field):
@@ -117,12 +149,17 @@ class NewsBodyPipeline:
             is_supplement = carries_item(response.request) and is_fragment(response)
             if page is not response or is_supplement:
                 return Stat.PASSED_OTHER_PAGE
+            self._note_no_story(page, story.drop_reason or "too_short")
             self._drop(fields, page, story, least)
-        from_crawl: dict[str, str | None] = {}
-        if self._ledger and story.is_article and story.cluster_size:
+        from_listener: Mapping[str, object] = {}
+        if self._listener and story.is_article and story.cluster_size:
             self._service.record(page, dropped=False)  # A copy is no fault of its site.
-            from_crawl = await self._ledger.admit(page, story, partial(self._value, story))
-        return self._fill(fields, story, from_crawl)
+            from_listener = await self._listener.review(page, story, partial(self._value, story))
+        return self._fill(fields, story, from_listener)
+
+    def _note_no_story(self, page: Response, reason: str) -> None:
+        if self._listener:
+            self._listener.note_no_story(page, reason)
 
     def _drop(self, fields: ItemFields, page: Response, story: Story, least: int) -> None:
         """Raise `NotAnArticle`, unless the item has a body or can take none."""
@@ -143,19 +180,20 @@ class NewsBodyPipeline:
     def _release_response(self, exception: BaseException) -> None:
         # The traceback ties the response into a reference cycle, and Scrapy 2.20 stops
         # downloading while too many responses are alive.
-        if isinstance(exception, NotAnArticle | Unwanted):
+        if isinstance(exception, Dropped):
             exception.__traceback__ = None
 
-    def _fill(self, fields: ItemFields, story: Story, from_crawl: dict[str, str | None]) -> Stat:
-        fate = Stat.PASSED_NO_BODY_FIELD
+    def _fill(self, fields: ItemFields, story: Story, from_listener: Mapping[str, object]) -> Stat:
+        stat = Stat.PASSED_NO_BODY_FIELD
         for result, name in self._fields.items():
             if fields.is_vacant(name):
-                value = None if result in ITEM_RESULTS else self._value(story, result)
-                value = from_crawl.get(result) if value is None else value
+                value = from_listener.get(result)
+                if value is None and result not in ITEM_RESULTS:
+                    value = self._value(story, result)
                 written = value is not None and fields.write(name, value)
                 if name == self._body_field and (written or value is None):
-                    fate = Stat.FILLED if written else Stat.PASSED_FAILED
-        return fate
+                    stat = Stat.FILLED if written else Stat.PASSED_FAILED
+        return stat
 
     def _value(self, story: Story, result: str) -> object:
         """Return None for a result that is unknown, and report one that fails."""
@@ -168,9 +206,9 @@ class NewsBodyPipeline:
             self._service.report_failed_result(result, story.urls[0])
             return None
 
-    def _count(self, fate: Stat) -> None:
-        self._counts[fate] += 1
-        self._service.count(fate)
+    def _count(self, stat: Stat) -> None:
+        self._counts[stat] += 1
+        self._service.count(stat)
 
     def _warn_of_class(self, cls: type) -> None:
         name = f"{cls.__module__}.{cls.__qualname__}"

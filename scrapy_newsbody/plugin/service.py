@@ -3,7 +3,7 @@
 import logging
 from dataclasses import replace
 from typing import ClassVar
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from weakref import WeakValueDictionary
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -20,14 +20,13 @@ from scrapy_newsbody.plugin.sites.health import SiteHealth
 from scrapy_newsbody.plugin.sites.memory import SiteMemory
 from scrapy_newsbody.plugin.stats import Stat
 from scrapy_newsbody.plugin.story import Story
-from scrapy_newsbody.plugin.visits import Visit
 from scrapy_newsbody.plugin.workers.pool import Pool
 
 logger = logging.getLogger("scrapy_newsbody")
 
 
 class Service:
-    """Extracts a crawl's responses, each at most once, and keeps account of them."""
+    """Extracts each response of a crawl at most once, and logs and counts what happens."""
 
     _instances: ClassVar[WeakValueDictionary[int, "Service"]] = WeakValueDictionary()
 
@@ -38,33 +37,36 @@ class Service:
         with blaming("NEWSBODY_EXTRACTOR"):
             self._extractor = build_from_crawler(config.extractor, crawler)
         with blaming("NEWSBODY_HEALTH_REPORT"):
-            self._health = SiteHealth(config.health_report, self._warn_of_host)
+            self.health = SiteHealth(config.health_report, self._warn_of_host)
         with blaming("NEWSBODY_WORKERS"):
             self._pool = Pool(self._extractor, config) if config.workers else None
         self._memory = SiteMemory() if config.site_memory else None
-        self._visits: WeakKeyDictionary[Response, Visit] = WeakKeyDictionary()
         # Without the middleware, this is what gives extract(response) the crawl's options.
-        crawler.signals.connect(self.visit, signals.response_received)
+        crawler.signals.connect(self.job, signals.response_received)
         crawler.signals.connect(self._close, signals.spider_closed)
 
     @classmethod
     def of(cls, crawler: Crawler) -> "Service":
-        # By id, because a key that the value refers to would keep both for ever.
+        # The key is an id, because a key that the value refers to would keep both for ever.
         if (service := cls._instances.get(id(crawler))) is None:
             service = cls._instances[id(crawler)] = cls(crawler)
         return service
 
-    def visit(self, response: Response, request: Request | None = None) -> Visit:
-        """Return the response's visit. A downloader middleware must name the *request*."""
-        if response not in self._visits:
+    def job(self, response: Response, request: Request | None = None) -> Job:
+        """Return the response's job. A downloader middleware must name the *request*."""
+        job = jobs.get(response)
+        # A middleware's call of extract() may have left a job with the default options.
+        if job is None or job.extractor is not self._extractor:
             request = request or response.request
             meta = request.meta.get(META_KEY) if request else None
             job = jobs[response] = self._plan(response.url, meta)
-            self._visits[response] = Visit(job, _obstacle(response, meta))
-        return self._visits[response]
+            job.skip_reason = _skip_reason(response, meta)
+        return job
 
-    def share_visit(self, response: Response, copy: Response) -> None:
-        self._visits[copy] = self.visit(response)
+    def compute_in_workers(self, *results: str) -> None:
+        """Have the workers, if there are any, compute *results* beside the items' fields."""
+        if self._pool:
+            self._pool.add_fields(results)
 
     async def finish(self, job: Job, response: Response) -> Outcome:
         if self._pool and job.outcome is None:
@@ -74,15 +76,16 @@ class Service:
 
     async def story(self, response: Response, first: Outcome) -> Story:
         """Join the response's further pages, once however many items it gave."""
-        visit = self.visit(response)
-        if visit.story is None:
-            visit.story = shared_future()
+        job = self.job(response)
+        if job.story is None:
+            job.story = shared_future()
             story = self.single_page(response, first)
             try:
-                await self._join(story, response, visit.job.options)
+                await self._join(story, response, job.options)
             finally:
-                visit.story.set_result(story)
-        return await result_of(visit.story)
+                job.story.set_result(story)
+        joined: Story = await result_of(job.story)
+        return joined
 
     def single_page(self, response: Response, outcome: Outcome) -> Story:
         try:
@@ -93,10 +96,10 @@ class Service:
 
     def record(self, response: Response, *, dropped: bool) -> None:
         """Count a page towards its site's health, once however many items it gave."""
-        visit = self.visit(response)
-        if visit.job.outcome and not visit.is_recorded:
-            visit.is_recorded = True
-            self._health.record(response.url, visit.job.outcome.article, dropped=dropped)
+        job = self.job(response)
+        if job.outcome and not job.is_in_health:
+            job.is_in_health = True
+            self.health.record(response.url, job.outcome.article, dropped=dropped)
 
     def report_failed_result(self, result: str, url: str) -> None:
         """Count and log the exception that is being handled."""
@@ -129,6 +132,9 @@ class Service:
             self.count(Stat.JOIN_FAILED)
             message = "Could not join %s to %s: %s"
             self.log(logging.WARNING, message, story.next_page, response.url, story.failure)
+        elif story.rejection:
+            self.count(Stat.JOIN_REJECTED)
+            self.log(logging.DEBUG, "Did not join %s", story.rejection)
         elif story.next_page and len(story.pages) > 1:
             self.count(Stat.MAX_PAGES_REACHED)
             message = "%s has more pages than max_pages (%d). The next is %s"
@@ -143,9 +149,9 @@ class Service:
             self.count(Stat.LINES_LEARNED, self._memory.learn(url, outcome.article.body))
 
     def _report(self, url: str, outcome: Outcome) -> None:
-        for fate in outcome.lost_workers:
+        for loss in outcome.lost_workers:
             self.count(Stat.WORKERS_REPLACED)
-            self.log(logging.WARNING, "Replaced a worker that %s, at %s", fate, url)
+            self.log(logging.WARNING, "Replaced a worker that %s, at %s", loss, url)
         if lost := sorted(outcome.lost_fields):
             self.count(Stat.FIELDS_FAILED, len(lost))
             self.log(logging.ERROR, "No worker could compute %s of %s", ", ".join(lost), url)
@@ -167,10 +173,10 @@ class Service:
         if self._pool:
             self._pool.close()
             self._pool = None  # Another handler of spider_closed may still download a page.
-        self._health.close()
+        self.health.close()
 
 
-def _obstacle(response: Response, meta: object) -> Stat | None:
+def _skip_reason(response: Response, meta: object) -> Stat | None:
     if meta is False:
         return Stat.PASSED_DISABLED
     if not 200 <= response.status < 300:

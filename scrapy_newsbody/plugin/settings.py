@@ -1,13 +1,14 @@
 """The ``NEWSBODY_*`` settings, read and checked once. No crawler is needed."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
@@ -18,22 +19,42 @@ from scrapy_newsbody.options import Options
 from scrapy_newsbody.refiners.learned.model import load_model
 from scrapy_newsbody.urls import domains_of, host_of, parse_domain
 
+T = TypeVar("T")
+
 PREFIX = "NEWSBODY_"
 META_KEY = "newsbody"
 OPTIONS = tuple(option.name for option in fields(Options))
+URL_RULE_KEYS = ("allow", "deny")
 MAX_TIMEOUT = 24 * 60 * 60
 DEFAULT_FIELDS = {"body": "body", "xpath": "body_xpath"}
-ITEM_RESULTS = ("duplicate_of",)
+ITEM_RESULTS = ("duplicate_of", "fetched", "change")
 """The results that only a crawl can give, and no `Article` has."""
 RESULTS = (*FIELDS, *ITEM_RESULTS)
 
 
 @dataclass(frozen=True)
+class UrlRule:
+    """The keys ``allow`` and ``deny`` of a site, which choose its stories by their URLs."""
+
+    allow: tuple[re.Pattern[str], ...] = ()
+    deny: tuple[re.Pattern[str], ...] = ()
+
+    def admits(self, url: str) -> bool:
+        is_allowed = not self.allow or any(pattern.search(url) for pattern in self.allow)
+        return is_allowed and not any(pattern.search(url) for pattern in self.deny)
+
+
+@dataclass(frozen=True)
 class Config:
-    """Each attribute but `options` is a setting: ``workers`` is ``NEWSBODY_WORKERS``."""
+    """The settings of a crawl. For example, ``workers`` is ``NEWSBODY_WORKERS``.
+
+    `options` gathers the settings that are options of an extraction. `sites` and `url_rules`
+    both come from ``NEWSBODY_SITES``.
+    """
 
     options: Options
     sites: Mapping[str, Options]
+    url_rules: Mapping[str, UrlRule]
     extractor: type[Extractor]
     fields: Mapping[str, str]
     workers: int
@@ -42,6 +63,7 @@ class Config:
     health_report: Path | None
     store: Path | None
     store_days: int
+    archive: Path | None
     drop_duplicates: bool
 
     @classmethod
@@ -49,7 +71,7 @@ class Config:
         """Raise :exc:`ValueError`, naming the setting, if one is bad or misspelt."""
         for name in settings:
             if isinstance(name, str) and name.upper().startswith(PREFIX) and name not in SETTINGS:
-                raise ValueError(f"{name} is not a setting. {_suggestion(name.upper(), SETTINGS)}")
+                raise ValueError(f"{name} is not a setting. {suggestion(name.upper(), SETTINGS)}")
         options = Options()
         for option in OPTIONS:
             if (name := _setting(option)) in settings:
@@ -60,22 +82,35 @@ class Config:
             with blaming(name := _setting(attribute)):
                 values[attribute] = parse(settings.get(name, default))
         with blaming(name := _setting("sites")):
-            sites = _sites(settings.get(name, {}), options)
-        return cls(options, sites, **values)
+            sites, url_rules = _sites(settings.get(name, {}), options)
+        return cls(options, sites, url_rules, **values)
 
     def options_for(self, url: str | None) -> Options:
         """Return the options with the rules of *url*'s domains applied."""
         return _narrowest(self.sites, host_of(url or ""), self.options)
 
+    def url_rule_for(self, url: str) -> UrlRule:
+        return _narrowest(self.url_rules, host_of(url), UrlRule())
+
+    @property
+    def has_html_report(self) -> bool:
+        return bool(self.health_report and self.health_report.suffix.lower() == ".html")
+
+    @property
+    def finds_copies(self) -> bool:
+        return bool(self.store) or self.drop_duplicates or "duplicate_of" in self.fields
+
+    @property
+    def needs_ledger(self) -> bool:
+        """Whether a setting asks for something that no single page can give."""
+        has_item_results = not self.fields.keys().isdisjoint(ITEM_RESULTS)
+        return self.finds_copies or has_item_results or bool(self.archive) or self.has_html_report
+
 
 def override(options: Options, overrides: object) -> Options:
     """Return *options* with a user's changes, whose values may be command-line strings."""
-    if not isinstance(overrides, Mapping):
-        raise ValueError(f"expected a dict of options, not {overrides!r}")
-    for name in overrides:
-        if name not in OPTIONS:
-            raise ValueError(f"{name!r} is not an option. {_suggestion(name, OPTIONS)}")
-    changes = {name: _option_value(name, value) for name, value in overrides.items()}
+    given = _checked(overrides, OPTIONS)
+    changes = {name: _option_value(name, value) for name, value in given.items()}
     options = replace(options, **changes) if changes else options
     if changes.get("model"):
         load_model(options.model)  # A bad file is refused now, and not on every page.
@@ -91,12 +126,22 @@ def blaming(name: str) -> Iterator[None]:
         raise ValueError(f"{name}: {error}") from error
 
 
+def _checked(overrides: object, names: tuple[str, ...]) -> dict[str, Any]:
+    if not isinstance(overrides, Mapping):
+        raise ValueError(f"expected a dict of options, not {overrides!r}")
+    for name in overrides:
+        if name not in names:
+            raise ValueError(f"{name!r} is not an option. {suggestion(name, names)}")
+    return dict(overrides)
+
+
 def _setting(name: str) -> str:
     return PREFIX + name.upper()
 
 
-def _suggestion(name: object, names: tuple[str, ...]) -> str:
-    close = get_close_matches(str(name), names, n=1, cutoff=0.8)
+def suggestion(name: object, names: Sequence[str]) -> str:
+    """Return a sentence that names the nearest of *names* to a mistyped one, or else all."""
+    close = get_close_matches(str(name), names, n=1, cutoff=0.75)
     return f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(names)}."
 
 
@@ -113,6 +158,8 @@ def _option_value(name: str, value: Any) -> Any:
         return value
     if name.endswith("_selector") or name in ("model", "language", "timezone"):
         return value or None
+    if name.startswith("include_"):
+        return _flag(value)
     decoded = _decoded(value)
     if name in ("exclude_selectors", "exclude_lines") and not isinstance(decoded, list):
         # Selectors and lines have commas of their own, so a string is one entry.
@@ -120,19 +167,31 @@ def _option_value(name: str, value: Any) -> Any:
     return decoded
 
 
-def _sites(value: Any, options: Options) -> dict[str, Options]:
+def _sites(value: Any, options: Options) -> tuple[dict[str, Options], dict[str, UrlRule]]:
     rules = _decoded(value)
     if not isinstance(rules, Mapping):
         raise ValueError(f"expected a dict of domains, or its JSON, not {value!r}")
     by_domain = {parse_domain(domain): rule for domain, rule in rules.items()}
     sites: dict[str, Options] = {}
+    url_rules: dict[str, UrlRule] = {}
     for domain in sorted(by_domain, key=len):  # A subdomain's rule builds on its parent's.
         with blaming(domain):
-            sites[domain] = override(_narrowest(sites, domain, options), by_domain[domain])
-    return sites
+            rule = _checked(by_domain[domain], (*OPTIONS, *URL_RULE_KEYS))
+            patterns = {key: _patterns(key, rule.pop(key)) for key in URL_RULE_KEYS if key in rule}
+            sites[domain] = override(_narrowest(sites, domain, options), rule)
+            url_rules[domain] = replace(_narrowest(url_rules, domain, UrlRule()), **patterns)
+    return sites, url_rules
 
 
-def _narrowest(sites: Mapping[str, Options], host: str, default: Options) -> Options:
+def _patterns(key: str, value: Any) -> tuple[re.Pattern[str], ...]:
+    try:
+        patterns: Any = [value] if isinstance(value, str | re.Pattern) else value
+        return tuple(re.compile(pattern) for pattern in patterns)
+    except (TypeError, re.error) as error:
+        raise ValueError(f"{key} must be a list of regular expressions: {error}") from error
+
+
+def _narrowest(sites: Mapping[str, T], host: str, default: T) -> T:
     return next((sites[domain] for domain in domains_of(host) if domain in sites), default)
 
 
@@ -153,7 +212,7 @@ def _fields(value: Any) -> dict[str, str]:
         raise ValueError(f"expected a dict or a list of results, not {value!r}")
     for result, field in chosen.items():
         if result not in RESULTS:
-            raise ValueError(f"{result!r} is not a result. {_suggestion(result, RESULTS)}")
+            raise ValueError(f"{result!r} is not a result. {suggestion(result, RESULTS)}")
         if not isinstance(field, str) or not field:
             raise ValueError(f"{result} must go to a field's name, not to {field!r}")
         if list(chosen.values()).count(field) > 1:
@@ -192,6 +251,7 @@ _PARSERS: dict[str, tuple[Callable[[Any], Any], object]] = {
     "health_report": (_path, None),
     "store": (_path, None),
     "store_days": (partial(_count, least=1), 90),
+    "archive": (_path, None),
     "drop_duplicates": (_flag, False),
 }
 SETTINGS = tuple(map(_setting, (*OPTIONS, "sites", *_PARSERS)))

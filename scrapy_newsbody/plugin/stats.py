@@ -10,6 +10,9 @@ class Stat(StrEnum):
     DROPPED = "newsbody/items/dropped"
     DROPPED_DUPLICATE = "newsbody/items/dropped_duplicate"
     DROPPED_OLD = "newsbody/items/dropped_old"
+    DROPPED_FILTERED = "newsbody/items/dropped_filtered"
+    DROPPED_UNCHANGED = "newsbody/items/dropped_unchanged"
+    DROPPED_WALL = "newsbody/items/dropped_wall"
 
     PASSED_HAS_BODY = "newsbody/items/passed/has_body"
     PASSED_NO_BODY_FIELD = "newsbody/items/passed/no_body_field"
@@ -34,12 +37,14 @@ class Stat(StrEnum):
 
     PAGES_JOINED = "newsbody/further_pages/joined"
     JOIN_FAILED = "newsbody/further_pages/failed"
+    JOIN_REJECTED = "newsbody/further_pages/rejected"
     MAX_PAGES_REACHED = "newsbody/further_pages/max_pages_reached"
 
     DUPLICATES = "newsbody/copies/found"
     STORE_SKIPPED = "newsbody/store/skipped"
     STORE_CHANGED = "newsbody/store/changed"
     LISTED_OLD = "newsbody/spider/listed_old"
+    LINKS_FAILED = "newsbody/spider/links_failed"
     SITES_CUT_SHORT = "newsbody/spider/sites_cut_short"
 
     FIELDS_FAILED = "newsbody/fields/failed"

@@ -11,7 +11,7 @@ from scrapy.extensions.feedexport import FileFeedStorage
 from scrapy.spiders import SitemapSpider
 
 import scrapy_newsbody
-from scrapy_newsbody.daily.firstpages import sleep
+from scrapy_newsbody.plugin.futures import sleep
 
 SPIDER_MODULES = [__name__]
 ITEM_PIPELINES = {"scrapy_newsbody.NewsBodyPipeline": 300, f"{__name__}.Troubled": 400}

@@ -14,6 +14,8 @@ from urllib.parse import urlsplit
 import pytest
 from scrapy.settings import default_settings
 
+from tests.models import FIXED_MODEL
+
 ROOT = Path(__file__).parents[2]
 PATIENCE = 120  # Only a hang takes this long, however loaded the machine.
 
@@ -42,6 +44,7 @@ SETTINGS = {
     "FEED_MODE": "append",
     "LOG_FORMAT": "%(levelname)s %(name)s: %(message)s",
     "LOG_LEVEL": "INFO",
+    "NEWSBODY_MODEL": str(FIXED_MODEL),
     "REMOTE_CONTROL_ENABLED": False,
     "TELNETCONSOLE_ENABLED": False,
 }

@@ -29,6 +29,7 @@ PROBLEM_LABELS = {
     "cut_short": "Cut short",
     "list_broken": "List broken",
     "list_stopped": "List stopped",
+    "nothing_found": "Nothing found",
     "moved": "Moved",
 }
 OUTCOMES = "new", "updated", "pending", "skipped", "given_up"

@@ -1,16 +1,17 @@
 """Settings that suit a crawl of many sites. Whatever a project sets itself comes first."""
 
-from scrapy.settings import BaseSettings
+from pathlib import Path
 
-from scrapy_newsbody.daily.spider.limits import SiteLimits
-from scrapy_newsbody.daily.spider.lists import LARGEST_SITEMAP
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
-LIMITS_PRIORITY = 60  # before robots.txt is fetched for a host
+from scrapy_newsbody.daily.lists import LARGEST_SITEMAP
+
+_MIDDLEWARES = "scrapy_newsbody.daily.middlewares"
 DEFAULTS = {
-    "NEWSBODY_FIELDS": ["title", "published", "body", "xpath", "duplicate_of"],
+    "NEWSBODY_FIELDS": ["title", "published", "body", "xpath", "duplicate_of", "fetched", "change"],
     "CONCURRENT_REQUESTS": 100,
-    "SCHEDULER_PRIORITY_QUEUE": "scrapy_newsbody.daily.spider.queue.FairQueue",
-    # Nearest pages first: fresh stories are a click or two from the front, and archives never end.
+    "SCHEDULER_PRIORITY_QUEUE": f"{_MIDDLEWARES}.queue.FairQueue",
+    # The nearest pages come first, since fresh stories are a click or two from the front.
     "DEPTH_LIMIT": 3,
     "DEPTH_PRIORITY": 1,
     "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
@@ -18,10 +19,43 @@ DEFAULTS = {
     "DOWNLOAD_TIMEOUT": 30,
     "DOWNLOAD_MAXSIZE": LARGEST_SITEMAP,
 }
+COMPONENTS: dict[str, dict[str, object]] = {
+    "DOWNLOADER_MIDDLEWARES": {
+        # These two come before Scrapy's middlewares for other domains and for robots.txt.
+        f"{_MIDDLEWARES}.boundary.Boundary": 40,
+        f"{_MIDDLEWARES}.robots.Robots": 45,
+        # Responses reach this after decompression, and before the search for a meta refresh.
+        f"{_MIDDLEWARES}.sniffing.HtmlSniffer": 585,
+        # These two come after the proxy and the cache, so they see only what is really sent.
+        f"{_MIDDLEWARES}.boundary.PublicAddresses": 940,
+        f"{_MIDDLEWARES}.pace.Pace": 950,
+    },
+    "FEED_EXPORTERS": {"csv": "scrapy_newsbody.CsvExporter"},
+}
 
 
 def apply_defaults(settings: BaseSettings) -> None:
     settings.setdict(DEFAULTS, priority="default")
-    settings.setdefault_in_component_priority_dict(
-        "DOWNLOADER_MIDDLEWARES", SiteLimits, LIMITS_PRIORITY
-    )
+    for name, ours in COMPONENTS.items():
+        settings.set(name, ours | settings.getdict(name), settings.getpriority(name) or 0)
+    # A new project's FEED_MODE is "create", with which -o writes nothing on the second day.
+    cmdline = SETTINGS_PRIORITIES["cmdline"]
+    if settings["FEED_MODE"] == "create" and settings.getpriority("FEED_MODE") != cmdline:
+        feeds = settings.getdict("FEEDS") if settings.getpriority("FEEDS") == cmdline else {}
+        for uri, options in feeds.items():
+            if options.keys() == {"format"} and "://" not in str(uri):
+                settings["FEEDS"].set(uri, options | {"mode": "append"}, cmdline)
+
+
+def refuse_old_job(settings: BaseSettings) -> None:
+    """Raise ValueError for a paused job whose requests hold classes of version 0.2."""
+    if not settings["JOBDIR"]:
+        return
+    for path in Path(settings["JOBDIR"], "requests.queue").rglob("*"):
+        if path.is_file():
+            with path.open("rb") as file:
+                if b"scrapy_newsbody.crawl." in file.read(1 << 20):
+                    raise ValueError(
+                        f"The job in {settings['JOBDIR']} was paused under scrapy-newsbody 0.2."
+                        " Finish it with that version first, or name a new JOBDIR."
+                    )

@@ -1,6 +1,7 @@
 """Site health: signs that a host's pages are not coming out right."""
 
 import json
+import os
 from collections import Counter, OrderedDict, deque
 from collections.abc import Callable
 from pathlib import Path
@@ -12,7 +13,7 @@ from scrapy_newsbody.article import Article
 from scrapy_newsbody.urls import host_of, is_listing_url
 
 MANY = 5
-"""Fewer pages than this may be chance."""
+"""A fault on fewer pages than this may be chance."""
 WINDOW = 50
 """How many of a host's latest kept pages are remembered."""
 SAMPLES = 3
@@ -119,14 +120,18 @@ class HostHealth:
 
 
 def _spread(urls: list[str]) -> tuple[int, int]:
+    """Return the number of different paths, and the number of URLs."""
     return len({urlsplit(url).path for url in urls}), len(urls)
 
 
 class SiteHealth:
-    """Calls *warn* for each host that looks broken, and writes the report to *path*."""
+    """Calls *warn* for each host that looks broken, and writes the report to *path*.
+
+    A component that writes a fuller report sets `path` to None, and reads `report`.
+    """
 
     def __init__(self, path: Path | None, warn: Callable[[str], None]) -> None:
-        self._path = path
+        self.path = path
         self._warn = warn
         self._hosts: OrderedDict[str, HostHealth] = OrderedDict()
         if path:  # Fail now, not after the crawl.
@@ -141,12 +146,13 @@ class SiteHealth:
             self._check(*self._hosts.popitem(last=False))
 
     def close(self) -> None:
-        hosts = sorted(self._hosts.items())
-        for host, health in hosts:
+        for host, health in sorted(self._hosts.items()):
             self._check(host, health)
-        if self._path:
-            report = {host: health.report() for host, health in hosts}
-            self._path.write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
+        if self.path:
+            replace_file(self.path, json.dumps(self.report(), indent=2) + "\n")
+
+    def report(self) -> dict[str, dict[str, Any]]:
+        return {host: health.report() for host, health in sorted(self._hosts.items())}
 
     def _check(self, host: str, health: HostHealth) -> None:
         samples = health.samples()
@@ -154,3 +160,17 @@ class SiteHealth:
             f"{text}, e.g. {samples[name][0]}" for name, text in health.problems().items()
         ]:
             self._warn(f"{host} looks broken: {' ; '.join(found)}")
+
+
+def replace_file(path: Path, text: str) -> None:
+    """Write a file so that a reader, or a kill, meets either the old text or the whole new one."""
+    if path.exists() and not path.is_file():  # It is a device, such as /dev/stdout.
+        path.write_text(text, encoding="utf-8", errors="replace")
+        return
+    path = path.resolve()
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_text(text, encoding="utf-8", errors="replace")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

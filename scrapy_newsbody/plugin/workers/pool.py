@@ -1,5 +1,6 @@
 """The pool of worker processes."""
 
+from collections.abc import Iterable
 from concurrent.futures import Future
 from dataclasses import fields, replace
 from queue import SimpleQueue
@@ -30,13 +31,18 @@ class Pool:
 
     def __init__(self, extractor: Extractor, config: Config, *, finds_pagers: bool = True) -> None:
         self._finds_pagers = finds_pagers
-        lazy = set(FIELDS) - {field.name for field in fields(Article)} - {"next_page", "paywalled"}
-        self._fields = tuple(name for name in config.fields if name in lazy)
+        self._fields: tuple[str, ...] = ()
+        self.add_fields(config.fields)
         self._queue: SimpleQueue[tuple[Task, Future[Outcome]] | None] = SimpleQueue()
         workers = _start_workers(extractor, config)
         self._threads = [Thread(target=self._feed, args=(one,), daemon=True) for one in workers]
         for thread in self._threads:
             thread.start()
+
+    def add_fields(self, results: Iterable[str]) -> None:
+        """Compute those of *results* that are lazy for every page from now on."""
+        lazy = set(FIELDS) - {field.name for field in fields(Article)} - {"next_page", "paywalled"}
+        self._fields = tuple(dict.fromkeys([*self._fields, *filter(lazy.__contains__, results)]))
 
     def submit(self, response: Response, options: Options) -> Future[Outcome]:
         headers = response.headers.copy()

@@ -115,6 +115,10 @@ def _perform(extractor: Extractor, task: Task) -> Outcome:
     for holder, name in wanted:
         with suppress(Exception):  # The crawl asks again, and reports the error.
             getattr(holder, name)
+    with suppress(Exception):
+        if task.finds_pager and (outcome.pager.next_url or outcome.pager.is_later_page):
+            for name in "title", "published", "canonical_url":  # Joining compares these.
+                getattr(outcome.article, name)
     return outcome
 
 

@@ -1,0 +1,141 @@
+"""One run of ``scrapy newscrawl``: its checks, progress bar, summary and exit status."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from scrapy import signals
+from scrapy.crawler import CrawlerProcessBase
+from scrapy.exceptions import UsageError
+from scrapy.settings import Settings
+from tqdm import tqdm
+
+from scrapy_newsbody.commands.terminal import Terminal
+from scrapy_newsbody.components import PIPELINE_PRIORITY, NewsBodyPipeline, enable
+from scrapy_newsbody.daily.archive import Archive
+from scrapy_newsbody.daily.report.page import OUTCOMES, PROBLEM_LABELS, Entry, worst_first
+from scrapy_newsbody.daily.spider.news import ARGUMENTS, NewsSpider
+from scrapy_newsbody.daily.store.store import Store
+from scrapy_newsbody.plugin.settings import Config, blaming, suggestion
+from scrapy_newsbody.plugin.sites.health import SiteHealth
+
+ALL_WELL, NOT_DELIVERED, SITE_PROBLEMS = 0, 1, 3
+MOST_ROWS = 20
+
+
+def check_names(args: list[str], spider_arguments: list[str], usage: str) -> None:
+    """Raise UsageError for a mistyped option or spider argument, and name the nearest right one."""
+    options = sorted(set(re.findall(r"(?<![\w-])--[a-z-]+", usage)))
+    for name in (arg.partition("=")[0] for arg in args if arg.startswith("-")):
+        raise UsageError(f"{name} is not an option. {suggestion(name, options)}")
+    for name in (argument.partition("=")[0] for argument in spider_arguments):
+        if name not in ARGUMENTS:
+            raise UsageError(f"{name} is not a spider argument. {suggestion(name, ARGUMENTS)}")
+
+
+def complete_settings(settings: Settings) -> None:
+    """Add the pipeline, and print the stories of a trial run that has no other output."""
+    has_outputs = any(settings.getdict(name) for name in ("FEEDS", "ITEM_PIPELINES"))
+    if not has_outputs and not settings["NEWSBODY_STORE"]:
+        settings.set("FEEDS", {"stdout:": {"format": "jsonlines"}}, "command")
+    enable(settings, "ITEM_PIPELINES", NewsBodyPipeline, PIPELINE_PRIORITY)
+
+
+class DailyRun:
+    def __init__(self, process: CrawlerProcessBase, arguments: dict[str, Any]) -> None:
+        self._process = process
+        self._arguments = arguments
+        self._terminal = Terminal()
+        self._stories = 0
+        self._bar = tqdm(
+            desc="Crawling",
+            total=0,
+            bar_format="{l_bar}{bar}| {n_fmt}/{total_fmt} requests, {elapsed}{postfix}",
+            leave=False,
+            delay=0.1,
+            disable=None,
+        )
+
+    def run(self) -> int:
+        """Crawl, print the summary to standard error, and return the exit status."""
+        try:
+            self._check_input()
+            self._check_files()
+        except ValueError as error:
+            self._terminal.note(f"Could not start: {error}")
+            return NOT_DELIVERED
+        crawler = self._process.create_crawler(NewsSpider)
+        if not self._bar.disable:
+            crawler.signals.connect(self._count_request, signals.request_scheduled)
+            crawler.signals.connect(self._count_download, signals.request_left_downloader)
+            crawler.signals.connect(self._count_story, signals.item_scraped)
+        self._process.crawl(crawler, **self._arguments)
+        with self._bar:
+            self._process.start()
+        report = getattr(crawler.spider, "report", None)
+        if report is None or report.run["ended"] is None or self._process.bootstrap_failed:
+            self._terminal.note("The crawl could not run. The log says why.")
+            return NOT_DELIVERED
+        for line in _summary(report.sites):
+            self._terminal.note(line, prefix="")
+        if report.run["error"]:
+            self._terminal.note(f"The run could not deliver, since {report.run['error']}.")
+            return NOT_DELIVERED
+        has_problems = any(entry["problems"] for entry in report.sites.values())
+        return SITE_PROBLEMS if has_problems else ALL_WELL
+
+    def _check_input(self) -> None:
+        """Find the mistakes here, since Scrapy would report each with a long traceback."""
+        try:
+            Config.from_settings(self._process.settings)
+            NewsSpider(**self._arguments).read_scope(warn=lambda message: None)
+        except ValueError as error:
+            raise UsageError(str(error)) from error
+
+    def _check_files(self) -> None:
+        config = Config.from_settings(self._process.settings)
+        with blaming("--store"):
+            Store(config.store, config.store_days).close()
+        with blaming("--report"):
+            SiteHealth(config.health_report, print)
+        with blaming("--archive"):
+            if config.archive:
+                Archive(config.archive)
+
+    def _count_request(self) -> None:
+        self._bar.total = (self._bar.total or 0) + 1
+
+    def _count_download(self) -> None:
+        # Requests for robots.txt and for further pages are not scheduled.
+        self._bar.total = max(self._bar.total or 0, self._bar.n + 1)
+        self._bar.update()
+
+    def _count_story(self) -> None:
+        self._stories += 1
+        self._bar.set_postfix_str(f"stories: {self._stories:,}", refresh=False)
+
+
+def _summary(sites: Mapping[str, Entry]) -> Iterator[str]:
+    troubled = [(host, entry) for host, entry in worst_first(sites) if entry["problems"]]
+    if troubled:
+        rows = [
+            ("Site", "New", "Pending", "Problem"),
+            *(_row(*site) for site in troubled[:MOST_ROWS]),
+        ]
+        width = max(len(row[0]) for row in rows)
+        for host, new, pending, problem in rows:
+            yield f"{host:<{width}}  {new:>5}  {pending:>7}  {problem}"
+        if len(troubled) > MOST_ROWS:
+            yield f"and {len(troubled) - MOST_ROWS} more, which --report shows"
+    totals: Counter[str] = Counter()
+    for entry in sites.values():
+        totals.update(entry["stories"])
+    counts = ", ".join(f"{totals[name]:,} {name.replace('_', ' ')}" for name in OUTCOMES)
+    yield f"Sites that need attention: {len(troubled):,} of {len(sites):,}. Stories: {counts}."
+
+
+def _row(host: str, entry: Entry) -> tuple[str, str, str, str]:
+    name, sentence = next(iter(entry["problems"].items()))
+    stories = entry["stories"]
+    return host, str(stories["new"]), str(stories["pending"]), f"{PROBLEM_LABELS[name]}: {sentence}"

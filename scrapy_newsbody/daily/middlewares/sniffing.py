@@ -1,0 +1,15 @@
+"""Give the spider an ``HtmlResponse`` for a page that is served under a wrong type."""
+
+from scrapy import Request
+from scrapy.http import HtmlResponse, Response
+
+from scrapy_newsbody.daily.frontier import SITE_KEY
+from scrapy_newsbody.plugin.responses import is_html
+
+
+class HtmlSniffer:
+    def process_response(self, request: Request, response: Response) -> Response:
+        is_mistyped = not isinstance(response, HtmlResponse) and is_html(response)
+        if SITE_KEY in request.meta and is_mistyped:
+            return response.replace(cls=HtmlResponse, encoding=None)
+        return response

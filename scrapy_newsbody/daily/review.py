@@ -1,0 +1,228 @@
+"""Decide whether a fetched story's item comes out, and what the store is to say of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from scrapy import Request
+from scrapy.http import HtmlResponse, Response
+
+from scrapy_newsbody.copies.comparison import Text
+from scrapy_newsbody.daily.frontier import SITE_KEY, SURE_TRIES, Frontier
+from scrapy_newsbody.daily.learning import Learner
+from scrapy_newsbody.daily.links import links_of
+from scrapy_newsbody.daily.originals import Delivery, Originals
+from scrapy_newsbody.daily.scope import Scope
+from scrapy_newsbody.daily.sitelist import domain_of, is_within
+from scrapy_newsbody.daily.skipping import has_lasting_redirect
+from scrapy_newsbody.daily.store.database import digest_of
+from scrapy_newsbody.daily.store.records import Cause, Reason, State, StoryRecord
+from scrapy_newsbody.daily.waiting import WaitingRoom
+from scrapy_newsbody.daily.walls import DOUBT_SIGNS, WallWatch
+from scrapy_newsbody.page.identity import Match, compare_dates
+from scrapy_newsbody.plugin.service import Service
+from scrapy_newsbody.plugin.stats import Stat
+from scrapy_newsbody.plugin.story import Story
+from scrapy_newsbody.urls import is_listing_url
+
+LEAST_COMPARED_CONFIDENCE = 0.2
+"""A body that is likely wrong, such as a site's offer, may be that of many stories."""
+LEAST_STORY_CONFIDENCE = 0.5
+
+
+@dataclass
+class Fetch:
+    """A response and its story, as the pipeline hands them over."""
+
+    response: Response
+    story: Story
+    result: Callable[[str], Any]
+
+    @property
+    def request(self) -> Request:
+        return self.response.request or Request(self.response.url)
+
+
+@dataclass
+class Decision:
+    """What is to become of a story. It holds no response, because the response's job keeps it."""
+
+    state: State = State.DELIVERED
+    reason: str = ""
+    doubt: Reason | None = None
+    """Why the story stays pending, whatever `state` says."""
+    drop: tuple[Stat, str] | None = None
+    """The stat and the message for an item that does not come out."""
+    delivery: Delivery | None = None
+    fetched: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
+    change: str = "new"
+    published: str | None = None
+    original: str | None = None
+    is_later_page: bool = False
+    has_failed: bool = False
+    """Whether one of its items met an error in a later pipeline."""
+    is_filed: bool = False
+
+    def refuse(self, state: State, reason: Reason, stat: Stat, message: str) -> "Decision":
+        self.state, self.reason, self.drop = state, reason, (stat, message)
+        return self
+
+
+class Reviewer:
+    """Asks in turn whether a page is its story, is wanted, is unchanged, and is a copy."""
+
+    def __init__(self, service: Service, frontier: Frontier, scope: Scope | None) -> None:
+        self._service = service
+        self._frontier = frontier
+        self._scope = scope
+        self._room = WaitingRoom(service.crawler)
+        self._watches: dict[str, WallWatch] = {}
+        self.originals = Originals(service.crawler, frontier, self._room)
+        self.learner = Learner()
+
+    async def decide(self, fetch: Fetch) -> Decision:
+        decision, url = Decision(is_later_page=fetch.story.is_later_page), fetch.response.url
+        # A crawl that only marks copies keeps no account of its stories.
+        keeps_account = bool(self._service.config.store or self._scope)
+        if keeps_account and fetch.request.method == "GET":
+            decision.doubt = await self._doubt(fetch)
+            if decision.doubt is Reason.WALL:
+                message = f"{url} is a holding page or a wall, and not the story that was asked for"
+                return decision.refuse(State.PENDING, Reason.WALL, Stat.DROPPED_WALL, message)
+        record = self._frontier.story_of(fetch.request)
+        decision.published = self._published(fetch, record)
+        if reason := self._filter(fetch, record, decision.published):
+            stat = Stat.DROPPED_OLD if reason is Reason.TOO_OLD else Stat.DROPPED_FILTERED
+            date = f", and was published on {decision.published}" if decision.published else ""
+            decision.refuse(State.FILTERED, reason, stat, f"{url} is filtered as {reason}{date}")
+        elif self._service.config.finds_copies or keeps_account:
+            await self._compare(fetch, decision, keeps_account=keeps_account)
+        if keeps_account and _may_be_listing(fetch, record):
+            decision.state, decision.reason, decision.doubt = State.SKIPPED, Reason.LISTING, None
+        return decision
+
+    async def _doubt(self, fetch: Fetch) -> Reason | None:
+        """Return why the page may not be the whole story that was asked for."""
+        record = self._frontier.story_of(fetch.request)
+        self._frontier.count_try(record)
+        if record.site not in self._watches:
+            self._watches[record.site] = WallWatch(self._frontier.site(record.site).record)
+        watch = self._watches[record.site]
+        suspect = watch.inspect(record, fetch.response, fetch.story, fetch.result)
+        if suspect and suspect.all_signs >= DOUBT_SIGNS:
+            await self._room.wait(
+                fetch.response, lambda: suspect.is_wall or watch.is_usual(suspect)
+            )
+            if suspect.is_wall:
+                watch.remember(suspect)
+                for twin in suspect.twins:
+                    self._reopen(twin.address)
+                return Reason.WALL
+            if not watch.is_usual(suspect) and record.tries < SURE_TRIES:
+                return Reason.DOUBTFUL
+        is_cut = _may_be_cut(fetch.response) and record.tries < SURE_TRIES
+        return Reason.INCOMPLETE if fetch.story.failure or is_cut else None
+
+    def _reopen(self, address: str) -> None:
+        """Make a story pending again whose page was taken for the story before its twins came."""
+        record = self._frontier.store.story(address)
+        if record and record.state in (State.DELIVERED, State.FILTERED):
+            self._frontier.fail(record, Reason.WALL, record.outcome)
+
+    def _published(self, fetch: Fetch, record: StoryRecord) -> str | None:
+        """Return the story's date, where it is certain. A list's date beats a page's guess."""
+        if self._scope is None:
+            return None
+        on_page: str | None = fetch.result("published")
+        if on_page is None:
+            is_lastmod_true = self._frontier.site(record.site).trusts_lastmod
+            return record.published or (record.modified if is_lastmod_true else None)
+        is_disputed = compare_dates(on_page, record.published) is Match.DIFFERENT
+        if is_disputed or self._scope.filter_by_date(on_page, record.listed):
+            origin = fetch.story.pages[0].origin
+            if origin and origin.metadata.found("published").is_doubtful:
+                return record.published
+        return on_page
+
+    def _filter(self, fetch: Fetch, record: StoryRecord, published: str | None) -> Reason | None:
+        if self._scope is None:
+            return None
+        reason = self._scope.filter_by_date(published, record.listed)
+        if reason is None and "redirect_urls" in fetch.request.meta:
+            reason = self._scope.filter_by_url(fetch.response.url)
+        keywords = self._scope.keywords
+        if (
+            not reason
+            and keywords
+            and not keywords.matches(fetch.result("title"), fetch.story.body)
+        ):
+            reason = Reason.KEYWORDS
+        return reason
+
+    async def _compare(self, fetch: Fetch, decision: Decision, *, keeps_account: bool) -> None:
+        story, url = fetch.story, fetch.response.url
+        site = fetch.request.meta.get(SITE_KEY)
+        first_page = (
+            story.first_page if self._service.config.options_for(url).max_pages > 1 else None
+        )
+        is_first_to_come = False
+        if first_page and not self._frontier.story(url, site).part_of:
+            is_first_to_come = await self.originals.wait_for_first_page(fetch.response, first_page)
+
+        title, published = fetch.result("title"), fetch.result("published")
+        text = Text.of(story.body, title, published, story.paywalled)
+        is_sure = story.confidence is None or story.confidence >= LEAST_COMPARED_CONFIDENCE
+        digest = digest_of(story.body.encode(errors="replace"))
+        decision.delivery = Delivery(story.urls, digest, text if is_sure else None)
+        await self.originals.enter(decision.delivery)
+
+        asked, final = self._frontier.story_of(fetch.request), self._frontier.story(url, site)
+        is_lasting = has_lasting_redirect(fetch.request, is_in_list=asked.is_in_list)
+        rows = [final, asked] if is_lasting else [final]
+        if any(row.digest is not None for row in rows):
+            decision.change = "updated"
+        comes_once = keeps_account and fetch.request.method == "GET" and asked.cause != Cause.REDO
+        # A story from a version 1 store is known by the digest of its sketch.
+        digests = [digest, digest_of(text.sketch)]
+        if comes_once and (earlier := self.originals.same_body(digests, *rows)):
+            self._learn(fetch, asked, earlier)
+            message = f"{url} has not changed since it was delivered"
+            decision.refuse(State.DELIVERED, Reason.UNCHANGED, Stat.DROPPED_UNCHANGED, message)
+            return
+        decision.original = self.originals.original_of(decision.delivery, final)
+        if decision.original is None and is_first_to_come:
+            decision.original, decision.doubt = first_page, Reason.DOUBTFUL
+        if decision.original:
+            self._service.count(Stat.DUPLICATES)
+            if self._service.config.drop_duplicates:
+                message = f"{url} is a copy of {decision.original}"
+                decision.refuse(State.DELIVERED, Reason.COPY, Stat.DROPPED_DUPLICATE, message)
+
+    def _learn(self, fetch: Fetch, asked: StoryRecord, earlier: StoryRecord) -> None:
+        self._frontier.site(asked.site).false_changes += asked.cause == Cause.CHANGED
+        canonical = fetch.result("canonical_url")
+        self.learner.note_same_body(asked.site, fetch.response.url, earlier.url, canonical)
+
+
+def _may_be_cut(response: Response) -> bool:
+    """Without a length in the header, only the missing end of the page shows a cut transfer."""
+    if response.status == 206 or "dataloss" in response.flags:
+        return True
+    has_no_length = "Content-Length" not in response.headers and "partial" in response.flags
+    has_start = b"<html" in response.body[:2048].lower()
+    return has_no_length and has_start and b"</html" not in response.body[-16384:].lower()
+
+
+def _may_be_listing(fetch: Fetch, record: StoryRecord) -> bool:
+    """Return True for a front that passed for an article. To skip it would lose its stories."""
+    response, story = fetch.response, fetch.story
+    # A list that dates the page will say when to fetch it again.
+    if record.changed or not isinstance(response, HtmlResponse):
+        return False
+    is_named_so = is_listing_url(response.url) and not record.title
+    is_unsure = story.confidence is not None and story.confidence < LEAST_STORY_CONFIDENCE
+    if not is_named_so and (story.paywalled or not is_unsure):
+        return False
+    links = (link for link in links_of(response) if is_within(link.url, [domain_of(response.url)]))
+    return (is_named_so and response.url.endswith("/")) or any(link.may_be_story for link in links)
