@@ -13,12 +13,12 @@ from scrapy.dupefilters import RFPDupeFilter
 from scrapy.http import HtmlResponse
 from scrapy.linkextractors import LinkExtractor
 from scrapy.utils.test import get_crawler
+from scrapy_newsbody.daily.spider.sitelist import domain_of
 
 from benchmarks.tables import print_table
 from corpus.pages import response_of
 from corpus.score import Page, pages
 from scrapy_newsbody import NewsSpider
-from scrapy_newsbody.daily.spider.sitelist import domain_of
 
 SETS = ("chinese-news", "older-news")
 

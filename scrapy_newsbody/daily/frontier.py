@@ -132,6 +132,8 @@ class Frontier:
         has_changed = was_fetched and changed > (record.changed or record.fetched)
         record.is_changed |= not record.is_in_list or changed > (record.changed or 0)
         record.is_in_list = True
+        if has_changed or record.state == State.PENDING:
+            record.url = entry.url  # A session ID in an earlier one may have run out.
         record.changed = max(changed, record.changed or 0) or None
         record.title = entry.title or record.title
         record.modified = entry.modified or record.modified

@@ -47,6 +47,10 @@ class Link(NamedTuple):
         return bool(has_headline) or not is_listing_url(self.url)
 
     @property
+    def is_numbered(self) -> bool:
+        return not self.is_in_menu and any(map(str.isdigit, self.url.split("/", 3)[-1]))
+
+    @property
     def is_teaser(self) -> bool:
         """Whether the link is sure enough to be a story's that no list needs to confirm it."""
         is_named = self.headline or has_id_or_long_slug(self.url)

@@ -39,15 +39,16 @@ class Skipper:
     def _note_list(self, response: Response, request: Request) -> None:
         if SITE_KEY in request.meta or not (story_list := read_list(response)):
             return
+        started = self._frontier.started
         with self._frontier.store.batch():
             for entry in story_list.stories:
                 record = self._frontier.story(entry.url)
-                was_changed = record.is_changed
                 if self._frontier.merge_entry(record, entry) and record.state == State.DELIVERED:
                     record.state, record.tries, record.failing_since = State.PENDING, 0, 0
                     record.cause = Cause.CHANGED
                     self._crawler.stats.inc_value(Stat.STORE_CHANGED.value)
-                record.is_changed = was_changed  # The spider may not want the story.
+                # Any other row is saved only if the spider asks for its story.
+                record.is_changed &= record.state == State.DELIVERED or record.fetched >= started
                 self._frontier.store.put_story(record)
 
     def _filter(self, request: Request) -> None:

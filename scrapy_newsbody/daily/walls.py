@@ -13,9 +13,9 @@ from scrapy.http import Response
 from xxhash import xxh32_intdigest
 
 from scrapy_newsbody.daily.store.records import SiteRecord, StoryRecord
-from scrapy_newsbody.page.identity import Match, compare_headlines, compare_slug
+from scrapy_newsbody.page.identity import FEWEST_TERMS, Match, compare_headlines, compare_slug
 from scrapy_newsbody.plugin.story import Story
-from scrapy_newsbody.text import Vocabulary, words
+from scrapy_newsbody.text import Vocabulary, terms, words
 from scrapy_newsbody.urls import Address, names_a_listing
 
 WALL_SIGNS = 4
@@ -54,7 +54,8 @@ class Suspect:
     @property
     def all_signs(self) -> int:
         """One body at two URLs may be a copy, but not if the two are named as different stories."""
-        is_two_stories = self.is_misnamed or any(twin.names != self.names for twin in self.twins)
+        pairs = (pair for twin in self.twins for pair in zip(self.names, twin.names, strict=True))
+        is_two_stories = self.is_misnamed or any(a and b and a != b for a, b in pairs)
         twins = len(self.twins) * (2 if is_two_stories else 1)
         return self.signs + (MOST_TWIN_SIGNS if self.is_known_wall else min(twins, MOST_TWIN_SIGNS))
 
@@ -130,7 +131,7 @@ class WallWatch:
 def _compare_names(title: str, record: StoryRecord) -> Match:
     """Compare the page's headline with the list's title and with the slug that was asked for."""
     if not title:
-        return Match.DIFFERENT if record.title else Match.UNKNOWN
+        return Match.DIFFERENT if len(terms(record.title or "")) >= FEWEST_TERMS else Match.UNKNOWN
     results = {compare_headlines(title, record.title)} if record.title else set()
     if Match.SAME not in results:
         results.add(compare_slug(title, record.url))

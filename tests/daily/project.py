@@ -19,6 +19,7 @@ FEED_EXPORTERS = {"troubled": f"{__name__}.TroubledExporter"}
 FEED_STORAGES = {"upload": f"{__name__}.FailingUpload"}
 LOG_FORMAT = "%(levelname)s %(message)s"
 LOG_LEVEL = "INFO"
+FEED_MODE = "create"  # A new project has this.
 DOWNLOAD_DELAY = 0
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False

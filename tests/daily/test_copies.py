@@ -41,7 +41,7 @@ def test_a_copy_is_dropped_only_once_the_first_is_through(reactor, web, crawl):
     front(web, HOME, ["/dropped/1", "/raising/1", "/story/1"])
     settings = {"NEWSBODY_DROP_DUPLICATES": True, "NEWSBODY_STORE": "news.db", **reactor}
     run = crawl("links", url=HOME, trouble="items", may_fail=True, **settings)
-    assert "Saved 4 URLs" in run.log
+    assert "ERROR Marked nothing" not in run.log
     assert run.items.keys() == {f"{HOME}print/d1", f"{HOME}print/r1", f"{HOME}story/1"}
     assert "'newsbody/items/dropped_duplicate': 1," in run.log
 

@@ -10,6 +10,7 @@ import subprocess
 import sys
 from contextlib import closing
 from datetime import UTC, datetime
+from unittest.mock import ANY
 
 from pyarrow import parquet
 
@@ -60,4 +61,6 @@ def test_the_commands_and_recipes(web, tmp_path):
     (tmp_path / "spider.py").write_text(subclass)
     put(web, sitemap, f"{first}\n{web.url}/sport/4")
     crawl("runspider", "spider.py", "-a", "sites=sites.txt", "-O", "own.json")
-    assert json.loads((tmp_path / "own.json").read_text()) == [items[0] | {"desk": "world"}]
+    assert json.loads((tmp_path / "own.json").read_text()) == [
+        items[0] | {"desk": "world", "fetched": ANY}
+    ]

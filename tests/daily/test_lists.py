@@ -1,5 +1,5 @@
 import gzip
-from datetime import UTC, datetime, timedelta
+import json
 from xml.sax.saxutils import escape
 
 import pytest
@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 from scrapy import Request
 from scrapy.http import Response
 
-from scrapy_newsbody.daily.spider.lists import Entry, read_list
-from scrapy_newsbody.daily.spider.since import Since
-from scrapy_newsbody.daily.spider.sitelist import Site, domain_of, domains_to_stay_on, read_sites
+from scrapy_newsbody.daily.lists import Entry, read_list
+from scrapy_newsbody.daily.sitelist import Site, Start, domain_of, domains_to_stay_on, read_sites
 
 SITE = "https://news.example"
 ATOM = 'xmlns:atom="http://www.w3.org/2005/Atom"'
@@ -80,7 +79,7 @@ def test_dates_keep_their_offsets():
             <lastmod>2025-03-10</lastmod>
             <n:news><n:publication_date>2025-03-09T08:00+08:00</n:publication_date></n:news></url>
         <url><loc>/b</loc><lastmod>0001-01-01T00:00:00Z</lastmod></url></urlset>"""
-    assert read(sitemap).is_news_sitemap
+    assert read(sitemap).kind == "news sitemap"
     assert read(sitemap).stories == [
         Entry(f"{SITE}/a", "2025-03-09T08:00:00+08:00", "2025-03-10"),
         Entry(f"{SITE}/b"),
@@ -101,6 +100,53 @@ def test_encodings_gzip_and_stray_output(form, encoding):
     xml = f'\n<?xml version="1.0" encoding="{encoding.removesuffix("-sig")}"?>'
     body = (xml + "<!-- a comment -->" + listing(form, ["/新闻"])).encode(encoding)
     assert urls(body) == urls(gzip.compress(body)) == [f"{SITE}/新闻"]
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    "title", ["</b>", "</item></url></entry>", "<![CDATA[", "<!--", "<b", "<?"]
+)
+def test_a_fault_in_one_entry_hides_no_other(form, title):
+    whole, entry = FORMS[form]
+    entries = [entry.format(title if n == 2 else "Storm", f"/{n}") for n in range(9)]
+    assert set(urls(whole.format("".join(entries)))) >= {f"{SITE}/{n}" for n in range(9) if n != 2}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_gzip_of_several_members_and_lists_that_end_early(form):
+    xml = listing(form, [f"/{n}" for n in range(3000)]).encode()
+    whole = read(gzip.compress(xml[:500]) + gzip.compress(xml[500:]))
+    assert (len(whole.stories), whole.fault) == (3000, None)
+    for cut, fault in (xml[:900], "it ends early"), (gzip.compress(xml)[:900], "damaged"):
+        assert fault in read(cut).fault
+        assert read(cut).stories[:5] == whole.stories[:5]
+
+
+def test_json_feed():
+    items = [{"url": "/a", "title": "Storm", "date_published": "2025-03-09T08:00:00+08:00"}]
+    items += [{"id": f"{SITE}/b"}, {"id": 7}, "no item", {"url": "file:///no/such/file"}]
+    text = json.dumps({"version": "https://jsonfeed.org/version/1.1", "items": items})
+    assert read(text).stories == [
+        Entry(f"{SITE}/a", "2025-03-09T08:00:00+08:00", title="Storm"),
+        Entry(f"{SITE}/b"),
+    ]
+    assert read(text[:-9]).fault == "it is not valid JSON Feed"
+
+
+@pytest.mark.parametrize(
+    ("written", "day"),
+    [
+        ("2025/03/09 08:00:00", "2025-03-09"),
+        ("2025年3月9日 08:00", "2025-03-09"),
+        ("1741507200", "2025-03-09"),
+        ("09-03-2025 08:00", ""),
+        ("Thu, 01 Jan 1970 00:00:00 +0000", ""),
+        ("2099-03-09", ""),
+    ],
+)
+def test_a_feeds_date_is_certain_or_missing(written, day):
+    [entry] = read(f"<rss><item><link>/a</link><pubDate>{written}</pubDate></item></rss>").stories
+    assert (entry.date or "")[:10] == day
 
 
 def test_a_sitemap_may_be_plain_text():
@@ -139,44 +185,19 @@ def test_a_query_comes_out_as_it_went_in(form, query):
     assert urls(listing(form, [escape(f"/a?{query}")], "&nbsp;")) == [f"{SITE}/a?{query}"]
 
 
-@pytest.mark.parametrize(
-    ("since", "date", "is_excluded"),
-    [
-        ("2025-03-09", "2025-03-08", True),
-        ("2025-03-09", "2025-03-09", False),
-        ("2025-03-09", "2025-03-08T23:00:00Z", True),
-        ("2025-03-09", "2025-03-09T01:00:00+08:00", False),
-        ("2025-03-09T12:00Z", "2025-03-09", False),
-        ("2025-03-09T12:00Z", "2025-03-09T13:00:00+08:00", True),
-        ("2025-03-09", None, False),
-        ("2025-03-09", "last week", False),
-        ("2d", (datetime.now(UTC) - timedelta(hours=49)).isoformat(), True),
-        ("48 hours", (datetime.now(UTC) - timedelta(hours=40)).isoformat(), False),
-    ],
-    ids=lambda value: str(value)[:10],
-)
-def test_since(since, date, is_excluded):
-    assert Since.parse(since).excludes(date) is is_excluded
-
-
-@pytest.mark.parametrize("since", ["2", "yesterday", "-2d", "9999999999w", "2025-13-01"])
-def test_a_bad_since_is_refused(since):
-    with pytest.raises(ValueError, match="since must be a date"):
-        Since.parse(since)
-
-
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_sites_as_people_type_them(encoding, tmp_path):
     lines = ["news.example", "", "# Abroad", "  WWW.Zeit.example/politik  # weekly", "two words"]
     lines += ["HTTP://a.example/rss#x", "file:///no/such/file", "news.example", "desk@a.example"]
     (tmp_path / "sites").write_text("\r\n".join([*lines, "新闻.example", "word"]), encoding)
     warnings = []
-    assert read_sites("", tmp_path / "sites", warnings.append) == [
-        Site("https://news.example", is_scheme_guessed=True),
-        Site("https://WWW.Zeit.example/politik", is_scheme_guessed=True),
-        Site("HTTP://a.example/rss#x"),
-        Site("https://新闻.example", is_scheme_guessed=True),
-    ]
+    sites = read_sites("", tmp_path / "sites", warnings.append)
+    assert {name: site.starts for name, site in sites.items()} == {
+        "news.example": [Start("https://news.example", is_scheme_guessed=True)],
+        "zeit.example": [Start("https://WWW.Zeit.example/politik", is_scheme_guessed=True)],
+        "a.example": [Start("HTTP://a.example/rss#x")],
+        "xn--efvy88h.example": [Start("https://新闻.example", is_scheme_guessed=True)],
+    }
     assert [warning.split()[2] for warning in warnings] == ["5", "7", "9", "11"]
     assert "'two words'" in warnings[0]
 
@@ -196,6 +217,8 @@ def test_a_site_is_its_registered_domain(url, domain):
 
 
 def test_domains_narrow_a_site_or_add_one():
-    sites = [Site("https://news.example.com"), Site("https://www.example.org")]
+    sites = [
+        Site("", [Start(f"https://{host}")]) for host in ("news.example.com", "www.example.org")
+    ]
     given = ["news.example.com", "example.net"]
     assert domains_to_stay_on(sites, given) == [*given, "example.org"]

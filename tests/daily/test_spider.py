@@ -1,7 +1,17 @@
+import asyncio
+import pickle
+import socket
 from datetime import UTC, datetime, timedelta
+from urllib.parse import urlsplit
 
 import pytest
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
 
+from scrapy_newsbody import NewsSpider
+from scrapy_newsbody.daily.frontier import SITE_KEY
+from scrapy_newsbody.daily.middlewares.boundary import PublicAddresses
 from tests.daily.pages import FEED_LINK, feed, front, lines, put, sitemap, split_story, story
 from tests.plugin.harness import wait_until
 
@@ -19,7 +29,7 @@ def sites(tmp_path):
     return sites
 
 
-def test_it_finds_each_sites_lists_and_follows_links_only_without_them(web, sites, crawl):
+def test_it_finds_each_sites_lists_and_follows_links_only_if_they_have_no_news(web, sites, crawl):
     wanted, unwanted = [], []
 
     def listed(url):
@@ -31,7 +41,9 @@ def test_it_finds_each_sites_lists_and_follows_links_only_without_them(web, site
         front(web, f"http://{host}/", ["/linked/1", "http://feed.test/linked/1"], head)
 
     home("news.test", is_followed=False)
-    unwanted.append(sitemap(web, "http://news.test/archive.xml", {}))
+    unwanted.append("http://news.test/2")
+    archive = listed("http://news.test/only-in-the-archive") | {unwanted[-1]: ago(9)}
+    sitemap(web, "http://news.test/archive.xml", archive)
     sitemap(web, "http://news.test/news.xml", listed("http://news.test/1"), is_news=True)
     put(web, "http://news.test/robots.txt", "Sitemap: /archive.xml\nSITEMAP: /news.xml")
 
@@ -44,11 +56,14 @@ def test_it_finds_each_sites_lists_and_follows_links_only_without_them(web, site
 
     home("plain.test", is_followed=True)
     home("gone.test", FEED_LINK.format("/404"), is_followed=True)
-    home("dead.test", FEED_LINK.format("/rss"), is_followed=True)
+    wanted.append(story(web, "http://dead.test/news/100001"))
+    front(web, "http://dead.test/", ["/news/"], FEED_LINK.format("/rss"))
+    front(web, "http://dead.test/news/", wanted[-1:])
     feed(web, "http://dead.test/rss", {"http://dead.test/1": ago(400)})
-    home("quiet.test", FEED_LINK.format("/rss"), is_followed=False)
+    home("quiet.test", FEED_LINK.format("/rss"), is_followed=True)
     feed(web, "http://quiet.test/rss", {"http://quiet.test/1": ago(5)})
-    home("fronts.test", is_followed=True)
+    wanted.append(story(web, "http://fronts.test/news/100001"))
+    front(web, "http://fronts.test/", wanted[-1:])
     put(web, "http://fronts.test/robots.txt", "Sitemap: /map\nDisallow: /")
     sitemap(web, "http://fronts.test/map", {"http://fronts.test/about": None})
 
@@ -70,26 +85,55 @@ def test_it_finds_each_sites_lists_and_follows_links_only_without_them(web, site
         "WARNING Could not read http://gone.test/404: status 404",
         "WARNING Skipped line 11 of sites, which is no domain or http(s) URL: 'not a site'",
     ]
+    assert len(set(run.fetched)) == len(run.fetched), "a URL was fetched twice"
 
 
-def test_it_stays_on_its_sites(web, sites, crawl, tmp_path):
-    away = "http://away.test"
+def test_it_keeps_requests_where_they_may_go(web, sites, crawl, tmp_path):
+    """Every request goes to the test's proxy, which forwards nothing."""
     (tmp_path / "own.html").write_text("<p>A file of this test's own.</p>")
-    others = [f"{away}/1", (tmp_path / "own.html").as_uri(), "data:text/html,<p>text</p>"]
-    put(web, "http://a.test/robots.txt", "".join(f"Sitemap: {url}\n" for url in [*others, "/map"]))
-    front(web, "http://a.test/", others, FEED_LINK.format(f"{away}/rss") + FEED_LINK.format("/rss"))
-    put(web, "http://a.test/rss", status=302, Location=f"{away}/rss")
-    sitemap(web, "http://a.test/map", dict.fromkeys([*others[:2], "/urls"]), tag="sitemap")
-    moved = put(web, "http://a.test/2", status=301, Location=f"{away}/2")
+    closed = [(tmp_path / "own.html").as_uri(), "data:text/html,<p>text</p>", "http://a.test:81/1"]
+    closed += [f"http://{host}/1" for host in ("localhost", "127.0.0.2", "2130706434", "[::1]")]
+    named = [*closed, "http://lists.test/map"]
+    put(web, "http://a.test/robots.txt", "".join(f"Sitemap: {url}\n" for url in named))
+    front(web, "http://a.test/", [*closed, "http://away.test/100001"], FEED_LINK.format("/rss"))
+    put(web, "http://a.test/rss", status=302, Location="http://feeds.test/rss")
+    through = story(web, "http://a.test/3")
+    links = [put(web, "http://feeds.test/r/3", status=301, Location=through)]
+    links.append(story(web, "http://feeds.test/an-advertisement"))
+    feed(web, "http://feeds.test/rss", dict.fromkeys(links))
+    leaving = [
+        put(web, f"http://a.test/out/{n}", status=301, Location=url)
+        for n, url in enumerate(["http://away.test/2", *closed[2:]])
+    ]
     own = story(web, "http://a.test/1")
-    sitemap(web, "http://a.test/urls", dict.fromkeys([*others[:2], moved, own]))
-    put(web, "http://moved.test/", status=301, Location=f"{away}/")
+    listed = [*closed, *leaving, own, "http://away.test/1"]
+    sitemap(web, "http://lists.test/map", dict.fromkeys(listed))
+    put(web, "http://diverted.test/", status=302, Location="http://other.test/")
+    front(web, "http://other.test/", [story(web, "http://other.test/100001")])
 
-    run = crawl(sites=sites("http://a.test/", "http://moved.test/"))
-    assert list(run.items) == [own]
-    assert not [url for url in run.fetched if away in url]
-    assert f"'downloader/request_count': {len(run.fetched)}," in run.log
-    assert any(f"To crawl {away}/, pass -a domains=" in line for line in run.warnings)
+    run = crawl(sites=sites("http://a.test/", "http://diverted.test/"))
+    assert sorted(run.items) == [own, through]
+    hosts = {urlsplit(url).netloc for url in run.fetched}
+    assert hosts == {"a.test", "lists.test", "feeds.test", "diverted.test", "other.test"}
+    assert "http://other.test/100001" not in run.fetched
+    assert any("To crawl http://other.test/, pass -a domains=" in line for line in run.warnings)
+
+
+def test_a_name_that_leads_to_a_private_address_is_refused(monkeypatch):
+    addresses = {"inside.a.test": "127.0.0.2", "www.a.test": "127.0.0.2"}
+    monkeypatch.setattr(
+        socket, "getaddrinfo", lambda host, _: [(0, 0, 0, "", (addresses[host], 0))]
+    )
+    monkeypatch.setattr("scrapy_newsbody.plugin.futures.is_asyncio_available", lambda: True)
+    crawler = Crawler(NewsSpider)
+    crawler.spider = NewsSpider.from_crawler(crawler, sites=["a.test"])
+    middleware = PublicAddresses(crawler)
+    listed, other = (
+        Request(f"http://{h}/", meta={SITE_KEY: "a.test"}) for h in reversed(addresses)
+    )
+    asyncio.run(middleware.process_request(listed))
+    with pytest.raises(IgnoreRequest, match="forbidden_address"):
+        asyncio.run(middleware.process_request(other))
 
 
 @pytest.mark.parametrize("workers", [0, 1])
@@ -141,7 +185,8 @@ def test_endless_sites_are_cut_short(web, sites, crawl):
     counts = [
         sum(f"{host}.test" in url for url in run.fetched) for host in ("links", "lists", "many")
     ]
-    assert counts == [2 + 5, 2 + 6, 2 + 7]  # after robots.txt and the start page
+    # Each count starts with robots.txt and the start page. A site with no lists has three guessed.
+    assert counts == [2 + 3 + 5, 2 + 6, 2 + 7]
     assert wanted in run.items
     assert "'newsbody/spider/sites_cut_short': 3," in run.log
 
@@ -159,12 +204,23 @@ def test_endless_sites_are_cut_short(web, sites, crawl):
         ({"sites": "missing.txt"}, "sites must be a readable file"),
         ({}, "No site to crawl"),
         ({"url": "http://a.test/", "max_links": "all"}, "max_links must be a positive number"),
+        ({"url": "http://a.test/", "redo": "a.tset"}, "Did you mean a.test?"),
+        ({"url": "http://a.test/", "ITEM_PIPELINES": "{}"}, "NewsSpider needs the pipeline"),
     ],
 )
 def test_bad_arguments_stop_the_crawl(arguments, message, crawl):
     run = crawl(may_fail=True, **arguments)
     assert run.process.returncode != 0
     assert message in run.log
+    assert not run.fetched
+
+
+def test_a_job_that_version_0_2_paused_is_refused(tmp_path):
+    queue = tmp_path / "requests.queue" / "a.test" / "0"
+    queue.mkdir(parents=True)
+    (queue / "q00000").write_bytes(pickle.dumps("scrapy_newsbody.crawl.spider.sitelist"))
+    with pytest.raises(ValueError, match="Finish it with that version first"):
+        NewsSpider.from_crawler(Crawler(NewsSpider, {"JOBDIR": tmp_path}), url="http://a.test/")
 
 
 def test_a_subclass_may_make_its_own_start_requests(web, start):

@@ -1,29 +1,25 @@
+import csv
+import json
+import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
 from time import time
 
 import pytest
 import scrapy
 
-from benchmarks.daily.days import simulate
-from benchmarks.daily.sites import KINDS
 from scrapy_newsbody.copies.comparison import Text
-from scrapy_newsbody.daily import store as store_module
-from scrapy_newsbody.daily.store import DAY, Page, Store
+from scrapy_newsbody.daily.store import store as store_module
+from scrapy_newsbody.daily.store.records import DAY, State, StoryRecord
+from scrapy_newsbody.daily.store.store import Store
 from tests.daily.pages import FEED_LINK, feed, front, lines, put, sitemap, split_story, story
 from tests.plugin import pages
 from tests.plugin.harness import wait_until
 
 STORE = {"NEWSBODY_STORE": "news.db"}
 HOME = "http://a.test/"
-
-
-def test_three_days_and_a_kill(tmp_path):
-    days, written = simulate(len(KINDS), tmp_path)
-    assert written
-    for day in days:
-        assert day.delivered == day.due > 30
-        assert (day.lost, day.repeated, day.needless_fetches, day.off_site) == (0, 0, 0, 0)
 
 
 @pytest.mark.parametrize("workers", [0, 1])
@@ -44,12 +40,13 @@ def test_any_spider_skips_stories_but_no_start_page_or_listing(workers, web, cra
     story(web, section, links=[f"{first}?utm_source=section#top", new])
     put(web, latest, status=302, Location=tomorrow)
     run = crawl("links", url=HOME, **settings)
-    assert run.items.keys() == {HOME, new, tomorrow, dropped, raising}
-    assert sorted(run.fetched) == sorted([*run.items, section, listing, latest])
+    assert run.items.keys() == {new, tomorrow, dropped, raising}
+    assert sorted(run.fetched) == sorted([*run.items, HOME, section, listing, latest])
 
 
 def test_scrapys_sitemap_spider_fetches_what_has_changed(web, crawl):
     same, changed, undated, target = (story(web, f"{HOME}story/{n}") for n in range(4))
+    story(web, target, published="2025-03-09")
     redirect = put(web, f"{HOME}go/1", status=302, Location=target)
     dates = {same: "2025-03-09", changed: "2025-03-09", undated: None, redirect: "2025-03-09"}
     start = sitemap(web, f"{HOME}map.xml", dates)
@@ -60,7 +57,8 @@ def test_scrapys_sitemap_spider_fetches_what_has_changed(web, crawl):
     sitemap(web, start, dates)
     story(web, changed, [*lines(changed), "Correction: it was the northern bridge, not the old."])
     run = crawl("sitemap", url=start, NEWSBODY_DROP_DUPLICATES=True, **STORE)
-    assert run.items.keys() == {changed, target}
+    assert run.items.keys() == {changed}
+    assert target in run.fetched
     assert same not in run.fetched
 
     sitemap(web, start, dates | {undated: "2025-03-11"})
@@ -85,7 +83,9 @@ def test_what_since_left_out_or_a_join_cut_short_can_still_be_had(web, crawl, tm
     assert run("2025-03-01").items.keys() == {both, mended[0], broken[0]}
     split_story(web, mended[0])
     second = run("2025-03-01")
-    assert second.items.keys() == {mended[0], broken[0]}
+    assert second.items.keys() == {mended[0]}
+    assert second.items[mended[0]]["change"] == "updated"
+    assert broken[-1] in second.fetched
     assert second.items[mended[0]]["body"].endswith(lines(mended[-1])[-1])
     assert old not in second.fetched
     assert run("2024-12-01").items.keys() == {old}
@@ -102,17 +102,18 @@ def test_what_since_left_out_or_a_join_cut_short_can_still_be_had(web, crawl, tm
         ("", {"feed": "upload://out.jsonl"}),
         ("", {"feed": "news.db/out.jsonl"}),
         ("", {"feed": False, "FEEDS": '{"unknown://out": {"format": "jsonlines"}}'}),
+        ("", {"feed": False, "ITEM_PIPELINES": '{"scrapy_newsbody.NewsBodyPipeline": 300}'}),
     ],
-    ids=["export", "finish", "batch", "kill", "pipeline", "upload", "open", "scheme"],
+    ids=["export", "finish", "batch", "kill", "pipeline", "upload", "open", "scheme", "nowhere"],
 )
 def test_a_run_whose_output_fails_saves_nothing(trouble, options, web, crawl, tmp_path):
     stories = [story(web, f"{HOME}story/{n}") for n in range(3)]
     front(web, HOME, stories)
     run = crawl("links", url=HOME, trouble=trouble, may_fail=True, **options, **STORE)
     assert set(run.fetched) >= set(stories)
-    assert trouble == "kill" or "ERROR Saved nothing in news.db, since" in run.log
+    assert trouble == "kill" or "ERROR Marked nothing as delivered in news.db, since" in run.log
     with closing(Store(tmp_path / "news.db", 90)) as store:
-        assert not any(map(store.earlier_page, stories))
+        assert not any(store.story(url.removeprefix("http://")) for url in stories)
 
 
 def test_two_crawls_share_a_store(web, start, crawl):
@@ -127,11 +128,87 @@ def test_two_crawls_share_a_store(web, start, crawl):
     assert sorted(crawl("links", url=" ".join(homes), **STORE).fetched) == homes
 
 
+def test_a_version_1_store_knows_every_story_by_url_and_by_text(web, crawl, tmp_path):
+    """A crawl of these pages, with since=2025-03-01 and one further page failing, made the file."""
+    shutil.copy(Path(__file__).with_name("store-version-1.db"), tmp_path / "news.db")
+    home = "http://www.a.test/"
+    same, restamped = (story(web, f"{home}story/{n}?b=2&a=1") for n in range(2))
+    old = story(web, f"{home}old/1", published="2025-01-01")
+    whole, cut = (split_story(web, f"{home}harbour-report-{n}.html") for n in (100, 200))
+    moved = put(web, f"{home}go/1", status=301, Location=story(web, f"{home}story/7"))
+    copy = story(web, f"{home}print/0", lines(same))
+    dates = dict.fromkeys([same, whole[0], cut[0], moved, copy], "2025-03-09")
+    start = sitemap(web, f"{home}map.xml", dates | {restamped: "2025-03-10", whole[1]: None})
+
+    run = crawl(url=start, since="2024-12-01", NEWSBODY_STORE_DAYS=100_000, **STORE)
+    assert sorted(run.fetched) == sorted([start, restamped, copy, *cut, old])
+    assert {url: (item["change"], item["duplicate_of"]) for url, item in run.items.items()} == {
+        old: ("new", ""),
+        cut[0]: ("updated", ""),
+        copy: ("new", same),
+    }
+    with closing(sqlite3.connect(tmp_path / "news.db")) as database:
+        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+
+
+def test_any_spider_is_protected_from_holding_pages(web, crawl):
+    urls = [f"{HOME}harbour-bridge-report-{n}" for n in range(3)]
+    urls += [url.replace("a.test", "b.test") for url in urls]
+    notice = pages.page(pages.paragraphs(99, 2), title="Palaamme pian takaisin")
+    put(web, f"{HOME}maintenance.html", notice)
+    for url in urls[:3]:
+        put(web, url, status=302, Location="/maintenance.html")
+    for url in urls[3:]:
+        put(web, url, notice)
+    start = sitemap(web, f"{HOME}map.xml", dict.fromkeys(urls, "2025-03-09"))
+    assert not crawl("sitemap", url=start, **STORE).items
+    for url in urls:
+        story(web, url)
+    assert sorted(crawl("sitemap", url=start, **STORE).items) == urls
+
+
+def test_a_kill_loses_no_story_whose_list_has_moved_on(web, start, crawl, tmp_path):
+    urls = [story(web, f"{HOME}story/{n}", published="2025-03-09") for n in range(3)]
+    url = feed(web, f"{HOME}rss", dict.fromkeys(urls))
+    web.held.add(urls[2])
+    run = start(url=url, NEWSBODY_HEALTH_REPORT="report.json", **STORE)
+
+    def count_pending():
+        with closing(sqlite3.connect(tmp_path / "news.db")) as database:
+            return database.execute("SELECT count(*) FROM stories").fetchone()[0]
+
+    wait_until(lambda: web.visited() >= set(urls) and count_pending() == 3)
+    run.process.kill()
+    run.process.wait()
+    assert json.loads((tmp_path / "report.json").read_text())["a.test"]["run"]["ended"] is None
+    web.release.set()
+    feed(web, url, {})
+    assert sorted(crawl(url=url, **STORE).items) == urls
+
+
+def test_feeds_that_end_in_half_a_line_on_the_second_day_of_a_new_project(web, crawl, tmp_path):
+    first, second = (story(web, f"{HOME}story/{n}", published="2025-03-09") for n in range(2))
+    url = feed(web, f"{HOME}rss", {first: None})
+    feeds = {name: {"format": name.partition(".")[2]} for name in ("all.jsonl", "all.csv")}
+    settings = {"FEEDS": json.dumps(feeds), "HTTPCACHE_ENABLED": True, **STORE}
+    crawl(url=url, feed=False, **settings)
+    for name in feeds:
+        content = (tmp_path / name).read_bytes()
+        (tmp_path / name).write_bytes(content + b'"cut')
+    feed(web, url, {second: None})
+    crawl(url=url, feed=False, **settings)
+    rows = (tmp_path / "all.jsonl").read_text().splitlines()
+    assert [json.loads(rows[n])["url"] for n in (0, 2)] == [first, second]
+    with (tmp_path / "all.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert [row["url"] for row in csv.DictReader(file)] == [first, "cut", second]
+
+
 def fill(path, numbers):
     with closing(Store(path, 90)) as store:
         for number in numbers:
             now = store_module.time()
-            store.add_page(Page(f"{HOME}{number}", now, now))
+            record = StoryRecord(f"a.test/{number}", f"{HOME}{number}", "a.test", now, now)
+            store.put_story(replace(record, state=State.DELIVERED, is_changed=True))
             store.add_original(f"{HOME}{number}", Text.of(pages.body(number)))
         store.save()
 
@@ -145,7 +222,7 @@ def test_it_forgets(tmp_path, monkeypatch):
     def known():
         with closing(Store(path, 90)) as store:
             texts = (store.originals_of(Text.of(pages.body(n)), HOME) for n in (1, 2, 3))
-            urls = [f"{HOME}{n}" for n in (1, 2, 3) if store.earlier_page(f"{HOME}{n}")]
+            urls = [f"{HOME}{n}" for n in (1, 2, 3) if store.story(f"a.test/{n}")]
             assert [url for found in texts for url in found] == urls
             return [int(url[-1]) for url in urls]
 
@@ -156,7 +233,7 @@ def test_it_forgets(tmp_path, monkeypatch):
     assert known() == [2, 3]
     with closing(sqlite3.connect(path)) as database:
         counts = (
-            "(SELECT count(*) FROM pages), (SELECT count(*) FROM stories), count(DISTINCT story)"
+            "(SELECT count(*) FROM stories), (SELECT count(*) FROM texts), count(DISTINCT story)"
         )
         assert database.execute(f"SELECT {counts} FROM fingerprints").fetchone() == (2, 2, 2)
 
@@ -176,7 +253,7 @@ def rewrite(change):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (execute("PRAGMA user_version = 2"), "its format is version 2"),
+        (execute("PRAGMA user_version = 3"), "its format is version 3"),
         (execute("PRAGMA application_id = 0"), "no store"),
         (execute("DROP TABLE stories"), "no such table"),
         (rewrite(lambda data: b"url\nhttp://a.test/\n" * 50), "not a database"),

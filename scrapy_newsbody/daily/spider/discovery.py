@@ -223,7 +223,8 @@ class Discovery:
         record = self.lists.known(site).get(lead.url)
         is_due = not record or time() - record.read > REVISIT_DAYS * DAY
         if lead.rank == Rank.GUESS:
-            return is_due and not survey.has_fresh and not survey.is_covered
+            is_served = survey.has_lists and (survey.has_new or self._scope.period.until)
+            return is_due and not is_served and not survey.is_covered
         if survey.is_covered:
             return False
         # The search for missing news is made after 0, 1, 3, 7 and so on runs without any.
@@ -246,8 +247,9 @@ class Discovery:
         has_stories = has_new = False
         with self._frontier.store.batch():
             for link in links:
-                # Beside lists, a link that is no teaser leads to a fixed page or to a section.
-                if not (link.is_teaser if run.has_lists else link.may_be_story):
+                # Where lists hold the stories, other links lead to sections and fixed pages.
+                is_story = link.is_teaser or link.is_numbered or not run.has_lists
+                if not (is_story and link.may_be_story):
                     pages.append(link.url)
                     continue
                 record = self.intake.add_link(site, link, self._scope.filter_by_url(link.url))
