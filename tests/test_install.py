@@ -27,7 +27,7 @@ class PageSpider(scrapy.Spider):
 IMPORT_ALL = """
 import importlib, pkgutil, scrapy_newsbody
 for module in pkgutil.walk_packages(scrapy_newsbody.__path__, "scrapy_newsbody."):
-    if not module.name.endswith(("archives.warc", "archives.records")):  # These need the `warc` extra
+    if not module.name.endswith(("archives.warc", "archives.records")):  # They need warcio.
         importlib.import_module(module.name)
 print(scrapy_newsbody.__file__)
 """

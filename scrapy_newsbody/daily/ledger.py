@@ -188,6 +188,8 @@ class Ledger:
                 self._file_row(record, decision, None, is_alias=True)
         for url in delivery.urls[1:] if delivery else ():
             page = self._frontier.story(url, asked.site)
+            if page.address == asked.address:  # The site's page parameter is ignored.
+                continue
             page.part_of = decision.original or request.url
             if not page.is_due and page.outcome in (None, State.PENDING):
                 self._frontier.count_try(page)
@@ -205,8 +207,8 @@ class Ledger:
     ) -> None:
         if decision.delivery:
             record.digest = decision.delivery.digest
+        record.published = decision.published or record.published
         if decision.state is State.FILTERED:
-            record.published = decision.published or record.published
             record.keywords = str(self._scope.keywords) if self._scope else None
         if is_alias and (record.outcome or decision.doubt):
             # Its own request settles it, or the row that was asked for keeps the story pending.

@@ -4,8 +4,9 @@ No wording is used, so this works in any language. Each sign alone is weak, beca
 rewritten and some sites give no dates. So the signs are counted.
 """
 
+from array import array
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,7 +29,8 @@ MOST_TWIN_SIGNS = 3
 SHORT_BODY = 800
 LEAST_HEADLINE_IN_BODY = 0.2
 TWIN_OVERLAP = 0.6
-COMPARED_CHARACTERS = 2000
+COMPARED_CHARACTERS = 1500
+SAMPLED_PHRASES = 64
 MOST_SUSPECTS = 30
 MOST_REMEMBERED_WALLS = 3
 
@@ -43,7 +45,8 @@ class Suspect:
     """The story that was asked for."""
     names: list[str]
     """The titles that the list and the page give."""
-    phrases: frozenset[int]
+    phrases: Sequence[int]
+    """A sample of the hashes of its phrases."""
     signs: int
     """The signs that the page shows by itself."""
     is_misnamed: bool
@@ -80,7 +83,7 @@ class WallWatch:
         is_marked = bool(result("published")) or _has_own_canonical(result)
         # A wall may be set in the story's own page, under its headline.
         is_on_topic = Vocabulary(body).overlap(title) >= LEAST_HEADLINE_IN_BODY
-        is_on_topic |= bool(story.paywalled) or story.cluster_size >= 2 * SHORT_BODY
+        is_on_topic |= bool(story.paywalled)
         is_diverted = _is_diverted(response) and name is not Match.SAME
         is_named = name is Match.SAME or (story.paywalled and name is Match.UNKNOWN)
         if is_on_topic and is_named and not is_diverted:
@@ -96,6 +99,9 @@ class WallWatch:
             # An odd story is held back for two runs at most by this sign.
             is_unlike_site and record.tries <= 2,
         ]
+        if not any(signs):
+            self._count_marks(is_marked)
+            return None
         names = [record.title if record.is_in_list and record.title else "", title]
         suspect = Suspect(
             record.address, names, _phrases(body), sum(signs), name is Match.DIFFERENT
@@ -113,7 +119,7 @@ class WallWatch:
 
     def remember(self, wall: Suspect) -> None:
         if wall.twins and not any(_is_twin(wall.phrases, known) for known in self._site.walls):
-            self._site.walls = [sorted(wall.phrases), *self._site.walls][:MOST_REMEMBERED_WALLS]
+            self._site.walls = [list(wall.phrases), *self._site.walls][:MOST_REMEMBERED_WALLS]
 
     def _add(self, suspect: Suspect) -> None:
         suspect.is_known_wall = any(_is_twin(suspect.phrases, wall) for wall in self._site.walls)
@@ -155,12 +161,14 @@ def _is_diverted(response: Response) -> bool:
     return asked.path != final.path and (not is_permanent or names_a_listing(response.url))
 
 
-def _phrases(body: str) -> frozenset[int]:
-    tokens = words(body)[:300]
+def _phrases(body: str) -> Sequence[int]:
+    """Return the lowest hashes, which two texts share as much as they share their phrases."""
+    tokens = words(body)
     triples = (" ".join(tokens[start : start + 3]) for start in range(max(len(tokens) - 2, 1)))
-    return frozenset(xxh32_intdigest(triple.encode(errors="replace")) for triple in triples)
+    hashes = {xxh32_intdigest(triple.encode(errors="replace")) for triple in triples}
+    return array("L", sorted(hashes)[:SAMPLED_PHRASES])
 
 
-def _is_twin(phrases: frozenset[int], other: Collection[int]) -> bool:
+def _is_twin(phrases: Sequence[int], other: Sequence[int]) -> bool:
     """Twins may differ a little, since a wall's text may hold the URL or a reference number."""
-    return len(phrases.intersection(other)) >= TWIN_OVERLAP * max(len(phrases), len(other))
+    return len(set(phrases).intersection(other)) >= TWIN_OVERLAP * max(len(phrases), len(other))

@@ -22,6 +22,8 @@ def test_defaults():
     assert config() == Config(
         options=Options(),
         sites={},
+        url_rules={},
+        archive=None,
         extractor=Extractor,
         fields={"body": "body", "xpath": "body_xpath"},
         workers=0,

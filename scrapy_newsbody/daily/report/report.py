@@ -6,7 +6,7 @@ from collections import defaultdict
 from datetime import UTC, datetime
 from typing import Any
 
-from scrapy_newsbody.daily.frontier import Frontier
+from scrapy_newsbody.daily.frontier import Frontier, SiteRun
 from scrapy_newsbody.daily.report.page import OUTCOMES, PROBLEM_LABELS, render_page
 from scrapy_newsbody.daily.report.problems import (
     ADVICE,
@@ -69,6 +69,8 @@ class Report:
         run = self._frontier.site(site.name)
         for name, sentence, url in find_problems(run, tally):
             run.add_problem(name, sentence, url)
+        if site.is_listed and self._is_unfinished(run, tally):
+            run.add_problem("cut_short", "The run ended before the site was done", site.url)
         self._service.count(Stat.LISTED_OLD, run.old_entries)
         # A backfill or a repeat says nothing of the site's daily yield.
         is_daily = (
@@ -90,6 +92,13 @@ class Report:
         if "moved" in run.problems and run.elsewhere:
             message = "%s leads to another domain. To crawl %s, pass -a domains=..."
             self._service.log(logging.WARNING, message, site.url, run.elsewhere)
+
+    def _is_unfinished(self, run: SiteRun, tally: Tally) -> bool:
+        stats = self._service.crawler.stats.get_stats()
+        if "scheduler/enqueued" not in stats:
+            return False  # The queue is shared, so another process may have done the rest.
+        has_queue = stats["scheduler/enqueued"] > stats.get("scheduler/dequeued", 0)
+        return not run.is_surveyed or (has_queue and Reason.NOT_FETCHED in tally.reasons["pending"])
 
     def _write(self, tallies: dict[str, Tally]) -> None:
         hosts = self._service.health.report()

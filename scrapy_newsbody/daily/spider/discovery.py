@@ -57,13 +57,14 @@ class Discovery:
         self._count = count
         self.intake = Intake(frontier, scope, count)
         self.lists = ListReader(frontier, scope, self.intake)
-        self._followed: set[Address] = set()
+        self._followed: set[int] = set()
+        """The hashes of the addresses of the pages whose links are followed."""
 
     def begin(self, site: Site) -> Survey:
         self.intake.resume(site)
         survey = Survey([])
         survey.add(Lead(url, Rank.START, True, True, is_bare) for url, is_bare in site.starts)
-        self._followed.update(Address.exact(start.url) for start in site.starts)
+        self._followed.update(_key(start.url) for start in site.starts)
         if not self._scope.period.until:
             known = self.lists.known(site).values()
             fruitful = (one for one in known if one.kind != SECTION and is_fruitful(one))
@@ -86,7 +87,7 @@ class Discovery:
 
     def read_start_page(self, site: Site, survey: Survey, response: HtmlResponse) -> None:
         """Take the lists that a home page or a section names, and the stories that it shows."""
-        self._followed.add(Address.exact(response.url))
+        self._followed.add(_key(response.url))
         survey.add(
             Lead(url, Rank.NEWS, is_own=bool(site.sections) and site.is_in_section(url))
             for url in feeds_of(response)
@@ -260,7 +261,7 @@ class Discovery:
                 has_new |= record.listed >= self._frontier.started and not link.is_in_sidebar
                 if record.is_due and self._has_room(site):
                     self.intake.claim(site, record, "max_links")
-                    self._followed.add(Address.exact(record.url))
+                    self._followed.add(_key(record.url))
                     stories.append(Target(record.url, record))
         if stories:
             run.discovered_by.add(SECTION if response else "home page")
@@ -274,12 +275,11 @@ class Discovery:
 
     def _pages(self, site: Site, urls: list[str]) -> Iterator[Target]:
         for url in urls:
-            address = Address.exact(url)
-            if address not in self._followed and self._scope.wants(url):
+            if _key(url) not in self._followed and self._scope.wants(url):
                 # A story whose URL looks like a section's is known once it has been delivered.
                 is_delivered = self._frontier.story(url, site.name).state == State.DELIVERED
                 if not is_delivered and self._has_room(site):
-                    self._followed.add(address)
+                    self._followed.add(_key(url))
                     self.intake.count_request(site, "max_links")
                     yield Target(url)
 
@@ -288,3 +288,7 @@ class Discovery:
             self.cut_short(site, "max_links")
             return False
         return True
+
+
+def _key(url: str) -> int:
+    return hash(Address.exact(url))

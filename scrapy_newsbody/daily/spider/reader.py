@@ -92,8 +92,9 @@ class ListReader:
         is_late = was_read and record.floor is None and is_stored(earlier, Period())
         new = self._add_entries(site, survey, lead, entries, is_late=is_late)
         wanted = [entry for entry in new if not self._scope.period.is_before(entry.date) or is_late]
-        # An undated list may hold only the site's fixed pages.
-        survey.has_new |= any(e.date or e.title or has_id_or_long_slug(e.url) for e in wanted)
+        # An undated sitemap may hold only the site's fixed pages.
+        holds_stories = story_list.kind != "sitemap"
+        survey.has_new |= any(holds_stories or e.date or has_id_or_long_slug(e.url) for e in wanted)
         recent = news_period()
         if any(was_read or (entry.date and not recent.is_before(entry.date)) for entry in wanted):
             survey.has_fresh = survey.has_new = True
