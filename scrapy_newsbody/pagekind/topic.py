@@ -3,14 +3,14 @@
 from functools import cached_property
 
 from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.identity import FEWEST_TERMS
 from scrapy_newsbody.page.values import plain
 from scrapy_newsbody.stages.clusters.headline import Headline
-from scrapy_newsbody.text import terms
+from scrapy_newsbody.text import Vocabulary, terms
 
 LEAST_RELEVANCE = 0.3
 """A text that has a smaller share of the page's terms is about something else."""
 SURE_RELEVANCE = 0.55
-FEWEST_TERMS = 3
 HEADLINE_ALONE_WEIGHT = 0.8
 LONGEST_COMPARED = 200_000
 
@@ -31,9 +31,8 @@ class Topic:
 
     def relevance(self, text: str) -> float | None:
         """Return the share of the topic's terms that *text* has, or None if there is no topic."""
-        text = text[:LONGEST_COMPARED].casefold()
-        found = {term for wanted, _ in self._readings for term in wanted if term in text}
-        shares = (weight * len(wanted & found) / len(wanted) for wanted, weight in self._readings)
+        vocabulary = Vocabulary(text[:LONGEST_COMPARED])
+        shares = (weight * vocabulary.overlap(topic) for topic, weight in self._readings)
         return max(shares, default=None)
 
     @cached_property
@@ -42,14 +41,13 @@ class Topic:
         return declared.social_title or declared.site.remove_from(declared.title, expected=True)
 
     @cached_property
-    def _readings(self) -> list[tuple[set[str], float]]:
-        """The sets of terms that may be the topic, each with its weight.
+    def _readings(self) -> list[tuple[str, float]]:
+        """The texts that may be the topic, each with its weight.
 
         There are several, because the heading of a shell may belong to a sidebar, and its
         description to the whole site.
         """
-        description = terms(self.description)
         readings = []
-        for headline in map(terms, {self.heading, self._declared_headline} - {""} or {""}):
-            readings += [(headline | description, 1.0), (headline, HEADLINE_ALONE_WEIGHT)]
-        return [(wanted, weight) for wanted, weight in readings if len(wanted) >= FEWEST_TERMS]
+        for headline in {self.heading, self._declared_headline} - {""} or {""}:
+            readings += [(f"{headline} {self.description}", 1.0), (headline, HEADLINE_ALONE_WEIGHT)]
+        return [(topic, weight) for topic, weight in readings if len(terms(topic)) >= FEWEST_TERMS]

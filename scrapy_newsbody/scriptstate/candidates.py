@@ -4,6 +4,7 @@ An *anchor* is a record that has the page's headline, URL or opening. A candidat
 the more prose it has, and the fewer levels one must climb from an anchor to reach it.
 """
 
+import re
 from collections.abc import Iterator
 from enum import IntEnum
 from heapq import nlargest
@@ -45,6 +46,7 @@ _BODY_NAMES = _LIVE_WORDS | name_set(
 _BODY_WORDS = CONTENT_WORDS | name_set("story article modules sections entries posts")
 _PATH_WORDS = _BODY_WORDS | _BODY_NAMES | name_set("json raw document root main detail edges node")
 _PARTS_OF_BODIES = name_set("list ul ol table quote blockquote")
+_COMPOUND_NAME = re.compile("body|content")  # These stand in keys such as "articlebody".
 _DATE_WORDS = name_set("date published publish time")
 _READER_WORDS = name_set("user username nickname nick commenter likes votes upvotes replies")
 
@@ -126,7 +128,7 @@ def _claim(body: Place, proof: Proof) -> Claim:
             if not is_named:
                 break
             return Claim.SURE if proof.is_surely_this_story(place.value) else Claim.LIKELY
-        words = words_of(place.key)
+        words = words_of(place.key) | set(_COMPOUND_NAME.findall(place.key))
         if words.isdisjoint(_PATH_WORDS) or "next" in words:
             break
         if proof.has_other_headline(place.value) or _is_readers_post(place.value):

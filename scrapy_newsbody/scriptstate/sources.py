@@ -159,7 +159,7 @@ class EmbeddedSources:
 
 def _may_have_props(shown: ShownPage) -> bool:
     """Searching every element is costly, and a page that has props rarely shows a long teaser."""
-    return shown.size < LONG_STORY
+    return shown.size < LONG_STORY or not shown.is_full_story
 
 
 def _as_record(values: list[Any]) -> Record:

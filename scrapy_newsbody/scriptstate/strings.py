@@ -63,7 +63,8 @@ def _as_html(text: str, is_inline: bool) -> str:
 
 
 def is_markdown(text: str) -> bool:
-    return "</p>" not in text and "&lt;/p" not in text and bool(_MARKDOWN.search(text))
+    is_html = "</p>" in text or "&lt;/p" in text or text.lstrip().startswith(("<div", "<p", "<sec"))
+    return not is_html and bool(_MARKDOWN.search(text))
 
 
 def markdown_cost(text: str) -> int:
@@ -87,4 +88,5 @@ def markdown_html(text: str, *, is_inline: bool = False) -> str:
 def _markdown_parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt  # Few pages need it, and it is slow to import.
 
-    return MarkdownIt().enable(["table", "strikethrough"])
+    # An indented line is nearly always a paragraph, and would come out as code with its tags.
+    return MarkdownIt().enable(["table", "strikethrough"]).disable("code")

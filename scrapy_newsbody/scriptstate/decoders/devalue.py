@@ -35,11 +35,10 @@ def read_turbo_stream(stream: str) -> list[Any]:
             return []
         promises = {}
         for promise, text in _SETTLED_PROMISE.findall(rest):
-            if isinstance(value := json.loads(text), list):
-                promises[int(promise)] = len(members)
-                members += value
-            else:
-                promises[int(promise)] = value
+            with suppress(ValueError):  # The stream may have been cut off.
+                value = json.loads(text)
+                promises[int(promise)] = len(members) if isinstance(value, list) else value
+                members += value if isinstance(value, list) else []
         for index, member in enumerate(members):
             match member:
                 case ["P", int(promise)]:

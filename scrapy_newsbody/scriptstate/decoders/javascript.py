@@ -60,7 +60,7 @@ class _LiteralReader:
         match node.type, node.named_children:
             case "string" | "template_string", _:
                 return unescape_javascript(self._text(node)[1:-1])
-            case "number" | "true" | "false" | "unary_expression", _:
+            case ("number" | "true" | "false", _) | ("unary_expression", [Node(type="number")]):
                 return _constant(self._text(node))
             case "binary_expression", _ if (text := self._concatenation(node)) is not None:
                 return text
