@@ -1,5 +1,6 @@
 """Decide what kind of page this is, and from that its size, confidence and drop reason."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -20,6 +21,11 @@ STUB_CONFIDENCE = 0.2
 LARGEST_CUT_STORY = 5000
 """A longer body may be whole, beside an offer that a script shows only to other readers."""
 LONG_CUT_CONFIDENCE = 0.6
+MOST_EXCERPT_BLOCKS = 4
+LONGEST_CUT_END = 40
+
+# A few words such as "Read more" may follow the ellipsis, but no sentence does.
+_CUT_END = re.compile(r"(?:…|\.\.\.)[\])]?(?:\s*[\[(【]?\w+(?: \w+){0,2}[\])】]?)?[\s»›>→]*$")
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,8 @@ def decide(
         rating = _Rating(0, 0.0, DropReason.NEEDS_BROWSER)
     else:
         rating = _rate_as_shown(shown)
+    if rating.size and not shown.is_selected and _breaks_off(body):
+        rating = _at_most(STUB_CONFIDENCE, rating)
 
     return Extraction(
         url=shown.url,
@@ -105,6 +113,13 @@ def _rate_paywall(shown: ShownPage, paywall: Paywall, free: Content) -> _Rating:
     if free.size <= (LARGEST_CUT_STORY if shows_cut else LARGEST_TEASER):
         return _at_most(STUB_CONFIDENCE, rating)
     return _at_most(LONG_CUT_CONFIDENCE, rating) if shows_cut else rating
+
+
+def _breaks_off(body: Content) -> bool:
+    """Return True if a short *body* ends in an ellipsis, as the excerpt of a longer story does."""
+    if not 0 < len(body.kept) <= MOST_EXCERPT_BLOCKS:
+        return False
+    return _CUT_END.search(body.blocks.text(int(body.kept[-1]))[-LONGEST_CUT_END:]) is not None
 
 
 def _at_most(confidence: float, rating: _Rating) -> _Rating:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from scrapy_newsbody.pagekind.shown import ShownPage
-from scrapy_newsbody.scriptstate.decoders.escapes import unescape_javascript
+from scrapy_newsbody.scriptstate.decoders.escapes import unescape_entities, unescape_javascript
 from scrapy_newsbody.scriptstate.proof import Proof
 from scrapy_newsbody.text import UNSPACED_ALPHABETS, letters
 
@@ -56,12 +56,12 @@ def may_hold_more(shown: ShownPage, scripts: Collection[str]) -> bool:
             return True
         # The passage is unescaped twice, since it may be JSON within a string.
         passage = unescape_javascript(unescape_javascript(script[start : start + PASSAGE_LENGTH]))
-        sentences = list(filter(_SENTENCE.search, _STRETCH.findall(passage)))
+        sentences = list(filter(_SENTENCE.search, _STRETCH.findall(unescape_entities(passage))))
         if _size(sentences) < least:
             continue
         shown_letters = shown_letters or letters("".join(shown.blocks.texts))
-        # A stretch may start with the end of an entity, so its first letters are not compared.
-        if _size([one for one in sentences if letters(one)[6:18] not in shown_letters]) >= least:
+        # A stretch may have a piece of markup at either end, so its ends are not compared.
+        if _size([one for one in sentences if letters(one)[2:-6] not in shown_letters]) >= least:
             return True
     return False
 

@@ -59,7 +59,7 @@ def _as_html(text: str, is_inline: bool) -> str:
         text = unescape_entities(text)
         if is_inline:  # Within a line, an escaped tag is meant to be read.
             break
-    return escape(text)
+    return escape(text, quote=False)
 
 
 def is_markdown(text: str) -> bool:

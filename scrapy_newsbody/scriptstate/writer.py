@@ -136,12 +136,10 @@ class _Writer:
             return ""
         if tag in ("br", "hr"):
             return f"<{tag}>"
-        if tag and tag != parent:
+        marks = marks_of(node) if parent in LINE_TAGS else []
+        if tag and tag != parent and not (tag == "span" and marks):
             html = self._content(node, key, tag, depth)
             return f"<{tag}{self._spend(_attributes(node, tag))}>{html}</{tag}>"
-        if parent not in LINE_TAGS:
-            return self._content(node, key, parent, depth)
-        marks = marks_of(node)
         html = self._content(node, key, "code" if ("code", "") in marks else parent, depth)
         for mark, attributes in marks:
             html = f"<{mark}{self._spend(attributes)}>{html}</{mark}>"

@@ -1,4 +1,4 @@
-"""What a run of the stages leaves behind."""
+"""The record of an extraction, from which every result is read."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,7 +17,7 @@ from scrapy_newsbody.stages.verdicts import DropReason, Verdict
 
 @dataclass(frozen=True)
 class Content:
-    """Some blocks, and the verdict on each."""
+    """The blocks of a document, with the verdict on each."""
 
     blocks: Blocks
     verdicts: Ints
@@ -28,7 +28,7 @@ class Content:
 
     @property
     def size(self) -> int:
-        """The kept characters outside links, weighted by script."""
+        """The number of kept characters outside links, weighted by script."""
         return round(float(self.blocks.plain_sizes[self.kept].sum()))
 
     @property
@@ -49,14 +49,14 @@ class Content:
         document = self.blocks.document
         if node := int(document.around(first, last).nonzero()[0][-1]):
             return node
-        # The body runs on past a stray </html>, and no node holds it all. Take the larger part's.
+        # The body runs on past a stray </html>, so take the node of its larger part.
         sizes = self.blocks.totals(self.blocks.sizes * (self.verdicts == Verdict.KEPT.value))[1:]
         return 1 + int((sizes == sizes.max()).nonzero()[0][-1])
 
 
 @dataclass(frozen=True)
 class Extraction:
-    """The record of one run. Bodies, metadata and explanations are all read from it."""
+    """What the method found on one page. Bodies, metadata and explanations are read from it."""
 
     url: str | None
     page: Content
@@ -64,15 +64,17 @@ class Extraction:
     headline: Headline
     clusters: Clusters
     body: Content
-    """The same as `page`, unless the body is embedded: then it has a document of its own."""
+    """The same as `page`, unless the body came from a script and has a document of its own."""
     element: Element
     """The element of the page that holds the body."""
     size: int
+    """The size of the body outside links. It is 0 for a listing, a notice or a shell."""
     confidence: float | None
     drop_reason: DropReason
-    """Why the page is no article, should `size` be too small."""
+    """Why the page is not an article. It applies only if `size` is below the threshold."""
     selector_missed: bool
+    """Whether ``content_selector`` was given, and matched no text."""
     paywalled: bool = False
     """Whether the page declares or shows a paywall."""
     state_entity: dict[str, Any] = field(default_factory=dict)
-    """What script state says of the story that it gave, in the keys of a JSON-LD article."""
+    """The metadata of a story from script state, under the keys of a JSON-LD article."""

@@ -1,11 +1,11 @@
-"""What became of a piece of text, and at which stage."""
+"""The reasons for which a page is dropped, or a block is left out of the body."""
 
 from enum import IntEnum, StrEnum
 from typing import Self
 
 
 class DropReason(StrEnum):
-    """Why a page is no article."""
+    """Why a page is not an article."""
 
     TOO_SHORT = "too_short"
     LISTING = "listing"
@@ -14,6 +14,8 @@ class DropReason(StrEnum):
 
 
 class Verdict(IntEnum):
+    """What became of a block, with the stage and the reason that an explanation shows."""
+
     stage: str
     reason: str
 

@@ -151,3 +151,65 @@ def test_a_flash_is_not_swapped_for_other_text_on_its_subject():
     state = assigned({"title": TITLE, "box": paragraphs(map(text.format, range(6)))})
     flash = "The harbour wall is to be rebuilt by spring, the council said on Tuesday."
     assert extract(page(paragraphs([flash]), head=state), URL).body == flash
+
+
+RIVAL = [
+    f"At meeting {n}, crews asked when the harbour wall will be rebuilt by the council."
+    for n in range(20)
+]
+FOLLOW_UP = {"title": "Angry crews pack the school hall", "body": paragraphs(RIVAL)}
+SLUG = URL.rpartition("/")[2]
+RIVALS = {
+    "a story with an ID": {"more": FOLLOW_UP | {"id": 7}},
+    "stories with dates": {"items": [FOLLOW_UP | {"date": "2025-03-09"}]},
+    "the next story": {"nextArticle": {"body": paragraphs(RIVAL)}},
+    "a longer slug": {"more": [FOLLOW_UP | {"slug": f"{SLUG}-again"}]},
+    "a draft": {"draft": {"title": TITLE, "body": paragraphs(RIVAL)}},
+    "readers' posts": {"posts": [{"user": "ann", "text": text} for text in RIVAL]},
+}
+NAMED_RIVALS = RIVALS | {
+    "a longer headline": {"more": FOLLOW_UP | {"title": f"{TITLE} after all"}},
+    "the same headline elsewhere": {"more": FOLLOW_UP | {"title": TITLE, "url": "/news/2019/wall"}},
+    "any other text": {"extra": {"text": joined(*RIVAL)}},
+}
+RECORD = {"title": TITLE, "slug": SLUG, "date": "2025-03-10"}
+
+
+@pytest.mark.parametrize("rival", NAMED_RIVALS.values(), ids=NAMED_RIVALS)
+def test_a_longer_text_does_not_replace_the_named_body(rival):
+    story = RECORD | {"body": paragraphs()}
+    assert read(assigned(story | rival)).body == BODY
+    assert read(assigned({"article": story} | rival)).body == BODY
+    state = assigned(RECORD | {"body": paragraphs(PROSE[:1])} | rival)
+    assert extract(page(paragraphs(PROSE[:1]), head=state), URL).body == PROSE[0]
+
+
+@pytest.mark.parametrize("rival", RIVALS.values(), ids=RIVALS)
+def test_a_story_with_no_body_does_not_get_another(rival):
+    assert read(assigned({"article": RECORD} | rival)).drop_reason == "needs_browser"
+
+
+def test_a_cut_body_gives_way_to_the_whole_one():
+    state = {"card": RECORD | {"body": paragraphs(PROSE[:2])}, "main": {"html": paragraphs()}}
+    assert read(assigned(state)).body == BODY
+
+
+LONG = [f"On day {n} the work went on. {text}" for n in range(9) for text in PROSE]
+
+
+@pytest.mark.parametrize("count", [14, 36])
+@pytest.mark.parametrize(
+    "scripts",
+    [
+        assigned(RECORD | {"body": paragraphs(LONG)}),
+        linked({"@type": "NewsArticle", "headline": TITLE, "articleBody": joined(*LONG)}),
+    ],
+    ids=["state", "JSON-LD"],
+)
+def test_a_long_teaser_is_completed(scripts, count):
+    assert extract(page(paragraphs(LONG[:count]), head=scripts), URL).body == joined(*LONG)
+
+
+def test_a_shell_may_have_long_lists_of_links():
+    article = read(assigned(STORY), shown=f"<ul>{links(150, 'Parents meet about school')}</ul>")
+    assert (article.body, article.is_article) == (BODY, True)

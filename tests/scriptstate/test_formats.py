@@ -24,6 +24,13 @@ ELEMENTS = [["$", "p", None, {"children": text}] for text in PROSE]
 TREE = ["$", "main", None, {"children": [["$", "h1", None, {"children": TITLE}], "$L1"]}]
 ANGULAR = JSON.replace('"', "&q;").replace("<", "&l;").replace(">", "&g;")
 TURBO = json.dumps([{"_1": 2}, "post", {"_3": 4, "_5": 6}, "title", TITLE, "body", HTML])
+DEFERRED = json.dumps([{"_1": 2, "_3": 4}, "title", TITLE, "body", ["P", 4]]) + "\n"
+ASTRO = {"title": [0, TITLE], "body": [1, [[0, {"text": [0, text]}] for text in PROSE]]}
+
+
+def enqueued(*chunks):
+    return "".join(script(f"c.streamController.enqueue({json.dumps(one)})") for one in chunks)
+
 
 SCRIPTS = {
     "Next.js pages": script(json.dumps({"props": {"post": STORY}}), 'type="application/json"'),
@@ -49,6 +56,21 @@ SCRIPTS = {
     "Apollo": assigned(
         {"Post:1": {"title": TITLE, "body": [{"__ref": f"Text:{n}"} for n in range(len(PROSE))]}}
         | {f"Text:{n}": {"text": text} for n, text in enumerate(PROSE)}
+    ),
+    "Relay": assigned(
+        {"a": {"title": TITLE, "body": {"__refs": [f"p{n}" for n in range(len(PROSE))]}}}
+        | {f"p{n}": {"text": text} for n, text in enumerate(PROSE)}
+    ),
+    "devalue's own types": script(
+        json.dumps([["Reactive", 1], ["null", "title", 2, "body", 3], TITLE, ["Set", 4], HTML])
+    ),
+    "a deferred body": enqueued(DEFERRED, f"P4:{json.dumps([HTML])}\n"),
+    "Astro": f'<astro-island props="{escape(json.dumps(ASTRO))}"></astro-island>',
+    "a whole script in percent-encoding": script(quote(JSON), 'type="application/json"'),
+    "a comment": script(f"<!--{JSON}-->", 'type="application/json"'),
+    "joined strings": script(f"S = {{title: '{TITLE}', body: '{HTML[:99]}' + '{HTML[99:]}'}}"),
+    "names": script(
+        f"!function() {{ var title = '{TITLE}', body = '{HTML}'; f({{title, body}}) }}()"
     ),
     "Angular": script(ANGULAR, 'type="application/json"'),
     "an attribute": f'<div data-page="{escape(JSON)}"></div>',
@@ -87,6 +109,9 @@ BODIES = {
     "Contentful": {"nodeType": "document", "content": list(map(contentful, PROSE))},
     "Portable Text": list(map(portable, PROSE)),
     "JsonML": ["div", *(["p", a, ["em", b], c] for a, b, c in map(spans, PROSE))],
+    "Quill": {"ops": [{"insert": part} for text in PROSE for part in spans(text + "\n")]},
+    "Draft.js": {"blocks": [{"key": "ad", "type": "unstyled", "text": text} for text in PROSE]},
+    "Mobiledoc cards": {"sections": [[10, 0]], "cards": [["html", {"html": HTML}]]},
     "Mobiledoc": {"sections": [[1, "p", [[0, [], 0, s] for s in spans(t)]] for t in PROSE]},
 }
 

@@ -18,11 +18,12 @@ quick = settings(max_examples=150, derandomize=True, deadline=None)
 
 KEYS = st.sampled_from(
     """type tag title url body content children text marks level header caption src __ref id date
-    author image className _1 articleBody liveBlogUpdate hasPart isAccessibleForFree""".split()
+    author image className _1 articleBody liveBlogUpdate hasPart isAccessibleForFree
+    __refs ops insert sections cards markDefs items rows head label user""".split()
 )
 WORDS = st.sampled_from(
     [
-        *"p a ul table image embed heading link bold $ $1 $L0 $0:a:0 Ref Date".split(),
+        *"p a ul table image embed heading link bold $ $1 $L0 $0:a:0 Ref Date null Map Set D N P li".split(),
         *"/a eyJ [[ %7B".split(),
         *("\ud800", "\0", "9" * 5000, "²", "</p>", "**a**", TITLE, " ".join(PROSE)),
     ]

@@ -1,4 +1,4 @@
-"""Tell a paywalled page, and keep its body to what a reader who has not paid can read."""
+"""Find a paywall, and cut the body to what a reader who has not paid can read."""
 
 import re
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from scrapy_newsbody.page.arrays import Mask
 from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.page.declarations import Declarations
-from scrapy_newsbody.pagekind.paywall.filler import find_filler
+from scrapy_newsbody.pagekind.paywall.filler import ends_in_filler, find_filler
 from scrapy_newsbody.pagekind.paywall.offers import find_offer
 from scrapy_newsbody.pagekind.shown import ShownPage
 from scrapy_newsbody.stages.record import Content
@@ -33,7 +33,9 @@ def find_paywall(shown: ShownPage) -> Paywall | None:
     if _is_declared(shown.declared):
         return paywall_of(shown)
     offer = find_offer(shown, is_declared=False)
-    return None if offer is None else Paywall(offer)
+    if offer is not None:
+        return Paywall(offer)
+    return paywall_of(shown) if ends_in_filler(shown.blocks, shown.content.kept) else None
 
 
 def paywall_of(shown: ShownPage) -> Paywall:
@@ -57,23 +59,23 @@ def free_part(shown: ShownPage, paywall: Paywall) -> Content:
 def _is_declared(declared: Declarations) -> bool:
     tier = next(declared.meta(["article:content_tier"]), "").lower()
     answers: list[object] = [*declared.meta(["isaccessibleforfree"])]
-    if tier == "metered" or linked_data_has(declared, _NOT_FREE):
+    if tier == "metered" or _linked_data_has(declared, _NOT_FREE):
         parts = [part for part in declared.linked_values("hasPart") if isinstance(part, dict)]
         answers += declared.linked_values("isAccessibleForFree")
         answers += [part.get("isAccessibleForFree") for part in parts]
     is_free = [not _FALSE.fullmatch(str(one)) for one in answers if isinstance(one, str | bool)]
-    # Sites with a meter give its tier to all their pages, and say of each whether it counts.
+    # A site with a meter gives all its pages that tier, and marks the free ones in the JSON-LD.
     return not all(is_free) or tier == "locked" or (tier == "metered" and not is_free)
 
 
-def linked_data_has(declared: Declarations, pattern: re.Pattern[str]) -> bool:
-    """Search the text of the JSON-LD, which is far quicker than to parse it."""
+def _linked_data_has(declared: Declarations, pattern: re.Pattern[str]) -> bool:
+    """Search the text of the JSON-LD, which is far quicker than parsing it."""
     scripts = (one for one in declared.scripts if "ld+json" in one.get("type", "").lower())
     return any(pattern.search(script.text or "") for script in scripts)
 
 
 def _teaser(shown: ShownPage, wall: int) -> Mask:
-    """Mark the prose between the headline and the wall, which lost to the longer offer."""
+    """Mark the prose between the headline and the offer, which the refiner may have passed over."""
     blocks, headline = shown.blocks, shown.headline.block
     teaser = np.zeros(len(blocks), bool)
     if headline is not None and wall - headline <= MOST_TEASER_BLOCKS:

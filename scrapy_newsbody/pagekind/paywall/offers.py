@@ -7,36 +7,40 @@ import numpy as np
 from scrapy_newsbody.page.arrays import Ints, Mask
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.characters import PROSE_SIZE
+from scrapy_newsbody.pagekind.paywall.filler import names_around
 from scrapy_newsbody.pagekind.paywall.wording import find_demands, is_selling
-from scrapy_newsbody.pagekind.shown import ShownPage
+from scrapy_newsbody.pagekind.shown import LARGEST_TEASER, ShownPage
 
-# A wall stands within this many blocks of the body's start, or of its end.
+# An offer stands within this many blocks of the body's start, or of its end.
 AFTER_START, BEFORE_END, AFTER_END = 10, 4, 8
 LARGEST_DEMAND = 350
 LARGEST_OFFER = 3000
 LARGEST_OFFER_HEAD = 200
-"""The most text that an offer has before its demand: a title, say."""
+"""An offer has at most this much text, such as a title, before its demand."""
 MOST_LEVELS = 6
 
-_WALL_NAME = re.compile(r"(?:pay|reg|sub)-?wall|offer|barrier|piano|\bgate\b", re.IGNORECASE)
+_WALL_NAME = re.compile("(?:pay|reg|sub)-?wall", re.IGNORECASE)
+_OFFER_NAME = re.compile(rf"{_WALL_NAME.pattern}|offer|barrier|piano|\bgate\b", re.IGNORECASE)
 
 
 def find_offer(shown: ShownPage, *, is_declared: bool) -> Mask | None:
-    """Mark the blocks of the offer. Where a wall *is_declared*, vaguer words will do."""
+    """Mark the blocks of the offer. If a paywall *is_declared*, vaguer words are enough."""
     blocks = shown.blocks
     near = _near_body(shown)
     slots = map(slice, blocks.starts[near].tolist(), blocks.stops[near].tolist())
     lines = ["".join(blocks.texts[part]) for part in slots]
     demands = find_demands(lines)
-    if not demands and not is_declared:
-        return None
+    # Without a declaration, only a box that is named as a wall and follows a teaser is suspect.
+    first_suspect = 0 if is_declared else _end_of_teaser(shown)
+    wall_name = _OFFER_NAME if is_declared else _WALL_NAME
     offer = np.zeros(len(blocks), bool)
     for index, block in enumerate(near.tolist()):
         if index in demands:
             offer[_box_around(blocks, block)] = True
-        elif is_declared and _is_in_wall(blocks, block) and is_selling(lines[index]):
+        elif block >= first_suspect and is_selling(lines[index]):
             box = _box_around(blocks, block)
-            if box.stop - box.start > 1:  # alone, it may be a paragraph of the story
+            # A line that stands alone may be a paragraph of the story.
+            if box.stop - box.start > 1 and wall_name.search(_names(blocks, block)):
                 offer[box] = True
     return offer if offer.any() else None
 
@@ -55,18 +59,22 @@ def _near_body(shown: ShownPage) -> Ints:
     return (near & (blocks.sizes <= LARGEST_DEMAND)).nonzero()[0]
 
 
-def _is_in_wall(blocks: Blocks, block: int) -> bool:
-    node = blocks.owners[block]
-    for _ in range(MOST_LEVELS):
-        node = blocks.document.parents[node]
-        element = blocks.document.elements[node]
-        if _WALL_NAME.search(f"{element.get('class')} {element.get('id')}"):
-            return True
-    return False
+def _end_of_teaser(shown: ShownPage) -> int:
+    """Return the block after the body, or the end of the page if the body is no teaser."""
+    kept = shown.content.kept
+    if not 0 < shown.size <= LARGEST_TEASER or not len(kept):
+        return len(shown.blocks)
+    # Some sites put such a class around every story, whether it is free or not.
+    is_in_wall = _WALL_NAME.search(_names(shown.blocks, int(kept[0])))
+    return len(shown.blocks) if is_in_wall else int(kept[-1]) + 1
+
+
+def _names(blocks: Blocks, block: int) -> str:
+    return names_around(blocks, block, ("class", "id"), MOST_LEVELS)
 
 
 def _box_around(blocks: Blocks, line: int) -> slice:
-    """Return the blocks of the largest box that starts near a *line*, and whose prose sells."""
+    """Return the blocks of the largest element that starts near *line* and is all offer."""
     firsts, stops = blocks.of_nodes
     node, box = blocks.owners[line], slice(line, line + 1)
     for _ in range(MOST_LEVELS):

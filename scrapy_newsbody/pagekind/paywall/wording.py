@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from scrapy_newsbody.pagekind.notices.wording import without_quotations
+
 _PIECE = "(?:full |premium |exclusive |entire |whole )?(?:article|story|content|post|report)"
 _READ_ON = (
     "(?:(?:continue|keep|carry on|finish) reading|read on"
@@ -11,7 +13,7 @@ _READ_ON = (
 _JOIN = "subscribe|subscription|(?:sign|log) ?in|register|become a member|upgrade"
 _ONLY = "(?:only |exclusively )?"
 
-# A pattern is tried only on text that has one of its stems, which is far quicker to tell.
+# A pattern is tried only on text that has one of the stems in its key, which is far quicker.
 _DEMANDS = {
     "subscri|members|reading|to read|unlock": (
         rf"(?:{_JOIN})[^.!?]{{0,40}} to {_READ_ON}|to {_READ_ON}[^.!?]{{0,40}}\b(?:{_JOIN})",
@@ -65,7 +67,6 @@ _DEMANDS = {
     "مشترك": ("(?:المقال|المحتوى)[^.]{0,20}للمشتركين",),
 }
 _STEMS = {stem: stems for stems in _DEMANDS for stem in stems.split("|")}
-_QUOTED = re.compile('["“„«「][^"“”«»「」]{12,}["“”»」]')
 _SELLING = re.compile(
     r"subscri|\babo\b|abonn|abbona|suscri|assina|prenum|подпис"
     r"|[订訂][阅閱]|[会會][员員]|有料|구독"
@@ -84,17 +85,12 @@ def find_demands(lines: list[str]) -> set[int]:
         index
         for stem in filter(whole.__contains__, _STEMS)
         for index, line in enumerate(lines)
-        if stem in line and _pattern(_STEMS[stem]).search(_unquoted(line))
+        if stem in line and _pattern(_STEMS[stem]).search(without_quotations(line))
     }
 
 
-def _unquoted(line: str) -> str:
-    """A story about paywalls quotes their words."""
-    return _QUOTED.sub("", " ".join(line.replace("’", "'").split()))
-
-
 def is_selling(text: str) -> bool:
-    """Tell a line that has the words of an offer. A story may have them too."""
+    """Return True if *text* has the words of an offer, which a story may have too."""
     return _SELLING.search(text) is not None
 
 

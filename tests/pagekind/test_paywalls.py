@@ -16,7 +16,7 @@ from tests.extraction.pages import (
     page,
     paragraphs,
 )
-from tests.scriptstate.pages import BODY, STORY, URL, assigned, linked, read
+from tests.scriptstate.pages import BODY, OTHER_STORY, STORY, URL, assigned, linked, read
 
 ENTITY = {"@type": "NewsArticle", "headline": TITLE, "articleBody": BODY}
 DECLARED = linked(ENTITY | {"isAccessibleForFree": False})
@@ -139,3 +139,65 @@ def test_a_content_selector_keeps_its_body():
     article = extract(html, URL, Options(content_selector=".text"))
     assert article.paywalled
     assert "Subscribe" in article.body
+
+
+LATIN = [
+    "Quia dolor nemo et est. Sed rerum sint qui natus ea, ut ipsa vero quod magni odit et animi.",
+    "Eos autem velit ut id. Omnis iure et sequi a libero, quasi minus non saepe sunt in culpa.",
+    "Nihil aut modi qui totam. Illum ex enim vitae sit fugit, at porro unde nam harum ab facere.",
+]
+
+
+def test_latin_filler_shows_a_wall_by_itself():
+    assert_stub(extract(page(TEASER + paragraphs(LATIN)), URL))
+
+
+def test_blurred_and_scrambled_text_shows_a_wall_by_itself():
+    filler = paragraphs(codecs.encode(text, "rot13") for text in PROSE[2:] + OTHER)
+    assert_stub(extract(page(f'{TEASER}<div class="is-blurred">{filler}</div>'), URL))
+
+
+def test_blurred_text_under_a_wall_is_left_out_in_any_script():
+    filler = paragraphs(text[::-1] for text in ZH_PROSE[2:])
+    body = f'{paragraphs(ZH_PROSE[:2])}<div style="filter: blur(4px)">{filler}</div>'
+    tier = '<meta property="article:content_tier" content="locked">'
+    assert_stub(extract(page(body, title=ZH_TITLE, head=tier)), joined(*ZH_PROSE[:2]))
+
+
+def test_a_story_may_quote_latin():
+    article = extract(page(paragraphs([*PROSE, LATIN[0]])), URL)
+    assert not article.paywalled
+    assert BODY in article.body
+
+
+@pytest.mark.parametrize("ending", [" …", "...", " […]", "… Read more", "……[阅读全文]"])
+def test_an_excerpt_is_not_trusted(ending):
+    article = extract(page(paragraphs([PROSE[0], PROSE[1][:70] + ending])), URL)
+    assert (article.is_article, article.paywalled) == (True, False)
+    assert article.confidence <= 0.3
+
+
+def test_a_whole_story_may_end_in_an_ellipsis():
+    assert extract(page(paragraphs([*PROSE, OTHER[0] + ".."])), URL).confidence > 0.5
+
+
+def test_a_box_that_is_named_as_a_wall_hides_the_state():
+    box = '<div id="regwall"><h4>Have an account? Log in</h4><h4>Cancel any time</h4></div>'
+    assert_stub(extract(page(TEASER, after=box, head=assigned(STORY)), URL))
+
+
+@pytest.mark.parametrize("count", [2, 4])
+@pytest.mark.parametrize("flag", [{"isPremium": True}, {"isFree": False}, {"access": "paid"}])
+def test_a_flag_in_the_state_holds_for_json_ld(flag, count):
+    head = linked(ENTITY) + assigned({"title": TITLE, "url": URL, "note": "x" * 200} | flag)
+    assert_stub(extract(page(paragraphs(PROSE[:count]), head=head), URL), joined(*PROSE[:count]))
+
+
+def test_a_flag_in_the_state_keeps_text_folded():
+    hidden = f'<div style="display:none">{paragraphs(PROSE[2:])}</div>'
+    assert_stub(extract(page(TEASER + hidden, head=assigned(STORY | {"isPremium": True})), URL))
+
+
+def test_the_flag_of_another_story_does_not_count():
+    article = read(assigned(STORY | {"related": [OTHER_STORY | {"isPremium": True}]}))
+    assert (article.body, article.paywalled) == (BODY, False)
