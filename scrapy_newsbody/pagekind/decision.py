@@ -41,7 +41,7 @@ class EmbeddedStory:
 
 
 class PaidStory:
-    """Stands for a story that a script marks as paid, and that is therefore not read."""
+    """Stands for an embedded story that is behind a paywall, and is therefore not used."""
 
 
 class _Rating(NamedTuple):

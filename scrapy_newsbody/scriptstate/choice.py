@@ -7,6 +7,7 @@ from math import inf
 
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.pagekind.decision import EmbeddedStory, PaidStory
+from scrapy_newsbody.pagekind.paywall.offers import has_wall_box
 from scrapy_newsbody.pagekind.shown import LARGEST_TEASER, LONG_STORY, ShownPage
 from scrapy_newsbody.pagekind.topic import LEAST_RELEVANCE, LONGEST_COMPARED
 from scrapy_newsbody.scriptstate.bodies import COMPARED_LETTERS, Method, read_body
@@ -49,7 +50,8 @@ def find_embedded_story(
     best = _best(_agreeing(texts, shown), shown)
     if best is None or (body := read_body(best, shown, options, method)) is None:
         return None
-    if sources.marks_story_as_paid:  # A flag in the state holds for JSON-LD and templates too.
+    # A flag in the state holds for JSON-LD and templates too.
+    if sources.marks_story_as_paid or has_wall_box(shown):
         return PaidStory()
     return EmbeddedStory(best.element, body, _relevance(best, shown), best.entity)
 

@@ -23,8 +23,8 @@ KEYS = st.sampled_from(
 )
 WORDS = st.sampled_from(
     [
-        *"p a ul table image embed heading link bold $ $1 $L0 $0:a:0 Ref Date null Map Set D N P li".split(),
-        *"/a eyJ [[ %7B".split(),
+        *"p a ul table image embed heading link bold $ $1 $L0 $0:a:0 Ref Date".split(),
+        *"null Map Set D N P li /a eyJ [[ %7B".split(),
         *("\ud800", "\0", "9" * 5000, "²", "</p>", "**a**", TITLE, " ".join(PROSE)),
     ]
 )

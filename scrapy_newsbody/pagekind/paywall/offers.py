@@ -9,7 +9,7 @@ from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.pagekind.paywall.filler import names_around
 from scrapy_newsbody.pagekind.paywall.wording import find_demands, is_selling
-from scrapy_newsbody.pagekind.shown import LARGEST_TEASER, ShownPage
+from scrapy_newsbody.pagekind.shown import ShownPage
 
 # An offer stands within this many blocks of the body's start, or of its end.
 AFTER_START, BEFORE_END, AFTER_END = 10, 4, 8
@@ -30,19 +30,30 @@ def find_offer(shown: ShownPage, *, is_declared: bool) -> Mask | None:
     slots = map(slice, blocks.starts[near].tolist(), blocks.stops[near].tolist())
     lines = ["".join(blocks.texts[part]) for part in slots]
     demands = find_demands(lines)
-    # Without a declaration, only a box that is named as a wall and follows a teaser is suspect.
-    first_suspect = 0 if is_declared else _end_of_teaser(shown)
-    wall_name = _OFFER_NAME if is_declared else _WALL_NAME
+    if not demands and not is_declared:
+        return None
     offer = np.zeros(len(blocks), bool)
     for index, block in enumerate(near.tolist()):
         if index in demands:
             offer[_box_around(blocks, block)] = True
-        elif block >= first_suspect and is_selling(lines[index]):
+        elif is_declared and is_selling(lines[index]):
             box = _box_around(blocks, block)
             # A line that stands alone may be a paragraph of the story.
-            if box.stop - box.start > 1 and wall_name.search(_names(blocks, block)):
+            if box.stop - box.start > 1 and _OFFER_NAME.search(_names(blocks, block)):
                 offer[box] = True
     return offer if offer.any() else None
+
+
+def has_wall_box(shown: ShownPage) -> bool:
+    """Return True if text in an element that is named as a paywall follows the body.
+
+    Free stories have such elements too, so this counts only where the body is known to be cut.
+    """
+    blocks, kept = shown.blocks, shown.content.kept
+    if not shown.opening or _WALL_NAME.search(_names(blocks, int(kept[0]))):
+        return False
+    following = range(kept[-1], min(kept[-1] + AFTER_END, len(blocks)))
+    return any(_WALL_NAME.search(_names(blocks, block)) for block in following)
 
 
 def _near_body(shown: ShownPage) -> Ints:
@@ -57,16 +68,6 @@ def _near_body(shown: ShownPage) -> Ints:
         near[headline + 1 : headline + AFTER_START] |= shown.size <= LARGEST_OFFER
         near[headline] = False
     return (near & (blocks.sizes <= LARGEST_DEMAND)).nonzero()[0]
-
-
-def _end_of_teaser(shown: ShownPage) -> int:
-    """Return the block after the body, or the end of the page if the body is no teaser."""
-    kept = shown.content.kept
-    if not 0 < shown.size <= LARGEST_TEASER or not len(kept):
-        return len(shown.blocks)
-    # Some sites put such a class around every story, whether it is free or not.
-    is_in_wall = _WALL_NAME.search(_names(shown.blocks, int(kept[0])))
-    return len(shown.blocks) if is_in_wall else int(kept[-1]) + 1
 
 
 def _names(blocks: Blocks, block: int) -> str:
