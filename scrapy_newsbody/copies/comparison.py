@@ -163,9 +163,8 @@ class Text:
         if is_same_site or self._is_short:
             facts.update(_names(replacements, self.body))
         is_in_lead = any(one.position < LEAD_WORDS * self._word_length for one in facts)
-        return (
-            is_in_lead or len(facts) > len(self.sketch) / self._word_length // WORDS_PER_CORRECTION
-        )
+        most_corrections = len(self.sketch) / self._word_length // WORDS_PER_CORRECTION
+        return is_in_lead or len(facts) > most_corrections
 
 
 def _is_figure(replacement: Replacement) -> bool:

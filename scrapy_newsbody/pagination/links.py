@@ -77,7 +77,12 @@ class Label:
     def says_next(self) -> bool:
         if not self._is_short or self.says_previous:
             return False
-        return bool(_NEXT.search(self.text) or _READ_ON.search(self.text)) or self._is("next")
+        return self._reads_next or self._is("next")
+
+    @property
+    def says_only_next(self) -> bool:
+        """Whether it is a word or an icon for "next", and not a headline that is marked as next."""
+        return self.says_next and self.is_button and (self._reads_next or not words(self.text))
 
     @cached_property
     def says_next_page(self) -> bool:
@@ -98,6 +103,10 @@ class Label:
     @property
     def says_comments(self) -> bool:
         return self._is_short and bool(COMMENTS.search(self.text))
+
+    @property
+    def _reads_next(self) -> bool:
+        return bool(_NEXT.search(self.text) or _READ_ON.search(self.text))
 
     def _is(self, name: str) -> bool:
         """An icon has no text, so look for *name* in its ``rel``, its class and its parent's."""

@@ -21,6 +21,8 @@ _SERIES_MARKERS = ("-", "part", "teil")
 _OTHER_WORD = re.compile(
     "[ck]omm?ent|^cpage|repl(?:y|ies)|forum|review|photo|foto|image|img|bild|pic|galer|galler"
     "|^(?:vol|issue|day|week|month|episode|chapter|id|page_id|v|s|q)$"
+    # A page builder gives each list a parameter of its own, such as query-3-page or page_b.
+    r"|\d[a-f]{0,8}[-_]page$|page[-_](?:[a-z]|[\da-f]{5,})$"
 )
 
 _BARE_NUMBER = re.compile(r"(.*)([-_/,.~])(\d{1,3})")

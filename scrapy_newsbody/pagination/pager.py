@@ -172,7 +172,7 @@ def _is_second_page(link: Link, target: Numbering) -> bool:
     """Judge a link that adds a number to this page's URL."""
     label = link.label
     # WordPress adds "-2" to a slug that is taken, and links to the next post by its headline.
-    says_next = label.says_next and (label.is_button or not target.may_be_series)
+    says_next = label.says_only_next if target.may_be_series else label.says_next
     is_labelled = label.number == 2 or says_next or label.says_next_page
     if target.number == 1 or target.is_offset:  # Some sites count from 0.
         return is_labelled and target.number > 0

@@ -168,7 +168,10 @@ class StoryBuilder:
         elif not (page.is_article or (story.is_article and page.cluster_size)):
             self.fail(f"it has no article ({page.drop_reason or 'too_short'})")
         elif self._repeats_earlier_page(page):
-            self.end("it repeats an earlier page")
+            if page.paywalled and not story.paywalled:  # It shows the teaser in place of its text.
+                self.fail("it is behind a paywall")
+            else:
+                self.end("it repeats an earlier page")
         elif (match := self._match(response.url, page, outcome)) is Match.SAME:
             self._join(response, page, outcome)
         elif match is Match.DIFFERENT and page.is_article:

@@ -87,3 +87,9 @@ def test_a_page_that_may_be_an_error_message_leaves_the_story_incomplete(title):
     story = joined(SLUG, SLUG + "?page=2", page(2, title, paragraphs=1))
     assert (story.body, story.next_page) == (pages.body(1), f"{SITE}{SLUG}?page=2")
     assert story.failure
+
+
+def test_a_paywall_that_shows_the_first_page_again_leaves_the_story_incomplete():
+    locked = '<meta property="article:content_tier" content="locked">'
+    story = joined(SLUG, SLUG + "?page=2", page(1, TITLE, 1, head=locked))
+    assert (story.next_page, story.failure) == (f"{SITE}{SLUG}?page=2", "it is behind a paywall")

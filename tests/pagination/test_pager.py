@@ -52,6 +52,7 @@ def a(href, label, attributes=""):
         (SLUG, SLUG + "/the-repairs", "Next page", True),
         ("/column/4471", "/column/4471?page=2", "2", True),
         ("/2025/06/01/4471", "/2025/06/01/4471/2", "2", True),
+        (SLUG, "?article_page=2", "2", True),
         (SLUG, "?p=2", "What the engineers found", True),
         (SLUG, SLUG + "%2C2.html", "2", True),
     ],
@@ -95,6 +96,8 @@ def test_a_next_page(path, href, label, is_first):
         ("/", a("/?page=2", "Next page")),
         ("/police-log/", a("/police-log-2/", "Police log: barn fire", 'rel="next"')),
         ("/police-log/", f'<nav class="post-navigation">{a("/police-log-2/", "Next")}</nav>'),
+        ("/police-log/", a("/police-log-2/", "Police log", 'rel="next"')),
+        (SLUG, a("?query-3-page=2", "2") + a("?page_b=2", "2") + a("?4f2ac1de_page=2", "Next")),
         ("/briefing/2025/06/01", a("/briefing/2025/06/02", "2")),
         ("/briefing/2025-6-1.html", a("/briefing/2025-6-2.html", "2")),
         ("/briefing/june/1", f'<div class="calendar">{a("/briefing/june/2", "2")}</div>'),
@@ -102,7 +105,7 @@ def test_a_next_page(path, href, label, is_first):
         ("/journal/?p=1", a("/journal/?p=2", "Farmers count the cost of the flood")),
         (SLUG, f"<aside>{TEASER}<div>{a('?page=2', '2')}</div></aside>"),
         (SLUG, f'<div class="related-posts">{TEASER}{a(SLUG + "/page/2/", "Next")}</div>'),
-        (SLUG, f'<div id="sidebar"><div>{TEASERS}{a("?e-page-7=2", "2")}</div>{TEASER}</div>'),
+        (SLUG, f'<div id="sidebar"><div>{TEASERS}{a("?pg=2", "2")}</div>{TEASER}</div>'),
     ],
 )
 def test_no_next_page(path, markup):

@@ -46,6 +46,11 @@ def test_other_scripts(stories, sign_off):
     assert learned([[story.strip(), sign_off] for story in stories.split("\n")]) == {sign_off}
 
 
+def test_a_list_of_headlines_that_outweighs_the_stories_is_learned():
+    headlines = [line.replace(".", "") for line in paragraphs(99, 8)]
+    assert learned([[*paragraphs(n), *headlines] for n in range(3)]) == set(headlines)
+
+
 def test_reports_from_one_form_keep_their_text():
     opening = (
         "An earthquake of magnitude {0} was felt on the coast at {0} this morning, police said."

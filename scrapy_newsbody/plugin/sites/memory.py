@@ -1,5 +1,6 @@
 """Site memory: learn the short lines that a host repeats in otherwise different stories."""
 
+import re
 from array import array
 from collections import Counter, OrderedDict, deque
 from collections.abc import Sequence
@@ -24,6 +25,8 @@ EDGE_WORDS = 2048
 MAX_HOSTS = 1000
 MAX_BODIES = 50
 MAX_LINES = 100
+
+_FULL_STOP = re.compile(r"[。।۔]|\.(?!\d)")
 
 
 @dataclass
@@ -56,7 +59,8 @@ class HostMemory:
         lines = [line for line in body.split("\n") if line not in known]
         edges = lines[:EDGE_LINES] + lines[-EDGE_LINES:]
         short = {_hash(line): line for line in edges if len(_utf8(line)) <= MAX_LINE_BYTES}
-        words = words_of("\n".join(lines))
+        # A long list of other stories' headlines must not make two stories look like one.
+        words = words_of("\n".join(list(filter(_FULL_STOP.search, lines)) or lines))
         del words[EDGE_WORDS:-EDGE_WORDS]
         new = SeenBody(object(), _hash(url), array("I", short), sketch_of(words))
         related = [old for old in self._bodies if not short.keys().isdisjoint(old.line_hashes)]
