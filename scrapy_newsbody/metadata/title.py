@@ -20,9 +20,9 @@ CORE_SHARE = 0.4
 """A declared title that is this much of a heading is its core. The rest is a kicker or a date."""
 MOST_KICKERS = 3
 UNRELATED = 0.05
-"""A heading that is less like the declared titles may be a section's or a banner's."""
+"""A heading that is less like the declared titles than this may be a section or a banner."""
 VARIANT = 0.5
-"""A heading that is more like them is the same headline, cut or worded a little differently."""
+"""Above this likeness, a heading is a declared title that was cut or reworded a little."""
 CONFIRMED = 0.3
 """A heading that is not an ``h1`` must be at least this much like the declared titles."""
 LABEL_SIZE = 20
@@ -67,19 +67,19 @@ def _correction(extraction: Extraction, shown: str, declared: dict[str, str]) ->
         # A page may show its headline twice, and only once with the kicker.
         return "JSON-LD" if _is_shown(extraction, stated.get("JSON-LD", "")) else None
     likeness = headline.like_title[headline.lines].max()
-    is_news = any("news" in subject.types.lower() for subject in headline.declared.subjects)
-    is_whole = "JSON-LD" in stated and not _is_cut(stated["JSON-LD"], shown)
-    if is_news and is_whole and not UNRELATED <= likeness <= VARIANT:
-        return "JSON-LD"
     element = blocks.document.elements[blocks.owners[headline.lines[0]]]
     is_h1 = element.tag == "h1" or next(element.iterancestors("h1"), None) is not None
     size = blocks.sizes[headline.lines].sum()
     is_banner = likeness < UNRELATED and (size < LABEL_SIZE or not _heads_story(extraction))
+    is_news = any("news" in subject.types.lower() for subject in headline.declared.subjects)
+    is_whole = "JSON-LD" in stated and not _is_cut(stated["JSON-LD"], shown)
+    if is_news and is_whole and (is_banner or likeness > VARIANT):
+        return "JSON-LD"
     is_standfirst = likeness < CONFIRMED and size > PARAGRAPH_SIZE
     is_fragment = any(
         shown.lower() in title.lower() and 2 * len(shown) < len(title) for title in stated.values()
     )
-    is_doubtful = is_banner or is_standfirst if is_h1 else is_fragment or likeness < CONFIRMED
+    is_doubtful = (is_banner or is_standfirst) if is_h1 else is_fragment or likeness < CONFIRMED
     return next(iter(stated), None) if is_doubtful else None
 
 

@@ -188,3 +188,9 @@ def test_a_standfirst_marked_as_h1_is_not_the_title():
     standfirst = "Find out what the town can expect this winter, and who pays for it. " * 4
     found = article(heading=f"<h1>{standfirst}</h1>", head=meta("og:title", HEADLINE))
     assert found.title == HEADLINE
+
+
+def test_a_headline_above_the_story_wins_over_unrelated_json_ld():
+    other = "Town awaits verdict"
+    found = article(title=other, head=news(headline=other), heading=f"<h1>{HEADLINE}</h1>")
+    assert found.title == HEADLINE
