@@ -31,6 +31,7 @@ _RESET = """ITEM_PIPELINES FEEDS JOBDIR SCHEDULER DUPEFILTER_CLASS STATS_CLASS S
 _OVERRIDES = {
     **{name: getattr(default_settings, name, None) for name in _RESET.split()},
     "FEED_URI": None,
+    "NEWSBODY_ARCHIVE": None,
     "NEWSBODY_HEALTH_REPORT": None,
     "NEWSBODY_STORE": None,
     "NEWSBODY_DROP_DUPLICATES": False,

@@ -254,6 +254,7 @@ NEWSBODY_HEALTH_REPORT = "health.json"
 USER_AGENT = "harbour-bot"
 ROBOTSTXT_OBEY = True
 NEWSBODY_STORE = "store.db"
+NEWSBODY_ARCHIVE = "pages"
 NEWSBODY_FIELDS = {"body": "text", "duplicate_of": "first"}
 NEWSBODY_SITES = {"127.0.0.1": {"exclude_selectors": [".first"]}}
 """
