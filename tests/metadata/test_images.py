@@ -125,7 +125,7 @@ def test_commas_in_a_srcset_url_stay():
         '<figure><img src="/a.jpg" alt="Ana Ruiz"><figcaption>By Ana Ruiz</figcaption></figure>',
     ],
 )
-def test_furniture_is_left_out(markup):
+def test_boilerplate_is_left_out(markup):
     assert paths(markup) == []
 
 
