@@ -1,7 +1,6 @@
 """The reference lists all that the code has, the docs name nothing else, and examples run."""
 
 import ast
-import json
 import re
 from pathlib import Path
 
@@ -12,6 +11,9 @@ from scrapy.utils.misc import load_object
 
 from scrapy_newsbody import Extractor, Options
 from scrapy_newsbody.article import FIELDS
+from scrapy_newsbody.daily.report.page import PROBLEM_LABELS
+from scrapy_newsbody.daily.report.problems import ADVICE
+from scrapy_newsbody.daily.store.records import Reason
 from scrapy_newsbody.plugin.settings import ITEM_RESULTS, OPTIONS, SETTINGS, Config
 from scrapy_newsbody.plugin.sites.health import HostHealth
 from scrapy_newsbody.plugin.stats import Stat
@@ -49,9 +51,10 @@ def test_every_option_result_and_stat_is_documented():
     assert {row[0] for row in rows("Stats")} == set(Stat)
 
 
-def test_the_example_report_has_the_real_keys():
-    [example] = blocks(PAGES["docs/sites.md"], "json")
-    assert json.loads(example)["news.example"].keys() == HostHealth().report().keys()
+def test_every_problem_and_reason_of_the_report_is_documented():
+    named = set(re.findall(r"`(\w+)`", PAGES["docs/report.md"]))
+    assert ADVICE.keys() == PROBLEM_LABELS.keys()
+    assert named >= {*PROBLEM_LABELS, *HostHealth().report(), *Reason} - {Reason.NOT_A_LIST}
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -68,7 +71,9 @@ def test_a_page_names_only_real_components(page):
 
 # The recipes of the daily crawl need its feed, and tests/daily runs them on one.
 WITH_EXAMPLES = [
-    page for page in PAGES if blocks(PAGES[page], "python") and page != "docs/daily.md"
+    page
+    for page in PAGES
+    if blocks(PAGES[page], "python") and page not in ("docs/daily.md", "docs/recipes.md")
 ]
 
 

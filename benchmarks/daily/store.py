@@ -11,17 +11,20 @@ from time import perf_counter, time
 
 from benchmarks.tables import print_table
 from scrapy_newsbody.copies.comparison import Text
-from scrapy_newsbody.daily.store import Page, Store
+from scrapy_newsbody.daily.store.records import State, StoryRecord
+from scrapy_newsbody.daily.store.store import Store
+from scrapy_newsbody.urls import Address
 
 WORDS_PER_STORY = 600
 STORIES_PER_DAY = 10_000
 STORIES_PER_FILL = 100_000
+SITES = 500
 SAMPLE = 2000
 DAYS = 90
 
 
 def url_of(number: int) -> str:
-    return f"https://www.site{number % 500}.example/world/2025/03/09/ferry-returns-{number}.html"
+    return f"https://www.site{number % SITES}.example/world/2025/03/09/ferry-returns-{number}.html"
 
 
 def text_of(number: int) -> Text:
@@ -31,7 +34,13 @@ def text_of(number: int) -> Text:
 
 
 def add(store: Store, number: int) -> None:
-    store.add_page(Page(url_of(number), time(), time()))
+    address = Address.exact(url_of(number))
+    record = StoryRecord(
+        str(address), url_of(number), address.host, time(), time(), State.DELIVERED
+    )
+    record.digest, record.is_changed = hash(address), True
+    record.title, record.published = "The night ferry returns to the islands", "2025-03-09"
+    store.put_story(record)
     store.add_original(url_of(number), text_of(number))
 
 
@@ -59,15 +68,21 @@ def measure(path: Path, count: int) -> dict[str, str]:
     new = range(count, count + STORIES_PER_DAY)
     start = perf_counter()
     store = Store(path, DAYS)
+    for site in range(SITES):
+        store.site(f"site{site}.example")
+        store.unsettled_stories(f"site{site}.example", "")
     opening = perf_counter() - start
+
+    def look_up(number: int) -> StoryRecord | None:
+        return store.story(str(Address.exact(url_of(number))))
 
     def find(number: int) -> list[str]:
         return store.originals_of(text_of(number), "https://copy.example/")
 
     results = {
         "File": f"{path.stat().st_size / 1e6:,.0f} MB",
-        "Opening and checking it": f"{opening:.1f} s",
-        "Looking up a URL": each(lambda n: store.earlier_page(url_of(n)), known, expected=True),
+        "Opening it, and finding what is pending": f"{opening:.2f} s",
+        "Looking up a URL": each(look_up, known, expected=True),
         "Finding a copy's original": each(find, known, expected=True),
         "Finding that a story is new": each(find, new, expected=False),
         "Adding a story": each(lambda n: add(store, n), new, expected=False),

@@ -11,13 +11,10 @@ CONCURRENT_REQUESTS_PER_DOMAIN = 1
 DOWNLOAD_DELAY = 1
 AUTOTHROTTLE_ENABLED = True
 AUTOTHROTTLE_START_DELAY = 1
-COOKIES_ENABLED = False
 
 # Names are resolved in these threads, and a list of sites has many.
 REACTOR_THREADPOOL_MAXSIZE = 20
 
-# Keeps text as text in a spreadsheet.
-FEED_EXPORTERS = {"csv": "scrapy_newsbody.CsvExporter"}
 FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "INFO"
 TELNETCONSOLE_ENABLED = False

@@ -9,6 +9,7 @@ BLOCKING_STATUSES = ("status_401", "status_402", "status_403", "status_406", "st
 
 _PROBLEMS: dict[str, tuple[tuple[str, ...], str]] = {
     Reason.NO_CONNECTION: (("down",), "no answer, or a broken one"),
+    Reason.CUT: (("down",), "a page that ends early"),
     Reason.RATE_LIMITED: (("rate_limited",), "the site asks for a longer pause than a run waits"),
     Reason.ROBOTS: (("robots",), "forbidden by robots.txt"),
     Reason.ROBOTS_UNAVAILABLE: (

@@ -183,7 +183,7 @@ class Ledger:
             self._file_row(asked, passing, outcome)
         else:
             self._file_row(asked, decision, outcome)
-        if decision.doubt is not Reason.WALL:
+        if decision.state is not State.PENDING:
             for record in final:
                 self._file_row(record, decision, None, is_alias=True)
         for url in delivery.urls[1:] if delivery else ():

@@ -9,6 +9,7 @@ from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 
 from scrapy_newsbody.copies.comparison import Text
+from scrapy_newsbody.daily.failures import describe
 from scrapy_newsbody.daily.frontier import SITE_KEY, SURE_TRIES, Frontier
 from scrapy_newsbody.daily.learning import Learner
 from scrapy_newsbody.daily.links import links_of
@@ -87,9 +88,9 @@ class Reviewer:
         keeps_account = bool(self._service.config.store or self._scope)
         if keeps_account and fetch.request.method == "GET":
             decision.doubt = await self._doubt(fetch)
-            if decision.doubt is Reason.WALL:
-                message = f"{url} is a holding page or a wall, and not the story that was asked for"
-                return decision.refuse(State.PENDING, Reason.WALL, Stat.DROPPED_WALL, message)
+            if decision.doubt in (Reason.WALL, Reason.CUT):
+                message = f"{url} is not the story that was asked for: {describe(decision.doubt)}"
+                return decision.refuse(State.PENDING, decision.doubt, Stat.DROPPED_PENDING, message)
         record = self._frontier.story_of(fetch.request)
         decision.published = self._published(fetch, record)
         if reason := self._filter(fetch, record, decision.published):
@@ -106,6 +107,8 @@ class Reviewer:
         """Return why the page may not be the whole story that was asked for."""
         record = self._frontier.story_of(fetch.request)
         self._frontier.count_try(record)
+        if any(_is_cut(one, record.tries) for one in (fetch.response, *fetch.story.responses)):
+            return Reason.CUT
         if record.site not in self._watches:
             self._watches[record.site] = WallWatch(self._frontier.site(record.site).record)
         watch = self._watches[record.site]
@@ -121,8 +124,7 @@ class Reviewer:
                 return Reason.WALL
             if not watch.is_usual(suspect) and record.tries < SURE_TRIES:
                 return Reason.DOUBTFUL
-        is_cut = _may_be_cut(fetch.response) and record.tries < SURE_TRIES
-        return Reason.INCOMPLETE if fetch.story.failure or is_cut else None
+        return Reason.INCOMPLETE if fetch.story.failure else None
 
     def _reopen(self, address: str) -> None:
         """Make a story pending again whose page was taken for the story before its twins came."""
@@ -205,13 +207,16 @@ class Reviewer:
         self.learner.note_same_body(asked.site, fetch.response.url, earlier.url, canonical)
 
 
-def _may_be_cut(response: Response) -> bool:
-    """Without a length in the header, only the missing end of the page shows a cut transfer."""
+def _is_cut(response: Response, tries: int) -> bool:
+    """Return True if the transfer ended early. Scrapy itself refuses one that is plainly short."""
     if response.status == 206 or "dataloss" in response.flags:
         return True
-    has_no_length = "Content-Length" not in response.headers and "partial" in response.flags
-    has_start = b"<html" in response.body[:2048].lower()
-    return has_no_length and has_start and b"</html" not in response.body[-16384:].lower()
+    # Without a length, or after decompression, only the end of the markup can show a cut.
+    if response.headers.get("Content-Length") == str(len(response.body)).encode():
+        return False
+    start, end = response.body[:2048].lower(), response.body[-16384:].lower().rstrip()
+    is_open = b"<html" in start and b"</html" not in end and not end.endswith(b">")
+    return is_open and tries < SURE_TRIES
 
 
 def _may_be_listing(fetch: Fetch, record: StoryRecord) -> bool:

@@ -12,7 +12,7 @@ class Stat(StrEnum):
     DROPPED_OLD = "newsbody/items/dropped_old"
     DROPPED_FILTERED = "newsbody/items/dropped_filtered"
     DROPPED_UNCHANGED = "newsbody/items/dropped_unchanged"
-    DROPPED_WALL = "newsbody/items/dropped_wall"
+    DROPPED_PENDING = "newsbody/items/dropped_pending"
 
     PASSED_HAS_BODY = "newsbody/items/passed/has_body"
     PASSED_NO_BODY_FIELD = "newsbody/items/passed/no_body_field"

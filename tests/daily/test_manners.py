@@ -47,6 +47,7 @@ def test_rests_robots_and_conditional_requests(web, crawl, tmp_path):
     _, fetched, report = run()
     [*_, headers] = (headers for url, headers in web.requests if url == "http://sound.test/rss")
     assert headers["If-None-Match"] == '"one"'
-    assert (len(fetched["sound"]), report["sound"]["problems"]) == (3, {})
+    assert not set(fetched["sound"]) & set(stories["sound"])
+    assert not report["sound"]["problems"]
     assert not fetched["resting"], "the rest outlasts the run"
     assert report["resting"]["stories"]["pending"] == 3

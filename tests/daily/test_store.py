@@ -1,4 +1,5 @@
 import csv
+import gzip
 import json
 import shutil
 import sqlite3
@@ -165,6 +166,16 @@ def test_any_spider_is_protected_from_holding_pages(web, crawl):
     for url in urls:
         story(web, url)
     assert sorted(crawl("sitemap", url=start, **STORE).items) == urls
+
+
+def test_a_compressed_page_that_ends_early_is_no_item(web, crawl):
+    url = story(web, f"{HOME}story/1", lines("long", 40), published="2025-03-09")
+    packed = gzip.compress(web.pages[url][2])
+    start = feed(web, f"{HOME}rss", {url: None})
+    put(web, url, packed[: len(packed) // 2], **{"Content-Encoding": "gzip"})
+    assert not crawl(url=start, **STORE).items
+    put(web, url, packed, **{"Content-Encoding": "gzip"})
+    assert crawl(url=start, **STORE).items[url]["change"] == "new"
 
 
 def test_a_kill_loses_no_story_whose_list_has_moved_on(web, start, crawl, tmp_path):

@@ -44,6 +44,7 @@ class Reason(StrEnum):
     FORBIDDEN_ADDRESS = "forbidden_address"
     REFUSED = "refused_by_middleware"
     WALL = "wall"
+    CUT = "cut_transfer"
     DOUBTFUL = "doubtful"
     INCOMPLETE = "incomplete"
     NO_ARTICLE = "no_article"
