@@ -6,7 +6,7 @@ as it is written, and on most pages none passes.
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import islice, pairwise
 from typing import NamedTuple
 from urllib.parse import urldefrag
@@ -20,6 +20,7 @@ from scrapy_newsbody.urls import Address, absolute, is_same_host
 MOST_LINKS = 10_000
 """Of the links that pass the first test, only this many are resolved."""
 MOST_ANCESTORS = 8
+MOST_WIDGET_LINKS = 200
 
 _TOKEN = re.compile(r"[a-z0-9_-]+")
 _ID = re.compile(r"\d{5,}")
@@ -83,12 +84,11 @@ class _Boxes:
     """Reads the elements around the links. Each is read once, however many links it holds."""
 
     def __init__(self, extraction: Extraction, links: list[Element]) -> None:
-        self._links = set(links)
         self._around_story = {
             node for part in _story_parts(extraction) for node in (part, *part.iterancestors())
         }
         self._names = cache(names_of)
-        self._lists = cache(self._read_list)
+        self._lists = cache(partial(_read_list, set(links)))
         self._counts_down = cache(_counts_down)
 
     def pages_other_things(self, link: Element) -> bool:
@@ -120,15 +120,16 @@ class _Boxes:
         nodes = [link, *islice(link.iterancestors(), MOST_ANCESTORS)]
         return [node for node in nodes if node not in self._around_story]
 
-    def _read_list(self, box: Element) -> _HeadlineList:
-        targets, links_after = set(), set()
-        for element in box.iter("a"):
-            if element in self._links:
-                links_after.add(element)
-            elif not Label(element).is_button:
-                targets.add(element.get("href"))
-                links_after.clear()
-        return _HeadlineList(len(targets), links_after)
+
+def _read_list(likely_links: set[Element], box: Element) -> _HeadlineList:
+    targets, links_after = set(), set()
+    for element in islice(box.iter("a"), MOST_WIDGET_LINKS):
+        if element in likely_links:
+            links_after.add(element)
+        elif not Label(element).is_button:
+            targets.add(element.get("href"))
+            links_after.clear()
+    return _HeadlineList(len(targets), links_after)
 
 
 def _story_parts(extraction: Extraction) -> list[Element]:
