@@ -31,6 +31,7 @@ FEWEST_PARAGRAPHS = 3
 MOST_ANCHORS = 100
 MOST_OPENINGS = 5
 MOST_SEARCHED = 50_000
+MOST_JUDGED = 100
 MOST_CANDIDATES = 6
 CLIMB_WEIGHT = 0.75
 """The weight of a candidate is multiplied by this for each level that was climbed."""
@@ -107,7 +108,7 @@ def find_candidates(anchors: list[Place], proof: Proof, prose: Prose) -> list[Bo
 
     around_anchors = {id(place.value) for anchor in anchors for place in anchor.ancestors()}
     candidates = []
-    for weight, body in nlargest(MOST_ANCHORS, found, key=lambda pair: pair[0]):
+    for weight, body in nlargest(MOST_JUDGED, found, key=lambda pair: pair[0]):
         claim = _claim(body, proof)
         if claim > Claim.WEAK or not _belongs_elsewhere(body, around_anchors, proof, prose):
             candidates.append(BodyCandidate(weight, body, claim))

@@ -6,7 +6,7 @@ A text replaces the shown body only with proof that it is this page's story, and
 from math import inf
 
 from scrapy_newsbody.options import Options
-from scrapy_newsbody.pagekind.decision import EmbeddedStory, PaidStory
+from scrapy_newsbody.pagekind.decision import LARGEST_CUT_STORY, EmbeddedStory, PaidStory
 from scrapy_newsbody.pagekind.paywall.offers import has_wall_box
 from scrapy_newsbody.pagekind.shown import LARGEST_TEASER, LONG_STORY, ShownPage
 from scrapy_newsbody.pagekind.topic import LEAST_RELEVANCE, LONGEST_COMPARED
@@ -33,9 +33,12 @@ def find_embedded_story(
 
     *method* finds the body that a page shows. It is used here to clean the embedded HTML.
     """
+    is_story = shown.is_full_story or shown.seems_whole
+    if is_story and shown.size > LARGEST_CUT_STORY and not shown.unfolded.any():
+        return None
     sources = EmbeddedSources(shown)
     signs = _signs_of_story(shown)
-    reads_state = signs > 0 and _is_worth_decoding(shown, sources)
+    reads_state = signs > 0 and (not is_story or _is_worth_decoding(shown, sources))
     if reads_state and sources.marks_story_as_paid:
         return PaidStory()
     if shown.is_full_story and not reads_state and not _has_more_linked(shown, sources):
@@ -57,8 +60,7 @@ def find_embedded_story(
 
 
 def _is_worth_decoding(shown: ShownPage, sources: EmbeddedSources) -> bool:
-    if not shown.is_full_story and not shown.seems_whole:
-        return True
+    """Judge a page that seems to show its whole story."""
     scripts = sources.scripts.values()
     # A short body may be a teaser, and an unfolded one may be what a paywall hides.
     may_be_cut = shown.size < LARGEST_TEASER or shown.unfolded.any()

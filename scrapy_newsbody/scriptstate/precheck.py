@@ -7,33 +7,37 @@ from itertools import islice
 
 from scrapy_newsbody.pagekind.shown import ShownPage
 from scrapy_newsbody.scriptstate.decoders.escapes import unescape_entities, unescape_javascript
+from scrapy_newsbody.scriptstate.fields import is_paid
 from scrapy_newsbody.scriptstate.proof import Proof
+from scrapy_newsbody.scriptstate.prose import CONTENT_WORDS
+from scrapy_newsbody.scriptstate.values import words_of
 from scrapy_newsbody.text import UNSPACED_ALPHABETS, letters
 
 SOUGHT_PARAGRAPHS = 3
 MOST_OCCURRENCES = 3
 PASSAGE_LENGTH = 5000
-LEAST_UNSHOWN = 150
-LEAST_UNSHOWN_AFTER_FULL_STORY = 600
-FLAG_DISTANCE = 10_000
+# The script must go on for this share of the shown text's size, within these bounds in bytes.
+UNSHOWN_SHARE, LEAST_UNSHOWN, ENOUGH_UNSHOWN = 0.25, 150, 800
+LONGEST_KEY = 30
+FLAG_DISTANCE = 5000
 """The record of a teaser is small, so its flags stand within this distance of its text."""
 
 # These runs of text are spelled alike in HTML and in a script: ASCII words, or other letters.
 _PLAIN_WORDS = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ]{11,23}")
 _LETTERS = re.compile(r"[^\W\x00-\x7f](?:[^\W\x00-\x7f]| (?=\w)){5,9}")
+_TAG = re.compile(r"<style\b[^<]*+|<[a-z/][^<>]*+>")
 _STRETCH = re.compile(r'[^"\\<>{}=_|/\n]{20,}')
-_SENTENCE = re.compile(rf"(?: \S+){{7}}|[，。、]|[{UNSPACED_ALPHABETS}]{{20}}")
+_SENTENCE = re.compile(rf"[^\W\d][.,!?](?: |$)|[，。、،।]|[{UNSPACED_ALPHABETS}]{{20}}")
 # JSON starts like this in Base64 and in percent-encoding, either of which may hide any text.
 _ENCODED = ("eyJ", "%7B%22")
-# Each pattern starts with plain letters, which `re` finds quickly.
-_PAID_FLAGS = [
-    *(
-        re.compile(rf"""{stem}\w{{0,12}}\\*"?: ?\\*"?(?:true|!0|1\b)""")
-        for stem in ("remium", "aywall", "aid", "ocked", "ubscriber")
-    ),
-    re.compile(r"""ree\\*"?: ?\\*"?(?:[fF]alse|!1)"""),
-    re.compile(r'''": ?\\*"(?i:premium|(?:only_)?paid|locked|subscri(?:bers?|ption))\\*"'''),
+_MEMBER = re.compile(r'(?<!\w)(\w++)"?: ?\[?"[^"]*+"')
+_LAST_KEY = re.compile(r"\w*$")
+# These find the middle of a flag's key. A pattern that starts with plain letters is found quickly.
+_FLAGS = [
+    re.compile(rf'({stem}\w{{0,14}})\\*"?: ?\\*"?(!?\w+)')
+    for stem in "remium aywall aid ocked ubscriber ree ccess udience ier ontent_code".split()
 ]
+_MINIFIED = {"!0": "true", "!1": "false"}
 
 
 def names_of(shown: ShownPage, proof: Proof) -> set[str]:
@@ -44,19 +48,21 @@ def names_of(shown: ShownPage, proof: Proof) -> set[str]:
 
 def has_paid_flag(text: str) -> bool:
     """Return True if *text* seems to mark some story as paid, whether or not it is this one."""
-    return any(flag.search(text) for flag in _PAID_FLAGS)
+    return any(
+        is_paid({_key_before(text, found.start()) + found[1]: _MINIFIED.get(found[2], found[2])})
+        for flag in _FLAGS
+        for found in flag.finditer(text)
+    )
 
 
 def may_hold_more(shown: ShownPage, scripts: Collection[str]) -> bool:
     """Return True if a script goes on where the shown story ends, or has a paid flag near there."""
-    least = LEAST_UNSHOWN_AFTER_FULL_STORY if shown.is_full_story else LEAST_UNSHOWN
+    least = min(max(UNSHOWN_SHARE * shown.size, LEAST_UNSHOWN), ENOUGH_UNSHOWN)
     shown_letters = ""
     for script, start in _endings(shown, scripts):
         if has_paid_flag(script[max(start - FLAG_DISTANCE, 0) : start + FLAG_DISTANCE]):
             return True
-        # The passage is unescaped twice, since it may be JSON within a string.
-        passage = unescape_javascript(unescape_javascript(script[start : start + PASSAGE_LENGTH]))
-        sentences = list(filter(_SENTENCE.search, _STRETCH.findall(unescape_entities(passage))))
+        sentences = _sentences_from(script, start)
         if _size(sentences) < least:
             continue
         shown_letters = shown_letters or letters("".join(shown.blocks.texts))
@@ -64,6 +70,26 @@ def may_hold_more(shown: ShownPage, scripts: Collection[str]) -> bool:
         if _size([one for one in sentences if letters(one)[2:-6] not in shown_letters]) >= least:
             return True
     return False
+
+
+def _sentences_from(script: str, start: int) -> list[str]:
+    """Return the sentences after *start*, except those under keys such as "description"."""
+    colon = script.rfind('":', max(start - PASSAGE_LENGTH, 0), start)
+    own_key = _key_before(script, max(colon - (script[colon - 1] == "\\"), 0))
+
+    def if_content(member: re.Match[str]) -> str:
+        is_content = member[1] == own_key or not CONTENT_WORDS.isdisjoint(words_of(member[1]))
+        return member[0] if is_content else ""
+
+    # The passage is unescaped twice, since it may be JSON within a string.
+    passage = unescape_javascript(unescape_javascript(script[start : start + PASSAGE_LENGTH]))
+    passage = _MEMBER.sub(if_content, unescape_entities(_TAG.sub("|", passage)))
+    return list(filter(_SENTENCE.search, _STRETCH.findall(passage)))
+
+
+def _key_before(text: str, end: int) -> str:
+    key = _LAST_KEY.search(text[max(end - LONGEST_KEY, 0) : end])
+    return key[0] if key else ""
 
 
 def _endings(shown: ShownPage, scripts: Collection[str]) -> Iterator[tuple[str, int]]:

@@ -10,7 +10,7 @@ from lxml import etree
 
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.tags import IDS
-from scrapy_newsbody.pagekind.shown import LONG_STORY, ShownPage
+from scrapy_newsbody.pagekind.shown import ShownPage
 from scrapy_newsbody.scriptstate.candidates import Claim, find_anchors, find_candidates
 from scrapy_newsbody.scriptstate.decoders.scripts import STREAM_NAMES, read_scripts
 from scrapy_newsbody.scriptstate.fields import StoryFields, is_paid
@@ -26,7 +26,8 @@ LONGEST_INTRODUCTION = 1000
 FEWEST_TEMPLATE_PARAGRAPHS = 3
 # Inertia, Astro and React's server renderers give a component its data in these attributes.
 _STATE_ATTRIBUTES = etree.XPath(
-    "(.//div/@data-page | .//div/@data-props | .//div/@data-react-props | .//astro-island/@props)"
+    "(descendant::div/@data-page | descendant::div/@data-props"
+    " | descendant::div/@data-react-props | descendant::astro-island/@props)"
     f"[string-length() >= {SMALLEST_STATE}]"
 )
 
@@ -66,7 +67,8 @@ class EmbeddedSources:
                 self.linked_scripts.append(text)
             elif len(text) >= SMALLEST_STATE or any(name in text for name in STREAM_NAMES):
                 self.scripts[script] = text
-        for root in shown.blocks.document.roots if _may_have_props(shown) else ():
+        # Searching every element is costly, so it is not done on a page that shows a full story.
+        for root in () if shown.is_full_story else shown.blocks.document.roots:
             self.scripts |= {value.getparent(): str(value) for value in _STATE_ATTRIBUTES(root)}
 
     def linked_texts(self) -> Iterator[EmbeddedText]:
@@ -155,11 +157,6 @@ class EmbeddedSources:
             parts += graph.values(entry, "articleBody")
         # The introduction of a live blog is often its first entry again.
         return list(dict.fromkeys(part for part in parts if isinstance(part, str)))
-
-
-def _may_have_props(shown: ShownPage) -> bool:
-    """Searching every element is costly, and a page that has props rarely shows a long teaser."""
-    return shown.size < LONG_STORY or not shown.is_full_story
 
 
 def _as_record(values: list[Any]) -> Record:

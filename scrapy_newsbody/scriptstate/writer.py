@@ -29,6 +29,7 @@ MOST_NODES = 50_000
 MOST_GROWTH = 8
 """Through shared references, a body may become at most this many times as long as the scripts."""
 MOST_MARKDOWN_COST = 20_000
+MOST_LINKS = 100
 LONGEST_REPEATED = 100
 """A longer string is written only once, however often the state refers to it."""
 
@@ -227,7 +228,7 @@ def _resolve_marks(block: Record) -> None:
     """Portable Text defines the links of a block once, and its spans name them by key."""
     match block:
         case {"markDefs": list(definitions), "children": list(spans)}:
-            definitions, spans = definitions[:LONGEST_REPEATED], spans[:LONGEST_REPEATED]
+            definitions, spans = definitions[:MOST_LINKS], spans[:MOST_LINKS]
             links = {str(one.get("_key")): one for one in definitions if isinstance(one, dict)}
             for span in spans:
                 match span:

@@ -18,6 +18,7 @@ from tests.scriptstate.pages import (
 )
 
 TERMS = "You agree to these terms whenever you use the site, and we may change them. " * 40
+LONG = [f"On day {n} the work went on. {text}" for n in range(9) for text in PROSE]
 STATES = {
     "beside a longer one": {"posts": [OTHER_STORY, STORY]},
     "around a longer one": STORY | {"next": OTHER_STORY},
@@ -49,12 +50,13 @@ def test_a_whole_short_story_is_left_as_shown():
     assert (article.body, article.xpath) == (joined(*PROSE[:2]), "/html/body/div[2]/div")
 
 
-@pytest.mark.parametrize("count", [3, 6])
+@pytest.mark.parametrize("count", [3, 6, 20])
 def test_the_state_of_a_shown_story_is_not_decoded(count, monkeypatch):
     monkeypatch.delattr(sources, "read_scripts")
-    html = paragraphs(PROSE[:count])
-    article = extract(page(html, head=assigned({"title": TITLE, "body": html})), URL)
-    assert article.body == joined(*PROSE[:count])
+    html = paragraphs(LONG[:count])
+    related = [{"title": text, "description": f"{text} {text}"} for text in OTHER * 3]
+    state = assigned({"title": TITLE, "body": html, "related": related, "vpaid": True})
+    assert extract(page(html, head=state), URL).body == joined(*LONG[:count])
 
 
 def test_exclusions_apply():
@@ -192,9 +194,6 @@ def test_a_story_with_no_body_does_not_get_another(rival):
 def test_a_cut_body_gives_way_to_the_whole_one():
     state = {"card": RECORD | {"body": paragraphs(PROSE[:2])}, "main": {"html": paragraphs()}}
     assert read(assigned(state)).body == BODY
-
-
-LONG = [f"On day {n} the work went on. {text}" for n in range(9) for text in PROSE]
 
 
 @pytest.mark.parametrize("count", [14, 36])

@@ -38,6 +38,7 @@ class _ShortPage:
         self._declared = headline.declared
         self._size = blocks.plain_sizes[body].sum()
         self._paragraphs = int((body & (blocks.plain_sizes >= PROSE_SIZE)).sum())
+        self._is_long = self._size > LARGEST_NOTICE or self._paragraphs > 2 * MOST_BARE_PARAGRAPHS
 
     def is_headed_as_notice(self) -> bool:
         """Judge a page whose heading has the words of a notice. That alone is never enough."""
@@ -51,6 +52,8 @@ class _ShortPage:
         """Count the signs of a notice. The more the page looks like a story, the more it takes."""
         blocks, declared = self._blocks, self._declared
         is_bare = markup.is_bare(blocks)
+        if not is_bare and self._is_long and self._is_dated:  # Most short stories end here.
+            return False
         if is_bare and markup.is_challenge(blocks, declared) and not self._is_dated:
             return True
         if self._size < PROSE_SIZE / 2:  # So little text is no story, and may be a shell's.
@@ -69,8 +72,7 @@ class _ShortPage:
         is_label = not self._has_story_headline
         signs += tag_signs + (is_bare and is_label and slug is Match.DIFFERENT)
         signs += bool(signs) * (is_bare + bool(self._notice_headings))
-        is_long = self._size > LARGEST_NOTICE or self._paragraphs > 2 * MOST_BARE_PARAGRAPHS
-        doubts = int(is_long) + self._is_dated + (not is_label) + (slug is Match.SAME)
+        doubts = int(self._is_long) + self._is_dated + (not is_label) + (slug is Match.SAME)
         return bool(signs >= FEWEST_SIGNS + doubts)
 
     @cached_property

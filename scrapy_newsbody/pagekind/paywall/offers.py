@@ -45,15 +45,16 @@ def find_offer(shown: ShownPage, *, is_declared: bool) -> Mask | None:
 
 
 def has_wall_box(shown: ShownPage) -> bool:
-    """Return True if text in an element that is named as a paywall follows the body.
+    """Return True if an offer in an element that is named as a paywall follows the body.
 
     Free stories have such elements too, so this counts only where the body is known to be cut.
     """
     blocks, kept = shown.blocks, shown.content.kept
     if not shown.opening or _WALL_NAME.search(_names(blocks, int(kept[0]))):
         return False
-    following = range(kept[-1], min(kept[-1] + AFTER_END, len(blocks)))
-    return any(_WALL_NAME.search(_names(blocks, block)) for block in following)
+    following = range(kept[-1] + 1, min(kept[-1] + AFTER_END, len(blocks)))
+    in_wall = (block for block in following if _WALL_NAME.search(_names(blocks, block)))
+    return any(is_selling(blocks.text(block)) for block in in_wall)
 
 
 def _near_body(shown: ShownPage) -> Ints:
