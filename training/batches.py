@@ -8,7 +8,7 @@ import torch
 
 from scrapy_newsbody.refiners.learned.features import Features
 
-# Sites name things in their own ways, or not at all, and most languages are not in the corpus.
+# The network must also work on unknown class names, and in languages that the corpus lacks.
 WORD_DROPOUT = 0.2
 NAMELESS_PAGES = 0.35
 WORDLESS_PAGES = 0.2

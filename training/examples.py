@@ -34,7 +34,7 @@ OLD_SETS = ("older-news", "chinese-news")  # These are less like the pages that 
 LISTING_VARIANTS = 3
 LISTING_CHANCE = 0.4
 INVENTIONS = 3
-INVENTED_LISTING_CHANCE = 0.1
+INVENTED_LISTING_CHANCE = 0.14
 
 _DISCLAIMER = re.compile(r"\W?(?:免[责責]|版[权權])[声聲]明")
 _LIVE_BLOG = re.compile(r"live-?(?:blog|ticker|updates)|news-?(?:blog|ticker)|/live/", re.I)

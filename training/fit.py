@@ -17,7 +17,7 @@ from training.muon import Muon
 from training.network import TrainableNetwork
 from training.vocabulary import name_vocabulary, word_vocabulary
 
-STEPS = 8000
+STEPS = 10_000
 PAGES_A_STEP = 16
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.05
@@ -49,7 +49,7 @@ GROUP_DRAWS = {
 
 def fit(examples: Sequence[Example], seed: int, steps: int = STEPS) -> dict[str, np.ndarray]:
     """Return the arrays of a model file."""
-    torch.set_num_threads(1)  # more would change the order of sums, and so the result
+    torch.set_num_threads(1)  # More threads would change the order of sums, and so the result.
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
     real = [example for example in examples if example.kind == "real"]

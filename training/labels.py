@@ -58,7 +58,7 @@ def _align(page: list[str], body: list[str]) -> np.ndarray:
     where = defaultdict(list)
     for start in range(len(body) - SHINGLE + 1):
         where[tuple(body[start : start + SHINGLE])].append(start)
-    matches: dict[tuple[int, int], int] = {}  # the length of the match that ends at two places
+    matches: dict[tuple[int, int], int] = {}  # For two places, the length of their match.
     for here in range(len(page) - SHINGLE + 1):
         for there in where.get(tuple(page[here : here + SHINGLE]), ())[:MOST_COPIES]:
             matches[here, there] = matches.pop((here - 1, there - 1), SHINGLE - 1) + 1

@@ -1,4 +1,4 @@
-"""What training makes small."""
+"""The loss that training minimises."""
 
 from collections.abc import Sequence
 
@@ -16,9 +16,9 @@ LINE_WEIGHT = 0.1
 FEW_LINES = 2
 FIRST_WEIGHT = 0.3
 REGION_WEIGHT = 0.05
-ARTICLE_WEIGHT = 0.25
-TRUSTED_LOSS = 1.5
-# A region is judged by F-beta with this beta: what it leaves out is lost for good.
+ARTICLE_WEIGHT = 0.35
+TRUSTED_LOSS = {"real": 1.5, "variant": 2.0, "invented": 6.0}
+# A region is judged by F-beta with this beta, since text outside the region cannot be recovered.
 RECALL_WEIGHT = 4
 REGION_TOLERANCE = 0.02
 EPSILON = 1e-5
@@ -33,7 +33,7 @@ def loss(examples: Sequence[Example], scores: Scores) -> Tensor:
     def by_page(values: Tensor, pages: Tensor = page) -> Tensor:
         return torch.zeros(len(examples)).index_add(0, pages, values)
 
-    has_body = by_page(targets) > 0  # which text is the body is only asked of articles
+    has_body = by_page(targets) > 0  # A listing only teaches whether a page is an article.
     kept = scores.body[:, 0] * sizes
     f1 = (2 * by_page(kept * targets) + 1) / (by_page(kept + sizes * targets) + 1)
     losses = F1_WEIGHT * (1 - f1)
@@ -55,8 +55,9 @@ def loss(examples: Sequence[Example], scores: Scores) -> Tensor:
     merit = by_page(scores.regions[:, 0] * merits, container_page)
     region_losses = -merit.clamp(min=EPSILON**2).log() * has_body
 
-    # Some pages are labelled quite wrongly, so a large loss counts for less than its size.
-    total = (TRUSTED_LOSS * torch.log1p(losses * has_body / TRUSTED_LOSS)).sum()
+    # Some real pages are labelled quite wrongly, so a large loss counts for less than its size.
+    trusted = torch.tensor([TRUSTED_LOSS[example.kind] for example in examples])
+    total = (trusted * torch.log1p(losses * has_body / trusted)).sum()
     total = total + REGION_WEIGHT * region_losses.sum()
     is_article = torch.tensor([float(example.is_article) for example in examples])
     total = total + ARTICLE_WEIGHT * _cross_entropy(scores.article[:, 0], is_article).sum()
@@ -64,7 +65,7 @@ def loss(examples: Sequence[Example], scores: Scores) -> Tensor:
 
 
 def _region_merits(example: Example) -> np.ndarray:
-    """Give the best container 1, and others less the more they miss or take in."""
+    """Give the best container 1. Those that miss body text or add other text get less."""
     page, is_known = example.features, ~np.isnan(example.targets)
     sizes = example.sizes * is_known
     starts, stops = page.container_starts[:, 0], page.container_stops[:, 0]

@@ -20,7 +20,10 @@ LEAST_HIDDEN_WIDTH = 12
 
 
 class TrainableNetwork(Network):
-    """Makes each weight when it is first used."""
+    """Creates each weight when it is first used.
+
+    *cues* has an array for each embedding, with the number of each row's group in `training.cues`.
+    """
 
     def __init__(self, cues: Mapping[str, np.ndarray]) -> None:
         self.weights: dict[str, Tensor] = {}

@@ -10,7 +10,7 @@ from scrapy_newsbody.page.characters import Characters
 from training.cues import NAME_CUES, WORD_CUES
 from training.examples import Example
 
-# A word of few sites would teach those sites, and not pages at large.
+# A word that few sites use would only teach the network to recognise those sites.
 FEWEST_NAME_SITES = 10
 FEWEST_WORD_SITES = 12
 MOST_WORDS = 4000
@@ -29,7 +29,7 @@ def word_vocabulary(examples: Sequence[Example]) -> tuple[Hashes, NDArray[np.int
 
 
 def _boilerplate_words(example: Example) -> Hashes:
-    """Return the words outside the body: those inside tell its topic, which does not carry over."""
+    """Return the words outside the body. Those inside depend on the story's topic."""
     page = example.features
     inside = np.zeros(len(page.words), bool)
     for block in (example.targets > 0.5).nonzero()[0]:

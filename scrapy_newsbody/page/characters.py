@@ -32,7 +32,8 @@ WEIGHTS = np.array([0, 1, 1, 1, 2.5, 1.75, 1, 1, 1, 1], np.float32)
 PROSE_SIZE = 60
 """Text of this size is about a sentence long. Shorter text is often a label."""
 
-# The first and last code point of each range. Later entries win.
+# The first and last code point of each range. Later entries win. Word hashes depend on these
+# ranges, and model files store the hashes, so the ranges must not change.
 _RANGES = {
     Kind.SYMBOL: [
         *[(0x21, 0x2F), (0x3A, 0x40), (0x5B, 0x60), (0x7B, 0x7E), (0xA1, 0xBF)],  # Latin-1

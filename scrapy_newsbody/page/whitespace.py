@@ -2,13 +2,17 @@
 
 import re
 
-_CJK = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff60“”‘’"
+from scrapy_newsbody.text import HAN, KANA
+
+# Chinese and Japanese letters, with their punctuation and the full-width forms.
+_FULL_WIDTH = f"{HAN}{KANA}\u3001-\u303f\uf900-\ufaff\uff01-\uff60"
+_CJK = f"{_FULL_WIDTH}“”‘’"
 # Between two ideographs, a browser shows no space for a line break in the source. The look-behind
 # keeps the search linear.
 _CJK_BREAK = re.compile(f"(?<=[{_CJK}])[ \t]*+[\r\n][ \t\r\n]*+(?=[{_CJK}])")
 # Control characters would make an XML feed ill-formed, and could send commands to a terminal.
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff]")
-_HAS_CJK = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]")
+_HAS_CJK = re.compile(f"[{_FULL_WIDTH}]")
 
 
 def clean_line(text: str) -> str:

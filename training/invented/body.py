@@ -13,6 +13,11 @@ class BodyWriter(FrameWriter):
             + self.some((0.3, self.last_lines), (0.04, self.endnotes), (0.04, self.pager))
         )
 
+    def with_standfirst(self) -> str:
+        """A summary, a byline and a picture come first, and the text starts with a subheading."""
+        top = self.box("intro", self.sentence()) + self.some((0.6, self.byline), (0.7, self.figure))
+        return self.body_box(top + self.subheading() + self.passage(self.random.randint(2, 8)))
+
     def short(self) -> str:
         return self.body_box(self.repeat(1, 3, self.sentence))
 
@@ -84,7 +89,7 @@ class BodyWriter(FrameWriter):
         is_linked, is_picture_first = self.maybe(0.7), self.maybe(0.4)
 
         def entry() -> str:
-            name = self.link(2, 6) if is_linked else self.words(2, 6)
+            name = self.link(1, 4) if is_linked else self.words(2, 6)
             heading = f"<{tag} {BODY_MARK}>{name}</{tag}>"
             content = picture + heading if is_picture_first else heading + picture
             content += self.repeat(1, most, self.paragraph)
@@ -103,13 +108,15 @@ class BodyWriter(FrameWriter):
         numbering = self.random.choice(["{name}", "{number}. {name}", "{name} {number}"])
 
         def card(number: int) -> str:
-            name = numbering.format(name=other.words(1, 3), number=number)
+            name = numbering.format(name=other.words(1, 2), number=number)
             text = other.words(5, 12) + "." if most == 1 else other.text(1, 2)
             heading = f'<{tag} {BODY_MARK}><a href="/a">{name}</a></{tag}>'
             return self.box("card", f"{picture}{heading}<p {BODY_MARK}>{text}</p>")
 
         cards = "".join(map(card, range(1, self.random.randint(5, 14))))
-        return self.body_box(self.repeat(1, 4, self.sentence) + self.box("cards", cards))
+        return self.box(
+            "entry-content", self.repeat(2, 4, self.sentence) + self.box("cards", cards)
+        )
 
     def with_data(self) -> str:
         data = self.either(self.data_table, self.data_table, self.list_panels)()

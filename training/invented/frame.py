@@ -49,13 +49,13 @@ class FrameWriter(LineWriter):
         return [*boxes, partial(self.feed, 2, 8), self.widget]
 
     def entry_heading(self, *, is_boxed: bool) -> Callable[[int], str]:
-        """Choose how a list story heads its entries. A box under a mere bold line is a comment."""
+        """Choose the headings of a list story. In a box, a bold line would look like a comment."""
         forms = ["<h2>{}</h2>", "<h3>{}</h3>"] * 2 + ["<h3><button>{}</button></h3>"]
         forms += ["<summary>{}</summary>"] if is_boxed else ["<p><b>{}</b></p>"] * 2
         form = self.random.choice(forms)
         numbering = self.random.choice(["", "", "{}. ", "{}、" if self.is_unspaced else "#{} "])
         name = self.link if self.maybe(0.3) else self.words
-        most = self.random.choice([2, 5, 12])
+        most = self.random.choice([2, 4] if name == self.link else [2, 5, 12])
         return lambda number: form.format(numbering.format(number) + name(1, most))
 
     def entry_picture(self) -> str:
@@ -165,9 +165,9 @@ class FrameWriter(LineWriter):
 
     def listing(self) -> str:
         """Write what a listing has below its name: teasers or products, and often some prose."""
-        introduction = self.choose({"": 6, f"<p>{self.text(1, 2)}</p>": 2, self.blurb(): 1.5})
+        introduction = self.choose({"": 5, f"<p>{self.text(1, 2)}</p>": 3, self.blurb(): 1.5})
         entries = {
-            partial(self.feed, 5, 20): 6,
+            partial(self.feed, 4, 16): 8,
             partial(self.repeat, 2, 6, self.link_list): 2,
             partial(self.link_list, 40, 15): 1,
             self.products: 2,

@@ -6,13 +6,22 @@ from training.invented.writer import BODY_MARK
 
 class Inventor(BodyWriter):
     def article_page(self) -> str:
-        weights = {self.flat: 9, self.short: 5, self.split: 3}
+        weights = {
+            self.flat: 9,
+            self.short: 6,
+            self.split: 3,
+            self.card_story: 3,
+            self.with_data: 3,
+        }
         weights |= dict.fromkeys([self.sections, self.live, self.listicle, self.bare], 2)
+        weights |= dict.fromkeys([self.wandering, self.with_standfirst], 2)
         weights |= dict.fromkeys(
             [self.slide_story, self.paywalled, self.interview, self.spilled], 1
         )
         weights |= dict.fromkeys([self.nested, self.folded, self.accordion, self.long], 1)
-        layout = self.choose(weights | {self.wandering: 2, self.card_story: 3, self.with_data: 3})
+        layout = self.choose(weights)
+        if layout in (self.card_story, self.listicle, self.slide_story):
+            self.title = self.words(5, 10)  # Under a short title, this would be a listing.
         after = self.some(
             (0.45, self.notice), (0.25, self.sign_off), (0.4, self.menu), (0.15, self.biography)
         )
@@ -20,7 +29,7 @@ class Inventor(BodyWriter):
         story = layout() + after
         story = top + self.box("main", story) if self.maybe(0.25) else top + story
         has_next = self.maybe(0.12)
-        if self.maybe(0.15):  # within the story's own frame
+        if self.maybe(0.25):  # within the story's own frame
             story += self.random.choice([self.comments, self.feed])()
         if has_next or self.maybe(0.8):
             story = self.box("article", story, "article")
@@ -90,7 +99,7 @@ class Inventor(BodyWriter):
         if self.maybe(0.1):
             content = f"<table><tr><td>{self.link_list()}</td><td>{content}</td></tr></table>"
         logo = f'<h1><a href="/">{self.words(1, 2)}</a></h1>' * self.maybe(0.15)
-        if self.maybe(bareness):  # All else on the page was menus.
+        if self.maybe(bareness):  # The rest of such a page was menus, which stage 2 removed.
             return f"<html><head><title>{title}</title>{kind}</head><body>{story}"
         before = logo + self.some((0.12, self.notice), (0.9, self.menu), (0.15, self.link_list))
         footer = self.some((0.6, self.menu), (0.3, self.notice), (0.2, self.biography))

@@ -1,4 +1,4 @@
-"""Runs of records of one shape: comments, teasers, slides and vendors."""
+"""Series of similar entries: comments, teasers, products, slides and consent vendors."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -44,13 +44,15 @@ class RecordWriter(Writer):
         other = self.on_another_topic()
         tag = self.random.choice(["h2", "h3", "h4", "div", "b"])
         is_linked, is_whole_link = self.maybe(0.75), self.maybe(0.1)
+        longest = self.random.choice([6, 11, 11])
 
         def title() -> str:
-            return f"<{tag}>{other.link(5, 11) if is_linked else other.words(5, 11)}</{tag}>"
+            return f"<{tag}>{other.link(4, longest) if is_linked else other.words(5, 11)}</{tag}>"
 
         date, more = self.line("date", self.dates()), self.line("more", partial(self.link, 1, 2))
         parts = self.pick((0.6, lambda: "<img>"), (1, title), (0.3, date))
-        parts += [self.passages("excerpt", other, self.random.choice([1, 1, 1, 2, 3]))]
+        excerpt = self.passages("excerpt", other, self.random.choice([1, 1, 1, 2, 3]))
+        parts += [excerpt if self.maybe(0.7) else lambda: f"<p>{other.words(8, 20)}.</p>"]
         parts += self.pick((0.3, date), (0.3 if is_linked else 1, more))
         if is_whole_link:
             whole = self.together(parts)

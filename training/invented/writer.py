@@ -8,6 +8,7 @@ from html import escape
 from random import Random
 from typing import Self
 
+from scrapy_newsbody.page.whitespace import clean_line
 from training.invented import phrases
 
 BODY_MARK = "data-body"  # An attribute of each element that is all body. No feature reads it.
@@ -23,7 +24,8 @@ Part = Callable[[], str]
 
 
 def sentences_of(paragraphs: Sequence[str]) -> list[str]:
-    return [found.strip() for text in paragraphs for found in _SENTENCE.findall(text[:2000])]
+    texts = (clean_line(paragraph[:2000]) for paragraph in paragraphs)
+    return [found.strip() for text in texts for found in _SENTENCE.findall(text)]
 
 
 @lru_cache(maxsize=1000)
