@@ -3,19 +3,24 @@ PYTHON ?= python3
 VENV ?= .venv
 CORPUS ?= ../shared/corpus
 BIN = $(abspath $(VENV))/bin
+PYTEST = "$(BIN)/python" -m pytest --numprocesses=auto --maxprocesses=8 --dist=loadfile
 # A path as one word for the shell, which expands no ~ within quotes.
 quoted = "$(patsubst ~/%,$(HOME)/%,$1)"
 
-.PHONY: example test deployments lint bench corpus train
+.PHONY: example test test-slow deployments lint bench corpus train
 
 example: $(VENV)/has-package
 	cd example_project && "$(BIN)/scrapy" crawl news -O ../articles.jsonl
 
 test: $(VENV)/has-test
-	"$(BIN)/python" -m pytest $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+# These need the corpus, new environments, other programs, or a few minutes.
+test-slow: $(VENV)/has-test $(VENV)/has-deployments
+	$(PYTEST) -m slow $(ARGS)
 
 deployments: $(VENV)/has-test $(VENV)/has-deployments
-	"$(BIN)/python" -m pytest tests/deployments $(ARGS)
+	$(PYTEST) tests/deployments $(ARGS)
 
 lint: $(VENV)/has-lint
 	"$(BIN)/ruff" check .

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,9 @@ from tests.models import FIXED_MODEL, SHIPPED_MODEL
 
 # Only the tests that use the fixture `trained_model` depend on the latest training run.
 model.MODEL_PATH = FIXED_MODEL
+
+# Scrapy's cookie middleware would try to download the list of public suffixes.
+os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
 
 settings.register_profile(
     "seeded",

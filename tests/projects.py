@@ -1,10 +1,12 @@
 """Run Scrapy projects as their users do: from the command line, into a feed."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 
+from tests.forks import Fork
 from tests.models import FIXED_MODEL
 from tests.plugin.harness import ROOT
 
@@ -28,6 +30,14 @@ def scrapy(*args, python=sys.executable, **settings):
     settings.setdefault("NEWSBODY_MODEL", FIXED_MODEL)
     options = [f"--set={name}={value}" for name, value in {**NO_DELAY, **settings}.items()]
     return [Path(python).with_name("scrapy"), *args, *options]
+
+
+def crawl_in(folder, log, *args, **settings):
+    """Run a ``scrapy`` command that must succeed in a forked process, and return its log."""
+    process = Fork(["scrapy", *scrapy(*args, **settings)[1:]], cwd=folder, env=os.environ, log=log)
+    status, output = process.wait(TIMEOUT), log.read_text("utf-8")
+    assert status == 0, output
+    return output
 
 
 def read_feed(path):

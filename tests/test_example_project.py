@@ -8,7 +8,7 @@ from scrapy.http import HtmlResponse
 from example_project.newscrawler.demo import SITE, DemoSite
 from tests.plugin.harness import PATIENCE
 from tests.plugin.pages import FLASH
-from tests.projects import EXAMPLE, read_feed, run, scrapy
+from tests.projects import EXAMPLE, crawl_in, read_feed, scrapy
 from tests.sites import Site
 
 # Where each article's paragraphs are, as a rule written for that page would say.
@@ -44,7 +44,7 @@ def crawl(tmp_path):
         """Give the bodies by path, and the log."""
         feed = tmp_path / "articles.jsonl"
         options = [f"-a{name}={value}" for name, value in arguments.items()]
-        log = run(*scrapy("crawl", "news", "-O", feed, *options), cwd=EXAMPLE)
+        log = crawl_in(EXAMPLE, tmp_path / "log", "crawl", "news", "-O", feed, *options)
         assert "ERROR" not in log, log
         items = read_feed(feed)
         bodies = {urlsplit(item["url"]).path: item["body"] for item in items}

@@ -11,6 +11,8 @@ from example_project.newscrawler.demo import DemoSite
 from tests.plugin.harness import ROOT
 from tests.projects import EXAMPLE, read_feed, run, scrapy
 
+pytestmark = pytest.mark.slow
+
 SPIDER = """
 import scrapy
 
@@ -95,3 +97,19 @@ def test_a_new_project_crawls_with_it(source, request, tmp_path):
     page = EXAMPLE / "site/zh/night-market.html"
     run(python, "-c", EVERY_FIELD, page, cwd=tmp_path)
     assert item["body"] in run(python.with_name("scrapy"), "newsbody", page, cwd=tmp_path)
+
+    # The daily crawl needs no project, and in a new one its feed grows on the second day.
+    for folder in tmp_path, project:
+        for feed in "rss", "atom":
+            (folder / "sites.txt").write_text(f"{site.url}/{feed}.xml")
+            daily = (
+                "sites.txt",
+                "--store",
+                "news.db",
+                "-o",
+                "today.jsonl",
+                "--report",
+                "report.html",
+            )
+            run(*scrapy("newscrawl", *daily, python=python), cwd=folder)
+        assert len(read_feed(folder / "today.jsonl")) == 4

@@ -2,8 +2,6 @@
 
 import json
 import os
-import subprocess
-import sys
 import time
 from collections import deque
 from functools import cached_property
@@ -14,6 +12,7 @@ from urllib.parse import urlsplit
 import pytest
 from scrapy.settings import default_settings
 
+from tests.forks import Fork
 from tests.models import FIXED_MODEL
 
 ROOT = Path(__file__).parents[2]
@@ -96,16 +95,8 @@ class Crawl:
         self.folder = folder
         job = {"plan": plan, "settings": SETTINGS | settings}
         (folder / "job.json").write_text(json.dumps(job))
-        with (folder / "log").open("w") as log:
-            self.process = subprocess.Popen(
-                [sys.executable, "-m", "tests.plugin.runner"],
-                cwd=folder,
-                env=os.environ
-                | {"PYTHONPATH": str(ROOT), "PYTHONUTF8": "1", "no_proxy": "127.0.0.1"},
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
+        env = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONUTF8": "1", "no_proxy": "127.0.0.1"}
+        self.process = Fork(["tests.plugin.runner"], cwd=folder, env=env, log=folder / "log")
 
     def finish(self):
         assert self.process.wait(PATIENCE) == 0, self.log

@@ -82,6 +82,8 @@ def test_a_command_line_string_means_its_value(name, text, value):
         ("SITES", {"a.example": ".story"}, "a.example: expected a dict"),
         ("SITES", {"a.example": {"selector": "p"}}, "a.example: 'selector' is not an option"),
         ("SITES", {"a.example": {"exclude_selectors": ["//["]}}, "a.example: exclude_selectors"),
+        ("SITES", {"a.example": {"deny": ["("]}}, "a.example: deny must be a list of regular"),
+        ("SITES", {"a.example": {"alow": []}}, "Did you mean allow"),
         ("EXTRACTOR", "no.such.Class", "No module named"),
         ("EXTRACTOR", "pathlib.Path", "extract"),
         ("MODEL", "no-such-model.npz", "no-such-model.npz"),
@@ -95,6 +97,21 @@ def test_a_command_line_string_means_its_value(name, text, value):
 def test_a_bad_setting_is_named(name, value, hint):
     with pytest.raises(ValueError, match=f"^NEWSBODY_{name}.*{hint}"):
         config(**{name: value})
+
+
+def test_a_subdomains_url_rule_builds_on_its_parents():
+    sites = {"a.example": {"deny": "/live/"}, "www.a.example": {"allow": ["/news/", "/world/"]}}
+    rule = config(SITES=sites).url_rule_for("https://www.a.example/")
+    paths = "/news/1", "/world/1", "/news/live/1", "/shop/1"
+    assert [rule.admits(path) for path in paths] == [True, True, False, False]
+    assert config(SITES=sites).url_rule_for("https://a.example/").admits("/shop/1")
+
+
+def test_the_pipeline_loads_nothing_of_the_daily_crawl():
+    program = "import sys; from scrapy_newsbody import NewsBodyPipeline; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "scrapy_newsbody.plugin.pipeline" in modules
+    assert {"feedparser", "sqlite3", "scrapy_newsbody.daily"}.isdisjoint(modules)
 
 
 scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8)
