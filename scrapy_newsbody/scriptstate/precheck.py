@@ -15,9 +15,9 @@ from scrapy_newsbody.text import UNSPACED_ALPHABETS, letters
 
 SOUGHT_PARAGRAPHS = 3
 MOST_OCCURRENCES = 3
-PASSAGE_LENGTH = 5000
-# The script must go on for this share of the shown text's size, within these bounds in bytes.
-UNSHOWN_SHARE, LEAST_UNSHOWN, ENOUGH_UNSHOWN = 0.25, 150, 800
+PASSAGE_LENGTH = 8000
+# The script must go on for this many bytes, and for more after what looks like a full story.
+LEAST_UNSHOWN, LEAST_UNSHOWN_AFTER_FULL_STORY = 150, 500
 LONGEST_KEY = 30
 FLAG_DISTANCE = 5000
 """The record of a teaser is small, so its flags stand within this distance of its text."""
@@ -57,7 +57,7 @@ def has_paid_flag(text: str) -> bool:
 
 def may_hold_more(shown: ShownPage, scripts: Collection[str]) -> bool:
     """Return True if a script goes on where the shown story ends, or has a paid flag near there."""
-    least = min(max(UNSHOWN_SHARE * shown.size, LEAST_UNSHOWN), ENOUGH_UNSHOWN)
+    least = LEAST_UNSHOWN_AFTER_FULL_STORY if shown.is_full_story else LEAST_UNSHOWN
     shown_letters = ""
     for script, start in _endings(shown, scripts):
         if has_paid_flag(script[max(start - FLAG_DISTANCE, 0) : start + FLAG_DISTANCE]):
@@ -96,7 +96,9 @@ def _endings(shown: ShownPage, scripts: Collection[str]) -> Iterator[tuple[str, 
     """Yield the places in *scripts* of the last paragraphs that the page shows."""
     # A script that is much shorter than the shown story cannot hold more of it.
     scripts = [script for script in scripts if 3 * len(script) > shown.size or "__next_f" in script]
-    for block in shown.paragraphs[::-1][: SOUGHT_PARAGRAPHS * bool(scripts)].tolist():
+    paragraphs = shown.paragraphs.tolist() if scripts else []
+    # The opening is sought too, since a page may show only the quotations of the later part.
+    for block in dict.fromkeys(paragraphs[::-1][:SOUGHT_PARAGRAPHS] + paragraphs[1:2]):
         for spelling in _spellings(shown.blocks.text(block)):
             places = (place for script in scripts for place in _occurrences(spelling, script))
             yield from (found := list(islice(places, MOST_OCCURRENCES)))

@@ -5,7 +5,14 @@ from typing import Any, NamedTuple
 
 from scrapy_newsbody.scriptstate.decoders.dialects import as_node
 from scrapy_newsbody.scriptstate.decoders.scripts import HOLDS_JSON, decode
-from scrapy_newsbody.scriptstate.values import MOST_DEPTH, MOST_WALKED, Container, Record, entries
+from scrapy_newsbody.scriptstate.values import (
+    LONGEST_REPEATED,
+    MOST_DEPTH,
+    MOST_WALKED,
+    Container,
+    Record,
+    entries,
+)
 
 # Apollo and Relay keep their table of records a few levels above the references into it.
 _MOST_LEVELS_TO_TABLE = 12
@@ -50,14 +57,26 @@ def walk_strings(state: Record) -> Iterator[tuple[Place, str]]:
                     continue
             elif not value or not isinstance(value, dict | list):
                 continue
-            if id(value) not in replaced:
-                replaced[id(value)] = value, _plain(value, place)
-            value = container[key] = replaced[id(value)][1]
+            if id(value) not in replaced and room > 0:
+                replaced[id(value)] = value, (plain := _plain(value, place))
+                room -= 0 if plain is value or id(plain) in seen else _breadth(plain)
+            _, value = replaced.get(id(value), (None, value))
+            container[key] = value
             if isinstance(value, str):
                 yield place, value
             elif isinstance(value, dict | list) and id(value) not in seen:
                 seen.add(id(value))
                 places.append(Place(value, key if isinstance(key, str) else place.key, place))
+
+
+def _breadth(value: Any) -> int:
+    """Estimate what it cost to make *value*, which may be built from shared parts."""
+    if not isinstance(value, dict):
+        return len(value) if isinstance(value, list) else 0
+    content = value.get("content") or value.get("children")
+    if isinstance(content, str):
+        return len(content) // LONGEST_REPEATED
+    return len(value) + (len(content) if isinstance(content, list) else 0)
 
 
 def _plain(value: str | Container, place: Place) -> Any:

@@ -14,6 +14,8 @@ Container: TypeAlias = Record | list[Any]
 MOST_WALKED = 300_000
 """No pass over a page's state reads more values than this."""
 MOST_DEPTH = 200
+LONGEST_REPEATED = 100
+"""A longer string is written only once, however often the state refers to it."""
 
 _LONGEST_NAME = 80
 _MOST_SEARCHED = 100

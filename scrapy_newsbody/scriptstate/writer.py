@@ -22,7 +22,7 @@ from scrapy_newsbody.scriptstate.strings import (
     markdown_html,
     string_html,
 )
-from scrapy_newsbody.scriptstate.values import MOST_DEPTH, Record, is_number
+from scrapy_newsbody.scriptstate.values import LONGEST_REPEATED, MOST_DEPTH, Record, is_number
 from scrapy_newsbody.text import letters
 
 MOST_NODES = 50_000
@@ -30,8 +30,6 @@ MOST_GROWTH = 8
 """Through shared references, a body may become at most this many times as long as the scripts."""
 MOST_MARKDOWN_COST = 20_000
 MOST_LINKS = 100
-LONGEST_REPEATED = 100
-"""A longer string is written only once, however often the state refers to it."""
 
 _ITEM_TAGS = {"ul": "li", "ol": "li", "table": "tr", "thead": "tr", "tbody": "tr", "tr": "td"}
 # These hold either paragraphs or the spans of one line.

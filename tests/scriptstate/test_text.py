@@ -77,6 +77,10 @@ PARTS = {
         {"type": "table", "head": ["Stage", "Weeks"], "rows": [["Piles", 0], ["Deck", 12]]},
         ["Stage", "Weeks", "Piles", "0", "12"],
     ),
+    "a Mobiledoc list": (
+        [3, "ul", [[[0, [], 0, START], [0, [0], 1, END]], [[0, [], 0, CHILD]]]],
+        [ITEM, CHILD],
+    ),
     "a Lexical list": (typed("list", typed("listitem", leaf(START), leaf(END)), tag="ul"), [ITEM]),
     "a Slate quote": (typed("block-quote", {"text": START}, {"text": END, "bold": True}), [ITEM]),
     "an mdast list": (

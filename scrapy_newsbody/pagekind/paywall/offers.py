@@ -54,7 +54,11 @@ def has_wall_box(shown: ShownPage) -> bool:
         return False
     following = range(kept[-1] + 1, min(kept[-1] + AFTER_END, len(blocks)))
     in_wall = (block for block in following if _WALL_NAME.search(_names(blocks, block)))
-    return any(is_selling(blocks.text(block)) for block in in_wall)
+    # On a line of its own, the class marks that line as paid content and not as the offer.
+    in_box = (
+        one for one in in_wall if not _WALL_NAME.search(names_around(blocks, one, ("class",), 0))
+    )
+    return any(is_selling(blocks.text(block)) for block in in_box)
 
 
 def _near_body(shown: ShownPage) -> Ints:

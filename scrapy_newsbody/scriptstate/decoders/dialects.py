@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from scrapy_newsbody.page.tags import name_set
-from scrapy_newsbody.scriptstate.values import Container, Record
+from scrapy_newsbody.scriptstate.values import LONGEST_REPEATED, Container, Record
 
 _ELEMENT_NAME = re.compile(r"[a-z][a-z0-9-]{0,30}")
 # Without attributes, only these tags tell JsonML from a row of words such as ["time", "place"].
@@ -24,40 +24,44 @@ def as_node(value: Container) -> Container:
             return {"tag": tag, "children": children}
         case ["table" | "section" | "article" as tag, [str(), *_], *_]:
             return {"tag": tag, "children": value[1:]}
-        case {"sections": [[int(), *_], *_] as sections, **rest}:
-            return {
-                "content": [_mobiledoc_section(section, rest.get("cards")) for section in sections]
-            }
         case {"ops": [{"insert": _}, *_] as operations}:
             inserts = (one.get("insert") for one in operations if isinstance(one, dict))
-            return {"content": "".join(text for text in inserts if isinstance(text, str))}
+            # A long text is taken once, however often the state refers to it.
+            texts = {
+                id(text) if len(text) > LONGEST_REPEATED else ~number: text
+                for number, text in enumerate(inserts)
+                if isinstance(text, str)
+            }
+            return {"content": "".join(texts.values())}
+    return _from_mobiledoc(value)
+
+
+def _from_mobiledoc(value: Container) -> Container:
+    """Rewrite one level of a document. The walk comes to the levels below in their turn."""
+    match value:
+        case {"sections": [[int(), *_], *_] as sections, "cards": list(cards)}:
+            return {"content": [_card(section, cards) or section for section in sections]}
+        case [1 | 3, str(tag), list(children), *_] if tag in _PLAIN_TAGS:
+            return {"tag": tag, "children": children}
+        case [[0 | 1, list(), int(), str() | int()], *_] as markers:
+            return {"tag": "span", "children": list(map(_marker_text, markers))}
     return value
 
 
-def _mobiledoc_section(section: Any, cards: Any) -> Record | None:
+def _marker_text(marker: Any) -> str:
+    match marker:
+        case [0, _, _, str(text)]:
+            return text
+    return " "  # Any other marker is an atom, which is nearly always a line break.
+
+
+def _card(section: Any, cards: list[Any]) -> Record | None:
     match section:
-        case [1, str(tag), markers, *_]:
-            return {"tag": tag, "children": _mobiledoc_text(markers)}
-        case [2, str(source)]:
-            return {"tag": "img", "src": source}
-        case [3, str(tag), list(items), *_]:
-            return {"tag": tag, "children": list(map(_mobiledoc_text, items))}
-        case [10, int(index)] if isinstance(cards, list) and 0 <= index < len(cards):
+        case [10, int(index)] if 0 <= index < len(cards):
             match cards[index]:
                 case [str(name), dict(payload)]:
                     return {"type": name, "data": payload}
     return None
-
-
-def _mobiledoc_text(markers: Any) -> str:
-    texts = []
-    for marker in markers if isinstance(markers, list) else []:
-        match marker:
-            case [0, _, _, str(text)]:
-                texts.append(text)
-            case [1, *_]:  # An atom is nearly always a line break.
-                texts.append(" ")
-    return "".join(texts)
 
 
 def unwrap_astro(props: Record) -> Record:
