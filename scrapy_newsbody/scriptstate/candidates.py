@@ -38,6 +38,8 @@ CLIMB_WEIGHT = 0.75
 MOST_WEIGHED_LEVELS = 4
 SURE_WEIGHT = 1500
 """No summary weighs this much, so the climb can stop at such a candidate."""
+SHOWN_COPY_WEIGHT = 0.7
+"""It also stops at a candidate that weighs this share of a story that is shown in full."""
 MOST_LEVELS_TO_RECORD = 6
 
 _LIVE_WORDS = name_set("live liveblog ticker entries updates")
@@ -88,8 +90,14 @@ def find_anchors(state: Record, proof: Proof) -> list[Place]:
     ]
 
 
-def find_candidates(anchors: list[Place], proof: Proof, prose: Prose) -> list[BodyCandidate]:
-    """Return the heaviest candidates near *anchors*, and the one with the strongest claim."""
+def find_candidates(
+    anchors: list[Place], proof: Proof, prose: Prose, shown_size: int
+) -> list[BodyCandidate]:
+    """Return the heaviest candidates near *anchors*, and the one with the strongest claim.
+
+    *shown_size* is the size of the story that the page seems to show in full, or else 0.
+    """
+    enough = min(SURE_WEIGHT, SHOWN_COPY_WEIGHT * shown_size or SURE_WEIGHT)
     found: list[tuple[float, Place]] = []
     seen: set[int] = set()
     scopes = anchors
@@ -101,7 +109,7 @@ def find_candidates(anchors: list[Place], proof: Proof, prose: Prose) -> list[Bo
                 if _BODY_WORDS.isdisjoint(words_of(body.key)):
                     weight *= UNKNOWN_KEY_WEIGHT
                 found.append((weight, body))
-        if not scopes or (climbed and any(weight >= SURE_WEIGHT for weight, _ in found)):
+        if not scopes or (climbed and any(weight >= enough for weight, _ in found)):
             break
         parents = {id(scope.parent): scope.parent for scope in scopes if scope.parent}
         scopes = [parent for parent in parents.values() if _may_be_own(parent, proof)]

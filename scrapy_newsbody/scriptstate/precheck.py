@@ -15,9 +15,8 @@ from scrapy_newsbody.text import UNSPACED_ALPHABETS, letters
 
 SOUGHT_PARAGRAPHS = 3
 MOST_OCCURRENCES = 3
-PASSAGE_LENGTH = 8000
-# The script must go on for this many bytes, and for more after what looks like a full story.
-LEAST_UNSHOWN, LEAST_UNSHOWN_AFTER_FULL_STORY = 150, 500
+# Within so many characters, a script must have so many bytes of sentences that are not shown.
+AFTER_SHORT_STORY, AFTER_FULL_STORY = (8000, 250), (4000, 600)
 LONGEST_KEY = 30
 FLAG_DISTANCE = 5000
 """The record of a teaser is small, so its flags stand within this distance of its text."""
@@ -57,12 +56,12 @@ def has_paid_flag(text: str) -> bool:
 
 def may_hold_more(shown: ShownPage, scripts: Collection[str]) -> bool:
     """Return True if a script goes on where the shown story ends, or has a paid flag near there."""
-    least = LEAST_UNSHOWN_AFTER_FULL_STORY if shown.is_full_story else LEAST_UNSHOWN
+    length, least = AFTER_FULL_STORY if shown.is_full_story else AFTER_SHORT_STORY
     shown_letters = ""
     for script, start in _endings(shown, scripts):
         if has_paid_flag(script[max(start - FLAG_DISTANCE, 0) : start + FLAG_DISTANCE]):
             return True
-        sentences = _sentences_from(script, start)
+        sentences = _sentences_from(script, start, length)
         if _size(sentences) < least:
             continue
         shown_letters = shown_letters or letters("".join(shown.blocks.texts))
@@ -72,9 +71,9 @@ def may_hold_more(shown: ShownPage, scripts: Collection[str]) -> bool:
     return False
 
 
-def _sentences_from(script: str, start: int) -> list[str]:
+def _sentences_from(script: str, start: int, length: int) -> list[str]:
     """Return the sentences after *start*, except those under keys such as "description"."""
-    colon = script.rfind('":', max(start - PASSAGE_LENGTH, 0), start)
+    colon = script.rfind('":', max(start - length, 0), start)
     own_key = _key_before(script, max(colon - (script[colon - 1] == "\\"), 0))
 
     def if_content(member: re.Match[str]) -> str:
@@ -82,7 +81,7 @@ def _sentences_from(script: str, start: int) -> list[str]:
         return member[0] if is_content else ""
 
     # The passage is unescaped twice, since it may be JSON within a string.
-    passage = unescape_javascript(unescape_javascript(script[start : start + PASSAGE_LENGTH]))
+    passage = unescape_javascript(unescape_javascript(script[start : start + length]))
     passage = _MEMBER.sub(if_content, unescape_entities(_TAG.sub("|", passage)))
     return list(filter(_SENTENCE.search, _STRETCH.findall(passage)))
 

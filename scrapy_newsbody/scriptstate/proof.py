@@ -93,6 +93,8 @@ class Proof:
     def _is_link_here(self, link: str, *, is_exact: bool = False) -> bool:
         """Unless the link must be exact, it is enough that it has the ID of the page's URL."""
         spelled = (unquote(link) if "%" in link else link).lower()
+        if not any(map(spelled.__contains__, self.slugs)):  # Nearly every link ends here.
+            return False
         return any(
             self._compare_urls(link, url) is not Match.DIFFERENT
             and (not is_exact or _slug(link) == slug)

@@ -101,7 +101,8 @@ class EmbeddedSources:
         """Yield the likeliest bodies in the page's script state."""
         prose, size = Prose(self._proof.is_other_story), sum(map(len, self.scripts.values()))
         elements = {id(state): script for script, state in self._states.items()}
-        for weight, body, claim in find_candidates(self._anchors, self._proof, prose):
+        shown_size = self._shown.size if self._shown.seems_whole else 0
+        for weight, body, claim in find_candidates(self._anchors, self._proof, prose, shown_size):
             fields = StoryFields(body, self._anchors, self._proof)
             yield EmbeddedText(
                 element=elements[id(_script_state(body))],

@@ -58,7 +58,6 @@ class _ShortPage:
             return True
         if self._size < PROSE_SIZE / 2:  # So little text is no story, and may be a shell's.
             return False
-        # A site may put these tags on all its pages, so among its menus they prove nothing alone.
         is_unindexed = markup.is_unindexed(declared)
         tag_signs = is_unindexed + markup.reloads_soon(declared)
         is_gated = markup.has_gate(blocks, self._body)
@@ -66,6 +65,7 @@ class _ShortPage:
             return False
         signs = 2 * is_gated + wording.addresses_visitor(self._text)
         signs += wording.has_error_code(self._heading, self._text)
+        # A site may put its meta tags on every page, so among its menus they prove nothing alone.
         if not signs and not is_bare:
             return False
         slug = compare_slug(f"{self._heading} {self._text}", self._declared.fetched_url or "")
