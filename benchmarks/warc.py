@@ -1,4 +1,4 @@
-"""Time `scrapy newsbody` beside trafilatura on a WARC file of the corpus. Needs Linux.
+"""Time `scrapy newsbody` beside trafilatura on a WARC file of modern pages. Needs Linux.
 
 Each runs as a user would run it: one process, from its start, with JSON Lines as its output.
 """
@@ -6,23 +6,39 @@ Each runs as a user would run it: one process, from its start, with JSON Lines a
 import argparse
 import gzip
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 
 from benchmarks import warc_records
-from benchmarks.processes import COMMAND, measure
+from benchmarks.processes import COMMAND, Run, measure
 from benchmarks.tables import print_table
+from benchmarks.trust import MODERN
 from corpus import score
 from corpus.pages import response_of
 
+PAGES = 900
+PEER = [sys.executable, "-m", "benchmarks.warc_trafilatura"]
 JSON_LINES = [*COMMAND, "-f", "jsonl"]
-PROGRAMS = {
-    "trafilatura, body": [sys.executable, "-m", "benchmarks.warc_trafilatura"],
-    "newsbody, body": [*JSON_LINES, "-s", "NEWSBODY_FIELDS=body"],
-    "newsbody, body, --jobs 2": [*JSON_LINES, "-s", "NEWSBODY_FIELDS=body", "--jobs", "2"],
-    "newsbody, all default fields": JSON_LINES,
+WITH_METADATA = [*JSON_LINES, "-s", "NEWSBODY_FIELDS=body,title,published,authors"]
+# The programs of each group are compared with its first.
+GROUPS = {
+    "body": {"trafilatura": PEER, "newsbody": [*JSON_LINES, "-s", "NEWSBODY_FIELDS=body"]},
+    "with title, date and authors": {
+        "trafilatura": [*PEER, "--metadata"],
+        "newsbody": WITH_METADATA,
+        "newsbody --jobs 2": [*WITH_METADATA, "--jobs", "2"],
+    },
+    "all default fields": {"newsbody": JSON_LINES, "newsbody --jobs 2": [*JSON_LINES, "--jobs=2"]},
 }
+
+
+def modern_pages(corpus: Path, count: int) -> list[score.Page]:
+    """Return up to *count* of the corpus's modern news pages, the same ones on every run."""
+    pages = [page for page in score.pages(corpus) if page.group in MODERN]
+    Random(0).shuffle(pages)
+    return pages[:count]
 
 
 def write_archive(path: Path, pages: Iterable[score.Page]) -> None:
@@ -37,30 +53,32 @@ def write_archive(path: Path, pages: Iterable[score.Page]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth page")
+    parser.add_argument("--pages", type=int, default=PAGES, help="default: %(default)s")
     args = parser.parse_args()
-    pages = list(score.pages(args.corpus))[:: args.every]
-    if not pages:
-        parser.error(f"{args.corpus} has no */labels.jsonl.gz")
+    if not (pages := modern_pages(args.corpus, args.pages)):
+        parser.error(f"{args.corpus} has no modern pages")
     with TemporaryDirectory() as folder:
         archive = Path(folder, "corpus.warc.gz")
         write_archive(archive, pages)
-        runs = {name: measure([*program, str(archive)]) for name, program in PROGRAMS.items()}
+        for group, programs in GROUPS.items():
+            runs = {name: measure([*program, str(archive)]) for name, program in programs.items()}
+            print_runs(f"{len(pages):,} pages, {group}", runs, len(pages))
 
-    peer = runs["trafilatura, body"]
+
+def print_runs(title: str, runs: Mapping[str, Run], pages: int) -> None:
+    first, *_ = runs.values()
     rows = (
         [
             name,
             f"{run.lines:,}",
-            f"{1000 * run.cpu_seconds / len(pages):.2f}",
-            f"{peer.cpu_seconds / run.cpu_seconds:.1f}",
-            f"{len(pages) / run.seconds:.0f}",
+            f"{1000 * run.cpu_seconds / pages:.2f}",
+            f"{first.cpu_seconds / run.cpu_seconds:.1f}",
+            f"{pages / run.seconds:.0f}",
             f"{run.megabytes:.0f}",
         ]
         for name, run in runs.items()
     )
-    header = ["records", "CPU ms a page", "times trafilatura's", "pages a second", "MB"]
-    print_table([f"{len(pages):,} pages", *header], rows)
+    print_table([title, "records", "CPU ms a page", "times as fast", "pages a second", "MB"], rows)
 
 
 if __name__ == "__main__":
