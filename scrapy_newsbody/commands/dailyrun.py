@@ -1,21 +1,25 @@
 """One run of ``scrapy newscrawl``: its checks, progress bar, summary and exit status."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from logging import LogRecord
 from typing import Any
 
 from scrapy import signals
 from scrapy.crawler import CrawlerProcessBase
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
+from scrapy.utils.log import get_scrapy_root_handler
 from tqdm import tqdm
 
 from scrapy_newsbody.commands.terminal import Terminal
 from scrapy_newsbody.components import PIPELINE_PRIORITY, NewsBodyPipeline, enable
 from scrapy_newsbody.daily.archive import Archive
-from scrapy_newsbody.daily.report.page import OUTCOMES, PROBLEM_LABELS, Entry, worst_first
-from scrapy_newsbody.daily.spider.news import ARGUMENTS, NewsSpider
+from scrapy_newsbody.daily.report.page import OUTCOMES, PROBLEM_LABELS, SiteEntry, worst_first
+from scrapy_newsbody.daily.spider.arguments import ARGUMENTS, read_scope
+from scrapy_newsbody.daily.spider.news import NewsSpider
 from scrapy_newsbody.daily.store.store import Store
 from scrapy_newsbody.plugin.settings import Config, blaming, suggestion
 from scrapy_newsbody.plugin.sites.health import SiteHealth
@@ -43,18 +47,21 @@ def complete_settings(settings: Settings) -> None:
 
 
 class DailyRun:
+    """Runs `NewsSpider` with the spider *arguments*, and tells the user how that went."""
+
     def __init__(self, process: CrawlerProcessBase, arguments: dict[str, Any]) -> None:
         self._process = process
         self._arguments = arguments
         self._terminal = Terminal()
         self._stories = 0
+        prints_stories = "stdout:" in process.settings.getdict("FEEDS") and sys.stdout.isatty()
         self._bar = tqdm(
             desc="Crawling",
             total=0,
             bar_format="{l_bar}{bar}| {n_fmt}/{total_fmt} requests, {elapsed}{postfix}",
             leave=False,
             delay=0.1,
-            disable=None,
+            disable=prints_stories or None,  # None shows the bar only on a terminal.
         )
 
     def run(self) -> int:
@@ -67,6 +74,7 @@ class DailyRun:
             return NOT_DELIVERED
         crawler = self._process.create_crawler(NewsSpider)
         if not self._bar.disable:
+            crawler.signals.connect(self._share_terminal, signals.spider_opened)
             crawler.signals.connect(self._count_request, signals.request_scheduled)
             crawler.signals.connect(self._count_download, signals.request_left_downloader)
             crawler.signals.connect(self._count_story, signals.item_scraped)
@@ -89,9 +97,11 @@ class DailyRun:
         """Find the mistakes here, since Scrapy would report each with a long traceback."""
         try:
             Config.from_settings(self._process.settings)
-            NewsSpider(**self._arguments).read_scope(warn=lambda message: None)
+            scope = read_scope(NewsSpider(**self._arguments), warn=lambda message: None)
         except ValueError as error:
             raise UsageError(str(error)) from error
+        if not scope.sites:
+            raise UsageError(f"{self._arguments['sites']} has no domain or http(s) URL")
 
     def _check_files(self) -> None:
         config = Config.from_settings(self._process.settings)
@@ -102,6 +112,15 @@ class DailyRun:
         with blaming("--archive"):
             if config.archive:
                 Archive(config.archive)
+
+    def _share_terminal(self) -> None:
+        """Take the bar off its line before each line of the log. Its next update draws it again."""
+        if handler := get_scrapy_root_handler():
+            handler.addFilter(self._clear_bar)
+
+    def _clear_bar(self, record: LogRecord) -> bool:
+        self._bar.clear()
+        return True
 
     def _count_request(self) -> None:
         self._bar.total = (self._bar.total or 0) + 1
@@ -116,7 +135,7 @@ class DailyRun:
         self._bar.set_postfix_str(f"stories: {self._stories:,}", refresh=False)
 
 
-def _summary(sites: Mapping[str, Entry]) -> Iterator[str]:
+def _summary(sites: Mapping[str, SiteEntry]) -> Iterator[str]:
     troubled = [(host, entry) for host, entry in worst_first(sites) if entry["problems"]]
     if troubled:
         rows = [
@@ -135,7 +154,7 @@ def _summary(sites: Mapping[str, Entry]) -> Iterator[str]:
     yield f"Sites that need attention: {len(troubled):,} of {len(sites):,}. Stories: {counts}."
 
 
-def _row(host: str, entry: Entry) -> tuple[str, str, str, str]:
+def _row(host: str, entry: SiteEntry) -> tuple[str, str, str, str]:
     name, sentence = next(iter(entry["problems"].items()))
     stories = entry["stories"]
     return host, str(stories["new"]), str(stories["pending"]), f"{PROBLEM_LABELS[name]}: {sentence}"

@@ -22,6 +22,7 @@ _PROBLEMS: dict[str, tuple[tuple[str, ...], str]] = {
     Reason.NOT_A_LIST: (("list_broken",), "it is no sitemap or feed"),
     Reason.NOT_HTML: (("dropped",), "an answer that is no HTML page"),
     Reason.EXTRACTION_FAILED: (("dropped",), "a page that could not be extracted"),
+    Reason.SPIDER_ERROR: (("dropped",), "an error in the spider, which the log has"),
     Reason.OFF_SITE: (("moved",), "a redirect to another domain"),
     Reason.FORBIDDEN_ADDRESS: (("moved",), "another port, or a private address"),
     Reason.REFUSED: (("blocked",), "refused by a downloader middleware"),

@@ -13,8 +13,10 @@ from typing import Any
 from scrapy import Request
 from scrapy.utils.asyncio import CallLaterResult, call_later
 
+from scrapy_newsbody.daily.failures import problems_of
 from scrapy_newsbody.daily.lists import Entry
-from scrapy_newsbody.daily.store.records import DAY, Reason, SiteRecord, State, StoryRecord
+from scrapy_newsbody.daily.redirects import first_url
+from scrapy_newsbody.daily.store.records import DAY, Outcome, Reason, SiteRecord, State, StoryRecord
 from scrapy_newsbody.daily.store.store import Store
 from scrapy_newsbody.urls import Address
 
@@ -40,6 +42,7 @@ FINAL_REASONS = frozenset(
     {
         "status_404",
         "status_410",
+        Reason.LISTING,
         Reason.NO_ARTICLE,
         Reason.NOT_HTML,
         Reason.NO_ITEM,
@@ -66,6 +69,8 @@ class SiteRun:
     """Whether the search for its lists came to an end."""
     has_lists: bool = False
     has_new_in_lists: bool = False
+    newest_listed: float = 0
+    """When the latest story of its feeds and news sitemaps was published."""
     elsewhere: str | None = None
     """A URL that it leads to, outside the domains to stay on."""
     old_entries: int = 0
@@ -91,6 +96,7 @@ class Frontier:
         self.started = time()
         self.sites: dict[str, SiteRun] = {}
         self._next_save: CallLaterResult | None = None
+        self._last_save = 0.0
 
     def site(self, name: str) -> SiteRun:
         if name not in self.sites:
@@ -110,15 +116,15 @@ class Frontier:
     def story_of(self, request: Request) -> StoryRecord:
         """Return the row of the URL that was asked for, before any redirect."""
         if (listing := request.meta.get(STORY_KEY)) is None:
-            url = request.meta.get("redirect_urls", [request.url])[0]
-            return self.story(url, request.meta.get(SITE_KEY))
+            return self.story(first_url(request), request.meta.get(SITE_KEY))
         record = self.store.story(listing["address"])
         if record is None:
-            return StoryRecord(**listing, seen=time(), outcome=State.PENDING)
+            return StoryRecord(**listing, seen=time(), outcome=Outcome.PENDING)
         # Another process, or an earlier part of a paused job, may have made the request.
-        return record if record.outcome else replace(record, **listing, outcome=State.PENDING)
+        return record if record.outcome else replace(record, **listing, outcome=Outcome.PENDING)
 
     def meta_of(self, record: StoryRecord) -> dict[str, Any]:
+        """Return the ``meta`` by which `story_of` finds the row again, in any process."""
         listing = {name: getattr(record, name) for name in _LISTING_FIELDS}
         return {SITE_KEY: record.site, STORY_KEY: listing}
 
@@ -147,11 +153,13 @@ class Frontier:
             record.seen, record.is_changed = time(), True
 
     def make_pending(self, record: StoryRecord) -> None:
-        record.state, record.reason, record.outcome = State.PENDING, Reason.NOT_FETCHED, "pending"
+        """Make a story due in this run, and save it as pending in case the run is killed."""
+        record.state, record.reason = State.PENDING, Reason.NOT_FETCHED
+        record.outcome = Outcome.PENDING
         record.seen, record.tries, record.failing_since = time(), 0, 0
         record.is_due = record.is_changed = True
         self.store.put_story(record, is_newly_pending=True)
-        self._next_save = self._next_save or call_later(SAVE_INTERVAL, self.save_pending)
+        self._next_save = self._next_save or call_later(SAVE_INTERVAL, self._save_pending)
 
     def is_worth_trying(self, record: StoryRecord) -> bool:
         """Return True if this run is to try a story that an earlier one left pending."""
@@ -159,6 +167,7 @@ class Frontier:
         return record.tries < SURE_TRIES or time() - record.fetched >= pause
 
     def count_try(self, record: StoryRecord) -> None:
+        """Note that the story was fetched. Any number of calls in one run count as one try."""
         if record.fetched < self.started:
             if record.state != State.PENDING:
                 record.tries, record.failing_since = 0, 0
@@ -171,12 +180,18 @@ class Frontier:
         """Leave a story pending after a try, unless it has failed for long enough."""
         self.count_try(record)
         failing_for = time() - record.failing_since if record.tries >= SURE_TRIES else 0
-        if reason in FINAL_REASONS and failing_for > SKIP_AFTER:
+        is_final = reason in FINAL_REASONS and failing_for > SKIP_AFTER
+        if is_final and not self._is_fault_of_site(record, reason):
             self.settle(record, State.SKIPPED, reason, outcome)
         elif failing_for > GIVE_UP_AFTER:
             self.settle(record, State.GIVEN_UP, reason, outcome)
         else:
             self.settle(record, State.PENDING, reason, outcome)
+
+    def _is_fault_of_site(self, record: StoryRecord, reason: str) -> bool:
+        """Return True if most of the site's stories have lately failed so, as behind a wall."""
+        runs = self.site(record.site).record.history[-record.tries :]
+        return any(name in run["problems"] for run in runs for name in problems_of(reason))
 
     def settle(
         self, record: StoryRecord, state: State, reason: str = "", outcome: str | None = None
@@ -184,13 +199,19 @@ class Frontier:
         """Give a story its state, and its column in the report unless *outcome* names another."""
         if outcome or record.outcome:
             is_own_column = state in (State.PENDING, State.GIVEN_UP)
-            record.outcome = outcome or (state if is_own_column else "skipped")
+            record.outcome = outcome or Outcome(state if is_own_column else Outcome.SKIPPED)
         record.state, record.reason = state, reason
         record.is_due, record.is_changed = False, True
         self.store.put_story(record)
 
-    def save_pending(self) -> None:
-        self._next_save = None
+    def save_if_overdue(self) -> None:
+        """Call this before slow work, which holds up the timer. The first story loads the model."""
+        if self._next_save and time() - self._last_save > SAVE_INTERVAL:
+            self._next_save.cancel()
+            self._save_pending()
+
+    def _save_pending(self) -> None:
+        self._next_save, self._last_save = None, time()
         try:
             self.store.save_pending()
         except sqlite3.Error as error:

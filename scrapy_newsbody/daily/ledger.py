@@ -4,7 +4,6 @@ import logging
 import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from scrapy import Request, signals
@@ -12,26 +11,21 @@ from scrapy.http import Response
 
 from scrapy_newsbody import internals
 from scrapy_newsbody.daily.archive import Archive
+from scrapy_newsbody.daily.decision import Decision, Fetch
+from scrapy_newsbody.daily.filing import Filer
 from scrapy_newsbody.daily.frontier import SITE_KEY, Frontier
 from scrapy_newsbody.daily.outputs import NO_OUTPUT, Outputs
 from scrapy_newsbody.daily.report.report import Report
-from scrapy_newsbody.daily.review import Decision, Fetch, Reviewer
-from scrapy_newsbody.daily.skipping import Skipper, has_lasting_redirect
+from scrapy_newsbody.daily.review import Reviewer
+from scrapy_newsbody.daily.skipping import Skipper
 from scrapy_newsbody.daily.spider.news import NewsSpider
-from scrapy_newsbody.daily.store.records import Reason, State, StoryRecord
+from scrapy_newsbody.daily.store.records import Reason
 from scrapy_newsbody.daily.store.store import Store
 from scrapy_newsbody.plugin.futures import result_of, shared_future
 from scrapy_newsbody.plugin.pipeline import Dropped, Pipeline
 from scrapy_newsbody.plugin.service import Service
 from scrapy_newsbody.plugin.settings import blaming
 from scrapy_newsbody.plugin.story import Story
-from scrapy_newsbody.urls import is_listing_url
-
-_NO_STORY_REASONS = {
-    "notice": Reason.WALL,
-    "needs_browser": Reason.NEEDS_BROWSER,
-    "extraction_failed": Reason.EXTRACTION_FAILED,
-}
 
 
 class Ledger:
@@ -48,13 +42,14 @@ class Ledger:
             self._frontier = Frontier(Store(config.store, config.store_days))
         self._scope = spider.scope if spider else None
         self._reviewer = Reviewer(service, self._frontier, self._scope)
+        self._filer = Filer(self._frontier, self._scope)
         self._skipper = Skipper(crawler, self._frontier) if config.store else None
         self._report = Report(service, self._frontier, self._scope)
         self._outputs: Outputs | None = None
         self._archive_fault: str | None = None
         self._items: dict[internals.ItemSource, tuple[Request, Decision]] = {}
         if spider:
-            spider.connect(self._frontier, self._report, config)
+            spider.connect(self._frontier, self._filer, self._report, config)
         service.compute_in_workers("title", "published", "canonical_url")
         crawler.signals.connect(self._start, signals.engine_started)
         crawler.signals.connect(self._note_scraped, signals.item_scraped)
@@ -70,6 +65,7 @@ class Ledger:
     async def review(
         self, response: Response, story: Story, result: Callable[[str], Any]
     ) -> dict[str, object]:
+        """Return the item's further results, or raise `Dropped` if it is not to come out."""
         fetch = Fetch(response, story, result)
         decision = await self._decision(fetch)
         if decision.drop:
@@ -82,26 +78,14 @@ class Ledger:
             "published": decision.published,
             "duplicate_of": decision.original,
             "fetched": decision.fetched.isoformat(),
-            "change": decision.change,
+            "change": decision.change.value,
         }
 
     def note_no_story(self, response: Response, reason: str) -> None:
         request = response.request
         self._reviewer.originals.note_arrival(response)
-        if request is None or request.method != "GET" or SITE_KEY not in request.meta:
-            return
-        record = self._frontier.story_of(request)
-        # A feed or a news sitemap lists only stories, whatever their pages look like today.
-        is_said_to_be_story = record.is_in_list and (record.title or record.published)
-        is_moved = "redirect_urls" in request.meta and not is_listing_url(record.url)
-        is_listing = reason == "listing" or (reason == "too_short" and is_listing_url(record.url))
-        if is_listing and not is_said_to_be_story and not is_moved and record.digest is None:
-            self._frontier.count_try(record)
-            self._frontier.settle(record, State.SKIPPED, Reason.LISTING)
-        elif record.outcome:
-            is_sent_away = is_moved and is_listing_url(response.url)
-            default = Reason.WALL if is_sent_away else Reason.NO_ARTICLE
-            self._frontier.fail(record, _NO_STORY_REASONS.get(reason, default))
+        if request and request.method == "GET" and SITE_KEY in request.meta:
+            self._filer.file_no_story(request, reason)
 
     async def _decision(self, fetch: Fetch) -> Decision:
         """Decide once for each response, however many items it gives."""
@@ -112,7 +96,6 @@ class Ledger:
                 decision = await self._reviewer.decide(fetch)
                 if decision.drop:
                     self._file(fetch.request, decision)
-                    self._release(decision)
                 else:
                     self._write_archive(fetch, decision)
             except Exception as error:
@@ -133,93 +116,29 @@ class Ledger:
 
     def _note_scraped(self) -> None:
         if item := self._items.pop(self._pairing.current(), None):
-            request, decision = item
-            if not decision.is_filed and not decision.has_failed:
-                self._file(request, decision)
-            self._release(decision)
+            self._file(*item)
 
     def _note_dropped(self) -> None:
         if item := self._items.pop(self._pairing.current(), None):
             request, decision = item
             if not decision.is_filed:
-                self._frontier.fail(self._frontier.story_of(request), Reason.DROPPED_BY_PIPELINE)
-            self._release(decision)
-
-    def _note_error(self) -> None:
-        """The page must come again, even if its other items got through."""
-        if item := self._items.pop(self._pairing.current(), None):
-            request, decision = item
-            decision.has_failed = True
-            for record in self._records(request):
-                record.digest = None
-                self._frontier.fail(record, Reason.PIPELINE_ERROR)
-            self._release(decision)
-
-    def _release(self, decision: Decision) -> None:
-        if decision.delivery:
+                self._filer.file_failure(request, Reason.DROPPED_BY_PIPELINE)
             self._reviewer.originals.leave(decision.delivery)
 
-    def _records(self, request: Request) -> list[StoryRecord]:
-        """Return the row that was asked for, and after a redirect that of the final URL."""
-        asked = self._frontier.story_of(request)
-        final = self._frontier.story(request.url, asked.site)
-        return [asked] if final.address == asked.address else [asked, final]
+    def _note_error(self) -> None:
+        if item := self._items.pop(self._pairing.current(), None):
+            request, decision = item
+            decision.is_filed = True
+            self._filer.file_error(request)
+            self._reviewer.originals.leave(decision.delivery)
 
     def _file(self, request: Request, decision: Decision) -> None:
-        """Write a decision into this run's rows."""
-        decision.is_filed = True
-        delivery = decision.delivery
-        if delivery and delivery.text and not decision.drop and not decision.original:
-            self._frontier.store.add_original(delivery.urls[0], delivery.text)
-        if request.method != "GET":
-            return
-        asked, *final = self._records(request)
-        outcome = None if decision.drop else decision.change
-        if decision.state is State.FILTERED and decision.reason == Reason.DENIED:
-            asked.url = request.url  # The next run applies the filter to the final URL.
-        if final and not has_lasting_redirect(request, is_in_list=asked.is_in_list):
-            # The URL may lead to another story tomorrow, so it is fetched whenever it is met.
-            passing = replace(decision, state=State.SKIPPED, reason=Reason.LISTING, delivery=None)
-            self._file_row(asked, passing, outcome)
-        else:
-            self._file_row(asked, decision, outcome)
-        if decision.state is not State.PENDING:
-            for record in final:
-                self._file_row(record, decision, None, is_alias=True)
-        for url in delivery.urls[1:] if delivery else ():
-            page = self._frontier.story(url, asked.site)
-            if page.address == asked.address:  # The site's page parameter is ignored.
-                continue
-            page.part_of = decision.original or request.url
-            if not page.is_due and page.outcome in (None, State.PENDING):
-                self._frontier.count_try(page)
-                self._frontier.settle(page, State.DELIVERED, Reason.COPY)
-            else:
-                self._frontier.store.put_story(page)
-
-    def _file_row(
-        self,
-        record: StoryRecord,
-        decision: Decision,
-        outcome: str | None,
-        *,
-        is_alias: bool = False,
-    ) -> None:
-        if decision.delivery:
-            record.digest = decision.delivery.digest
-        record.published = decision.published or record.published
-        if decision.state is State.FILTERED:
-            record.keywords = str(self._scope.keywords) if self._scope else None
-        if is_alias and (record.outcome or decision.doubt):
-            # Its own request settles it, or the row that was asked for keeps the story pending.
-            record.state = record.state if record.outcome or record.fetched else State.SKIPPED
-            record.is_changed = True
-            self._frontier.store.put_story(record)
-        elif decision.doubt:
-            self._frontier.fail(record, decision.doubt, outcome)
-        else:
-            self._frontier.count_try(record)
-            self._frontier.settle(record, decision.state, decision.reason, outcome)
+        try:
+            if not decision.is_filed:
+                decision.is_filed = True
+                self._filer.file_decision(request, decision)
+        finally:
+            self._reviewer.originals.leave(decision.delivery)
 
     def _start(self) -> None:
         self._report.start()

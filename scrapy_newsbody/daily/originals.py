@@ -68,8 +68,8 @@ class Originals:
             await result_of(first.settled)
         self._under_way.append(delivery)
 
-    def leave(self, delivery: Delivery) -> None:
-        if delivery in self._under_way:
+    def leave(self, delivery: Delivery | None) -> None:
+        if delivery and delivery in self._under_way:
             self._under_way.remove(delivery)
             delivery.settled.set_result(None)
 

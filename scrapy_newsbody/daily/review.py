@@ -1,14 +1,10 @@
 """Decide whether a fetched story's item comes out, and what the store is to say of it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from typing import Any
-
-from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 
 from scrapy_newsbody.copies.comparison import Text
+from scrapy_newsbody.daily import redirects
+from scrapy_newsbody.daily.decision import Decision, Fetch
 from scrapy_newsbody.daily.failures import describe
 from scrapy_newsbody.daily.frontier import SITE_KEY, SURE_TRIES, Frontier
 from scrapy_newsbody.daily.learning import Learner
@@ -16,58 +12,18 @@ from scrapy_newsbody.daily.links import links_of
 from scrapy_newsbody.daily.originals import Delivery, Originals
 from scrapy_newsbody.daily.scope import Scope
 from scrapy_newsbody.daily.sitelist import domain_of, is_within
-from scrapy_newsbody.daily.skipping import has_lasting_redirect
 from scrapy_newsbody.daily.store.database import digest_of
-from scrapy_newsbody.daily.store.records import Cause, Reason, State, StoryRecord
+from scrapy_newsbody.daily.store.records import Cause, Outcome, Reason, State, StoryRecord
 from scrapy_newsbody.daily.waiting import WaitingRoom
 from scrapy_newsbody.daily.walls import DOUBT_SIGNS, WallWatch
 from scrapy_newsbody.page.identity import Match, compare_dates
 from scrapy_newsbody.plugin.service import Service
 from scrapy_newsbody.plugin.stats import Stat
-from scrapy_newsbody.plugin.story import Story
-from scrapy_newsbody.urls import is_listing_url
+from scrapy_newsbody.urls import Address, is_listing_url
 
 LEAST_COMPARED_CONFIDENCE = 0.2
 """A body that is likely wrong, such as a site's offer, may be that of many stories."""
 LEAST_STORY_CONFIDENCE = 0.5
-
-
-@dataclass
-class Fetch:
-    """A response and its story, as the pipeline hands them over."""
-
-    response: Response
-    story: Story
-    result: Callable[[str], Any]
-
-    @property
-    def request(self) -> Request:
-        return self.response.request or Request(self.response.url)
-
-
-@dataclass
-class Decision:
-    """What is to become of a story. It holds no response, because the response's job keeps it."""
-
-    state: State = State.DELIVERED
-    reason: str = ""
-    doubt: Reason | None = None
-    """Why the story stays pending, whatever `state` says."""
-    drop: tuple[Stat, str] | None = None
-    """The stat and the message for an item that does not come out."""
-    delivery: Delivery | None = None
-    fetched: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
-    change: str = "new"
-    published: str | None = None
-    original: str | None = None
-    is_later_page: bool = False
-    has_failed: bool = False
-    """Whether one of its items met an error in a later pipeline."""
-    is_filed: bool = False
-
-    def refuse(self, state: State, reason: Reason, stat: Stat, message: str) -> "Decision":
-        self.state, self.reason, self.drop = state, reason, (stat, message)
-        return self
 
 
 class Reviewer:
@@ -77,33 +33,45 @@ class Reviewer:
         self._service = service
         self._frontier = frontier
         self._scope = scope
+        self._keeps_account = bool(service.config.store or scope)
+        """False in a crawl that only marks copies or keeps an archive."""
+        self._redone: set[tuple[int, str]] = set()
         self._room = WaitingRoom(service.crawler)
         self._watches: dict[str, WallWatch] = {}
         self.originals = Originals(service.crawler, frontier, self._room)
         self.learner = Learner()
 
     async def decide(self, fetch: Fetch) -> Decision:
-        decision, url = Decision(is_later_page=fetch.story.is_later_page), fetch.response.url
-        # A crawl that only marks copies keeps no account of its stories.
-        keeps_account = bool(self._service.config.store or self._scope)
-        if keeps_account and fetch.request.method == "GET":
-            decision.doubt = await self._doubt(fetch)
+        decision = Decision()
+        try:
+            await self._decide(fetch, decision)
+        except Exception:
+            self.originals.leave(decision.delivery)  # Its copies would wait for it for ever.
+            raise
+        return decision
+
+    async def _decide(self, fetch: Fetch, decision: Decision) -> None:
+        url = fetch.response.url
+        if self._keeps_account and fetch.request.method == "GET":
+            decision.doubt = await self._doubt(fetch, decision)
             if decision.doubt in (Reason.WALL, Reason.CUT):
                 message = f"{url} is not the story that was asked for: {describe(decision.doubt)}"
-                return decision.refuse(State.PENDING, decision.doubt, Stat.DROPPED_PENDING, message)
+                decision.refuse(State.PENDING, decision.doubt, Stat.DROPPED_PENDING, message)
+                return
         record = self._frontier.story_of(fetch.request)
         decision.published = self._published(fetch, record)
         if reason := self._filter(fetch, record, decision.published):
             stat = Stat.DROPPED_OLD if reason is Reason.TOO_OLD else Stat.DROPPED_FILTERED
             date = f", and was published on {decision.published}" if decision.published else ""
             decision.refuse(State.FILTERED, reason, stat, f"{url} is filtered as {reason}{date}")
-        elif self._service.config.finds_copies or keeps_account:
-            await self._compare(fetch, decision, keeps_account=keeps_account)
-        if keeps_account and _may_be_listing(fetch, record):
+        elif self._service.config.finds_copies or self._keeps_account:
+            await self._compare(fetch, decision)
+        # What a list or a headline names as a story must come back if it is not delivered now.
+        is_owed = (record.is_in_list or record.title) and (decision.doubt or reason)
+        if self._keeps_account and not is_owed and _may_be_listing(fetch, record):
             decision.state, decision.reason, decision.doubt = State.SKIPPED, Reason.LISTING, None
-        return decision
 
-    async def _doubt(self, fetch: Fetch) -> Reason | None:
+    async def _doubt(self, fetch: Fetch, decision: Decision) -> Reason | None:
         """Return why the page may not be the whole story that was asked for."""
         record = self._frontier.story_of(fetch.request)
         self._frontier.count_try(record)
@@ -112,25 +80,16 @@ class Reviewer:
         if record.site not in self._watches:
             self._watches[record.site] = WallWatch(self._frontier.site(record.site).record)
         watch = self._watches[record.site]
-        suspect = watch.inspect(record, fetch.response, fetch.story, fetch.result)
+        suspect = watch.inspect(record, fetch)
         if suspect and suspect.all_signs >= DOUBT_SIGNS:
             await self._room.wait(
                 fetch.response, lambda: suspect.is_wall or watch.is_usual(suspect)
             )
-            if suspect.is_wall:
+            if suspect.is_wall or (not watch.is_usual(suspect) and record.tries < SURE_TRIES):
                 watch.remember(suspect)
-                for twin in suspect.twins:
-                    self._reopen(twin.address)
-                return Reason.WALL
-            if not watch.is_usual(suspect) and record.tries < SURE_TRIES:
-                return Reason.DOUBTFUL
+                decision.twins = [twin.address for twin in suspect.twins]
+                return Reason.WALL if suspect.is_wall else Reason.DOUBTFUL
         return Reason.INCOMPLETE if fetch.story.failure else None
-
-    def _reopen(self, address: str) -> None:
-        """Make a story pending again whose page was taken for the story before its twins came."""
-        record = self._frontier.store.story(address)
-        if record and record.state in (State.DELIVERED, State.FILTERED):
-            self._frontier.fail(record, Reason.WALL, record.outcome)
 
     def _published(self, fetch: Fetch, record: StoryRecord) -> str | None:
         """Return the story's date, where it is certain. A list's date beats a page's guess."""
@@ -151,7 +110,7 @@ class Reviewer:
         if self._scope is None:
             return None
         reason = self._scope.filter_by_date(published, record.listed)
-        if reason is None and "redirect_urls" in fetch.request.meta:
+        if reason is None and redirects.is_redirected(fetch.request):
             reason = self._scope.filter_by_url(fetch.response.url)
         keywords = self._scope.keywords
         if (
@@ -162,7 +121,8 @@ class Reviewer:
             reason = Reason.KEYWORDS
         return reason
 
-    async def _compare(self, fetch: Fetch, decision: Decision, *, keeps_account: bool) -> None:
+    async def _compare(self, fetch: Fetch, decision: Decision) -> None:
+        """Compare the story with those that came out before: at its own URL, and elsewhere."""
         story, url = fetch.story, fetch.response.url
         site = fetch.request.meta.get(SITE_KEY)
         first_page = (
@@ -180,13 +140,13 @@ class Reviewer:
         await self.originals.enter(decision.delivery)
 
         asked, final = self._frontier.story_of(fetch.request), self._frontier.story(url, site)
-        is_lasting = has_lasting_redirect(fetch.request, is_in_list=asked.is_in_list)
+        is_lasting = redirects.is_lasting(fetch.request, is_in_list=asked.is_in_list)
         rows = [final, asked] if is_lasting else [final]
         if any(row.digest is not None for row in rows):
-            decision.change = "updated"
-        comes_once = keeps_account and fetch.request.method == "GET" and asked.cause != Cause.REDO
+            decision.change = Outcome.UPDATED
         # A story from a version 1 store is known by the digest of its sketch.
         digests = [digest, digest_of(text.sketch)]
+        comes_once = self._comes_once(fetch, asked, digest)
         if comes_once and (earlier := self.originals.same_body(digests, *rows)):
             self._learn(fetch, asked, earlier)
             message = f"{url} has not changed since it was delivered"
@@ -200,6 +160,16 @@ class Reviewer:
             if self._service.config.drop_duplicates:
                 message = f"{url} is a copy of {decision.original}"
                 decision.refuse(State.DELIVERED, Reason.COPY, Stat.DROPPED_DUPLICATE, message)
+
+    def _comes_once(self, fetch: Fetch, asked: StoryRecord, digest: int) -> bool:
+        """Return False for a page that is to come out even if its body has come out before."""
+        if asked.cause == Cause.REDO:
+            # The store may know one story by several URLs, and each of them is fetched again.
+            key = digest, Address.exact(fetch.response.url).path
+            if key not in self._redone:
+                self._redone.add(key)
+                return False
+        return self._keeps_account and fetch.request.method == "GET"
 
     def _learn(self, fetch: Fetch, asked: StoryRecord, earlier: StoryRecord) -> None:
         self._frontier.site(asked.site).false_changes += asked.cause == Cause.CHANGED

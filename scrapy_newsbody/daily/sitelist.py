@@ -88,11 +88,11 @@ def read_sites(url: str, source: SiteLines, warn: Callable[[str], None]) -> dict
     return sites
 
 
-def domains_to_stay_on(sites: Iterable[Site], given: list[str]) -> list[str]:
+def domains_to_stay_on(sites: Iterable[Site], given: list[str]) -> set[str]:
     """Apply the *given* domains: they replace that of ``url``, and narrow or add to the others."""
     narrowed = {wider for domain in given for wider in domains_of(domain)}
     own = (site.domain for site in sites if site.is_listed or not given)
-    return list(dict.fromkeys([*given, *(domain for domain in own if domain not in narrowed)]))
+    return {*given, *(domain for domain in own if domain not in narrowed)}
 
 
 def _read_lines(source: SiteLines) -> list[str]:

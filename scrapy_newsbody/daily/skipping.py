@@ -7,21 +7,13 @@ from scrapy.http import Response
 
 from scrapy_newsbody.daily.frontier import SITE_KEY, Frontier
 from scrapy_newsbody.daily.lists import read_list
+from scrapy_newsbody.daily.redirects import is_lasting
 from scrapy_newsbody.daily.store.records import Cause, State
-from scrapy_newsbody.daily.walls import PERMANENT_REDIRECTS
 from scrapy_newsbody.plugin.stats import Stat
-from scrapy_newsbody.urls import is_listing_url
 
 
 def is_always_fetched(request: Request) -> bool:
     return request.dont_filter or request.method != "GET" or "is_start_request" in request.meta
-
-
-def has_lasting_redirect(request: Request, *, is_in_list: bool) -> bool:
-    """Return True if the first URL will go on leading to the last, as ``/latest`` will not."""
-    reasons = request.meta.get("redirect_reasons", ())
-    is_permanent = all(reason in PERMANENT_REDIRECTS for reason in reasons)
-    return is_permanent or (is_in_list and not is_listing_url(request.url))
 
 
 class Skipper:
@@ -64,8 +56,7 @@ class Skipper:
             return
         self._frontier.touch(target)
         self._frontier.store.put_story(target)
-        is_lasting = has_lasting_redirect(request, is_in_list=asked.is_in_list)
-        if asked.address != target.address and is_lasting:
+        if asked.address != target.address and is_lasting(request, is_in_list=asked.is_in_list):
             self._frontier.count_try(asked)
             asked.digest = target.digest
             self._frontier.settle(asked, State.DELIVERED)

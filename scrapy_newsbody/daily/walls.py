@@ -6,18 +6,18 @@ rewritten and some sites give no dates. So the signs are counted.
 
 from array import array
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
-from scrapy.http import Response
 from xxhash import xxh32_intdigest
 
+from scrapy_newsbody.daily import redirects
+from scrapy_newsbody.daily.decision import Fetch
+from scrapy_newsbody.daily.frontier import SURE_TRIES
 from scrapy_newsbody.daily.store.records import SiteRecord, StoryRecord
 from scrapy_newsbody.page.identity import FEWEST_TERMS, Match, compare_headlines, compare_slug
-from scrapy_newsbody.plugin.story import Story
 from scrapy_newsbody.text import Vocabulary, terms, words
-from scrapy_newsbody.urls import Address, names_a_listing
+from scrapy_newsbody.urls import names_a_listing
 
 WALL_SIGNS = 4
 """With this many signs against it, a page is not delivered."""
@@ -34,8 +34,6 @@ SAMPLED_PHRASES = 64
 MOST_SUSPECTS = 30
 MOST_REMEMBERED_WALLS = 3
 
-PERMANENT_REDIRECTS = (301, 308)
-
 
 @dataclass(eq=False)
 class Suspect:
@@ -43,8 +41,10 @@ class Suspect:
 
     address: str
     """The story that was asked for."""
-    names: list[str]
-    """The titles that the list and the page give."""
+    listed_title: str | None
+    title: str
+    body: str
+    """The opening of its body."""
     phrases: Sequence[int]
     """A sample of the hashes of its phrases."""
     signs: int
@@ -57,14 +57,28 @@ class Suspect:
     @property
     def all_signs(self) -> int:
         """One body at two URLs may be a copy, but not if the two are named as different stories."""
-        pairs = (pair for twin in self.twins for pair in zip(self.names, twin.names, strict=True))
-        is_two_stories = self.is_misnamed or any(a and b and a != b for a, b in pairs)
+        is_two_stories = self.is_misnamed or any(map(self._is_named_unlike, self.twins))
         twins = len(self.twins) * (2 if is_two_stories else 1)
         return self.signs + (MOST_TWIN_SIGNS if self.is_known_wall else min(twins, MOST_TWIN_SIGNS))
 
     @property
     def is_wall(self) -> bool:
         return self.all_signs >= WALL_SIGNS
+
+    def is_twin_of(self, other: "Suspect") -> bool:
+        """A wall has one text under any headline. Flood warnings each fit their own."""
+        if self.address == other.address or not _are_alike(self.phrases, other.phrases):
+            return False
+        return not self._has_own_subject(other) and not other._has_own_subject(self)
+
+    def _has_own_subject(self, other: "Suspect") -> bool:
+        """Return True if the title and the body share a word that the *other* page lacks."""
+        subject = set(words(self.title)).intersection(words(self.body))
+        return bool(subject.difference(words(other.title), words(other.body)))
+
+    def _is_named_unlike(self, other: "Suspect") -> bool:
+        pairs = (self.listed_title, other.listed_title), (self.title, other.title)
+        return any(ours and theirs and ours != theirs for ours, theirs in pairs)
 
 
 class WallWatch:
@@ -74,41 +88,44 @@ class WallWatch:
         self._site = site
         self._suspects: deque[Suspect] = deque(maxlen=MOST_SUSPECTS)
 
-    def inspect(
-        self, record: StoryRecord, response: Response, story: Story, result: Callable[[str], Any]
-    ) -> Suspect | None:
+    def inspect(self, record: StoryRecord, fetch: Fetch) -> Suspect | None:
         """Return None for a page that has proof of being the story in *record*."""
-        title, body = result("title") or "", story.body[:COMPARED_CHARACTERS]
+        story, title = fetch.story, fetch.result("title") or ""
+        body = story.body[:COMPARED_CHARACTERS]
         name = _compare_names(title, record)
-        is_marked = bool(result("published")) or _has_own_canonical(result)
+        marks = {"date": bool(fetch.result("published")), "canonical": _has_own_canonical(fetch)}
         # A wall may be set in the story's own page, under its headline.
-        is_on_topic = Vocabulary(body).overlap(title) >= LEAST_HEADLINE_IN_BODY
-        is_on_topic |= bool(story.paywalled)
-        is_diverted = _is_diverted(response) and name is not Match.SAME
+        is_on_topic = story.paywalled or Vocabulary(body).overlap(title) >= LEAST_HEADLINE_IN_BODY
+        is_diverted = redirects.is_diverted(fetch.request) and name is not Match.SAME
         is_named = name is Match.SAME or (story.paywalled and name is Match.UNKNOWN)
-        if is_on_topic and is_named and not is_diverted:
-            self._count_marks(is_marked)
-            return None
-        is_unlike_site = not is_marked and self._site.marked_pages >= USUAL_PAGES
+        is_unlike_site = any(
+            self._site.marks.get(mark, 0) >= USUAL_PAGES for mark in marks if not marks[mark]
+        )
         signs = [
-            not (is_marked and is_on_topic),
+            not (any(marks.values()) and is_on_topic),
             name is Match.DIFFERENT,
             story.cluster_size < SHORT_BODY,
             is_diverted,
-            is_diverted and names_a_listing(response.url),
+            is_diverted and names_a_listing(fetch.response.url),
             # An odd story is held back for two runs at most by this sign.
-            is_unlike_site and record.tries <= 2,
+            is_unlike_site and record.tries < SURE_TRIES,
         ]
-        if not any(signs):
-            self._count_marks(is_marked)
+        # A canonical URL is no proof, since a site's template gives one to its walls too.
+        if (is_on_topic and is_named and not is_diverted) or (marks["date"] and not any(signs)):
+            self._count_marks(marks)
             return None
-        names = [record.title if record.is_in_list and record.title else "", title]
         suspect = Suspect(
-            record.address, names, _phrases(body), sum(signs), name is Match.DIFFERENT
+            address=record.address,
+            listed_title=record.title if record.is_in_list else None,
+            title=title,
+            body=body,
+            phrases=_phrases(body),
+            signs=sum(signs),
+            is_misnamed=name is Match.DIFFERENT,
         )
         self._add(suspect)
-        if suspect.all_signs < DOUBT_SIGNS:
-            self._count_marks(is_marked)
+        if suspect.all_signs < DOUBT_SIGNS and not is_unlike_site:
+            self._count_marks(marks)
         return suspect
 
     def is_usual(self, suspect: Suspect) -> bool:
@@ -117,21 +134,25 @@ class WallWatch:
         is_unique = not suspect.twins and not suspect.is_known_wall
         return is_unique and sum(not other.twins for other in alike) >= USUAL_PAGES
 
-    def remember(self, wall: Suspect) -> None:
-        if wall.twins and not any(_is_twin(wall.phrases, known) for known in self._site.walls):
-            self._site.walls = [list(wall.phrases), *self._site.walls][:MOST_REMEMBERED_WALLS]
+    def remember(self, suspect: Suspect) -> None:
+        """Keep the text of a wall that stood at several URLs, to know it at a single one later."""
+        walls = self._site.walls
+        is_new = not any(_are_alike(suspect.phrases, wall) for wall in walls)
+        if suspect.is_wall and suspect.twins and is_new:
+            self._site.walls = [list(suspect.phrases), *walls][:MOST_REMEMBERED_WALLS]
 
     def _add(self, suspect: Suspect) -> None:
-        suspect.is_known_wall = any(_is_twin(suspect.phrases, wall) for wall in self._site.walls)
-        for other in self._suspects:
-            if other.address != suspect.address and _is_twin(suspect.phrases, other.phrases):
-                for one, twin in (suspect, other), (other, suspect):
-                    if len(one.twins) < MOST_TWIN_SIGNS:
-                        one.twins.append(twin)
+        suspect.is_known_wall = any(_are_alike(suspect.phrases, wall) for wall in self._site.walls)
+        for other in filter(suspect.is_twin_of, self._suspects):
+            for one, twin in (suspect, other), (other, suspect):
+                if len(one.twins) < MOST_TWIN_SIGNS:
+                    one.twins.append(twin)
         self._suspects.append(suspect)
 
-    def _count_marks(self, is_marked: bool) -> None:
-        self._site.marked_pages = min(self._site.marked_pages + 1, USUAL_PAGES) if is_marked else 0
+    def _count_marks(self, marks: dict[str, bool]) -> None:
+        for mark, is_there in marks.items():
+            in_a_row = self._site.marks.get(mark, 0) + 1 if is_there else 0
+            self._site.marks[mark] = min(in_a_row, USUAL_PAGES)
 
 
 def _compare_names(title: str, record: StoryRecord) -> Match:
@@ -146,19 +167,9 @@ def _compare_names(title: str, record: StoryRecord) -> Match:
     return Match.DIFFERENT if Match.DIFFERENT in results else Match.UNKNOWN
 
 
-def _has_own_canonical(result: Callable[[str], Any]) -> bool:
-    canonical = result("canonical_url")
+def _has_own_canonical(fetch: Fetch) -> bool:
+    canonical = fetch.result("canonical_url")
     return bool(canonical) and not names_a_listing(canonical)
-
-
-def _is_diverted(response: Response) -> bool:
-    """Return True after a redirect that is temporary, or that leads to a listing."""
-    meta = response.request.meta if response.request else {}
-    if "redirect_urls" not in meta:
-        return False
-    asked, final = Address.of(meta["redirect_urls"][0]), Address.of(response.url)
-    is_permanent = all(reason in PERMANENT_REDIRECTS for reason in meta["redirect_reasons"])
-    return asked.path != final.path and (not is_permanent or names_a_listing(response.url))
 
 
 def _phrases(body: str) -> Sequence[int]:
@@ -169,6 +180,6 @@ def _phrases(body: str) -> Sequence[int]:
     return array("L", sorted(hashes)[:SAMPLED_PHRASES])
 
 
-def _is_twin(phrases: Sequence[int], other: Sequence[int]) -> bool:
+def _are_alike(phrases: Sequence[int], other: Sequence[int]) -> bool:
     """Twins may differ a little, since a wall's text may hold the URL or a reference number."""
     return len(set(phrases).intersection(other)) >= TWIN_OVERLAP * max(len(phrases), len(other))

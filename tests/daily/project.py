@@ -41,6 +41,23 @@ class OwnStart(scrapy_newsbody.NewsSpider):
         yield Request(self.start_feed)
 
 
+class Careless(scrapy_newsbody.NewsSpider):
+    """Its own code is asynchronous, and fails on the URLs that ask for it."""
+
+    name = "careless"
+
+    def wants(self, url):
+        if "unwanted" in url:
+            raise RuntimeError(url)
+        return True
+
+    async def parse_article(self, response):
+        await sleep(0)
+        if "raising" in response.url:
+            raise RuntimeError(response.url)
+        yield {"url": response.url}
+
+
 class Unsure(scrapy_newsbody.Extractor):
     def extract(self, *args, **kwargs):
         return replace(super().extract(*args, **kwargs), confidence=0.1)

@@ -40,6 +40,22 @@ def test_filtered_stories_come_out_once_the_filters_are_widened(web, crawl, tmp_
     assert wide.items.keys() == {other_words, denied, not_allowed, old, new, new_by_page}
 
 
+def test_stories_behind_a_feed_service_are_widened_and_redone_once(web, crawl):
+    plain, typhoon, direct = (f"{HOME}news/{n}" for n in range(3))
+    story(web, plain)
+    for url in typhoon, direct:
+        story(web, url, [*lines(url), "The typhoon has passed."])
+    links = [
+        put(web, f"http://feeds.test/{n}", status=301, Location=url)
+        for n, url in enumerate([plain, typhoon])
+    ]
+    url = feed(web, f"{HOME}rss", dict.fromkeys([*links, direct]))
+    assert crawl(url=url, keywords="typhoon", **STORE).items.keys() == {typhoon, direct}
+    feed(web, url, {})
+    assert list(crawl(url=url, **STORE).items) == [plain]
+    assert crawl(url=url, redo="a.test", **STORE).items.keys() == {plain, typhoon, direct}
+
+
 def test_a_section_keeps_to_its_own_stories(web, crawl, tmp_path):
     linked, listed, fed = (story(web, f"{HOME}world/10000{n}") for n in range(3))
     elsewhere = [story(web, f"{HOME}worldcup/20000{n}") for n in range(2)]

@@ -18,13 +18,14 @@ from scrapy_newsbody.urls import Address, host_of
 URL = "https://a.test/story/1"
 
 
-def tries(reason, interval, tmp_path, monkeypatch):
+def tries(reason, interval, tmp_path, monkeypatch, problems=()):
     """Fail one story on every run that tries it. Return the days of the tries, and its state."""
     start, days = frontier_module.time(), []
     for run in range(1000):
         monkeypatch.setattr(frontier_module, "time", lambda run=run: start + run * interval)
         with closing(Frontier(Store(tmp_path / "news.db", 90))) as frontier:
             record = frontier.story(URL)
+            frontier.site(record.site).record.history = [{"problems": problems}]
             if record.state != State.PENDING:
                 return days, record.state
             if frontier.is_worth_trying(record):
@@ -48,6 +49,11 @@ def test_frequent_runs_back_off(tmp_path, monkeypatch):
 
 def test_a_page_that_stays_missing_is_skipped_after_three_runs(tmp_path, monkeypatch):
     assert tries("status_404", DAY, tmp_path, monkeypatch) == ([0, 1, 2], State.SKIPPED)
+
+
+def test_an_empty_page_is_tried_for_a_week_while_its_site_is_walled(tmp_path, monkeypatch):
+    days, state = tries(Reason.NO_ARTICLE, DAY, tmp_path, monkeypatch, ["walled"])
+    assert (days[-1] > 7, state) == (True, State.GIVEN_UP)
 
 
 @pytest.mark.parametrize(

@@ -221,4 +221,4 @@ def test_domains_narrow_a_site_or_add_one():
         Site("", [Start(f"https://{host}")]) for host in ("news.example.com", "www.example.org")
     ]
     given = ["news.example.com", "example.net"]
-    assert domains_to_stay_on(sites, given) == [*given, "example.org"]
+    assert domains_to_stay_on(sites, given) == {*given, "example.org"}

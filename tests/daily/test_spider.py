@@ -1,4 +1,5 @@
 import asyncio
+import json
 import pickle
 import socket
 from datetime import UTC, datetime, timedelta
@@ -193,8 +194,8 @@ def test_endless_sites_are_cut_short(web, sites, crawl):
     run = crawl(sites=sites(feed(web, "http://split.test/rss", {split[0]: None})), max_stories=1)
     assert run.items[split[0]]["body"].endswith(lines(split[-1])[-1])
 
-    run = crawl(sites=sites("http://many.test/rss"), max_minutes=1e-9)
-    assert len(run.fetched) == 2
+    run = crawl(sites=sites("http://many.test/rss", "http://lists.test/0"), max_minutes=1e-9)
+    assert len(run.fetched) == 2 + 2
     assert "many.test was cut short at max_minutes" in run.log
 
 
@@ -221,6 +222,51 @@ def test_a_job_that_version_0_2_paused_is_refused(tmp_path):
     (queue / "q00000").write_bytes(pickle.dumps("scrapy_newsbody.crawl.spider.sitelist"))
     with pytest.raises(ValueError, match="Finish it with that version first"):
         NewsSpider.from_crawler(Crawler(NewsSpider, {"JOBDIR": tmp_path}), url="http://a.test/")
+
+
+def test_an_error_in_a_subclass_costs_only_its_own_list_or_story(web, sites, crawl, tmp_path):
+    listed, raising, linked = (
+        story(web, url) for url in ("http://a.test/1", "http://a.test/raising", "http://b.test/1")
+    )
+    front(web, "http://a.test/", head=FEED_LINK.format("/first") + FEED_LINK.format("/second"))
+    feed(web, "http://a.test/first", {"http://a.test/unwanted": None})
+    feed(web, "http://a.test/second", dict.fromkeys([listed, raising]))
+    front(web, "http://b.test/", [linked])
+    starts = sites("http://a.test/", "http://b.test/")
+    run = crawl("careless", sites=starts, NEWSBODY_HEALTH_REPORT="report.json", may_fail=True)
+    assert sorted(run.items) == [listed, linked]
+    assert "ERROR Error while reading http://a.test/first" in run.log
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert report["a.test"]["pending_reasons"] == {"spider_error": 1}
+
+
+def test_a_second_run_on_sites_whose_lists_have_nothing_new(web, sites, crawl, tmp_path):
+    # The feed is short, so a section shows stories that it has already dropped.
+    dropped = [story(web, f"http://short.test/news/10000{n}", published=ago(3)) for n in range(2)]
+    front(web, "http://short.test/", ["/news/"], FEED_LINK.format("/rss"))
+    front(web, "http://short.test/news/", dropped)
+    feed(web, "http://short.test/rss", {story(web, "http://short.test/1"): ago(0)})
+    # The pending story's link looks like a section's.
+    late = put(web, "http://plain.test/budget", status=404)
+    front(web, "http://plain.test/", [late], FEED_LINK.format("/rss"))
+    feed(web, "http://plain.test/rss", {late: ago(0)})
+    # The site stops naming its only list, which fails.
+    front(web, "http://lost.test/", ["/news/"], FEED_LINK.format("/a"))
+    feed(web, "http://lost.test/a", {story(web, "http://lost.test/1"): ago(0)})
+    options = {"NEWSBODY_STORE": "news.db", "NEWSBODY_HEALTH_REPORT": "report.json"}
+    options["sites"] = sites(*(f"http://{host}.test/" for host in ("short", "plain", "lost")))
+    crawl(**options)
+
+    story(web, late)
+    front(web, "http://lost.test/", ["/news/"])
+    put(web, "http://lost.test/a", status=404)
+    assert crawl(**options).items.keys() == {*dropped, late}
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert {host: list(entry["problems"]) for host, entry in report.items()} == {
+        "short.test": [],
+        "plain.test": [],
+        "lost.test": ["list_broken"],
+    }
 
 
 def test_a_subclass_may_make_its_own_start_requests(web, start):

@@ -36,6 +36,10 @@ def shared_items(folder):
     return first + second
 
 
+def by_url(items):
+    return {item["url"]: item | {"fetched": None} for item in items}
+
+
 def test_two_processes_give_the_items_of_one(newsroom, crawls, tmp_path):
     newsroom.release.set()
     crawls[0].run_until(newsroom.all_visited)
@@ -47,7 +51,7 @@ def test_two_processes_give_the_items_of_one(newsroom, crawls, tmp_path):
 
     feed = tmp_path / "single.jsonl"
     run(*scrapy("crawl", "news", "-a", f"url={newsroom.url}/", "-o", feed), cwd=EXAMPLE)
-    assert {i["url"]: i for i in items} == {i["url"]: i for i in read_feed(feed)}
+    assert by_url(items) == by_url(read_feed(feed))
 
 
 def test_stopping_one_process_loses_nothing(newsroom, crawls, tmp_path):

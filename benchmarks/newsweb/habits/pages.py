@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
-from benchmarks.newsweb.messages import Reply, Request, page, redirect
+from benchmarks.newsweb.messages import Reply, Request, entry, page, redirect
 from benchmarks.newsweb.site import Site
 from benchmarks.newsweb.stories import Story, short_chinese_story
 
@@ -46,6 +46,37 @@ class ShortChinese(Site):
 
 class ShortChineseWithoutLists(ShortChinese):
     sitemap = None
+
+
+class PlainSitemap(ShortChinese):
+    """Nothing names a story: the sitemap has no titles, and the URLs have no words."""
+
+    home_has_links, has_canonical = False, True
+
+    def sitemap_entry(self, story: Story) -> str:
+        return entry("url", self.link(story), story.changed)
+
+
+class FloodWarnings(PlainSitemap):
+    """The stories are short and undated, and differ only in a river, a town and a level."""
+
+    language, has_canonical, stories_a_day = "en", False, 5
+
+    def write(self, when: datetime) -> Story:
+        story = super().write(when)
+        river, town = ("".join(self.random.choices("bdgklmnprstv", k=7)).title() for _ in range(2))
+        story.mark, story.title = town, f"Flood warning for the River {river} at {town}"
+        story.paragraphs = [
+            f"A flood warning is in force for the River {river}, which is expected to reach"
+            f" {self.random.randint(200, 500)} centimetres tonight after heavy rain in the hills.",
+            "People who live near the water should move their valuables upstairs, turn off gas and"
+            " electricity, and stay away from footpaths and bridges until the level has fallen.",
+            f"Our officers are checking the defences, and will issue the next report from {town}.",
+        ]
+        return story
+
+    def dateline(self, story: Story) -> str:
+        return ""
 
 
 class StoryAboutWalls(Site):

@@ -4,9 +4,9 @@ from html import escape
 from urllib.parse import quote
 
 from benchmarks.newsweb.habits.failures import Outage
-from benchmarks.newsweb.habits.pages import ShortChinese
+from benchmarks.newsweb.habits.pages import PlainSitemap, ShortChinese
 from benchmarks.newsweb.messages import Reply, Request, page, paragraphs, redirect
-from benchmarks.newsweb.site import BAD_DAY
+from benchmarks.newsweb.site import BAD_DAY, Site
 from benchmarks.newsweb.stories import Story
 
 # In each notice the first line is the heading, and the others are paragraphs.
@@ -142,6 +142,50 @@ class BotCheckInStoryHead(RussianBotCheck, WallInStoryHead):
     """The head is the story's own, and no two copies of the notice are the same."""
 
 
+class WallWithCanonical(ChineseHoldingPage, PlainSitemap):
+    """The site's template gives the notice a canonical URL, and no list has a title."""
+
+    sitemap, feed = "/news.xml", None
+
+    def bad_page(self, story: Story, good: Reply) -> Reply:
+        main = f"<h1>{self.notice[0]}</h1>{paragraphs(self.notice[1:])}"
+        return page(self.notice[0], main, self.head(story), self.notice_language)
+
+
+class WallWithCanonicalOnFirstDay(WallWithCanonical):
+    """Nothing is known of the site yet, so the notice may come out. The stories must follow."""
+
+    broken_on, may_be_flagged_on = (), (1,)
+
+    def fails(self, story: Story) -> bool:
+        return self.day == 1
+
+    def tolerates(self, body: str) -> bool:
+        return self.day == 1
+
+
+class WholeSiteWalled(Site):
+    """On the bad day every URL gives the notice, robots.txt and the sitemap too."""
+
+    broken_on, causes, days_listed = (BAD_DAY,), ("walled",), 2
+
+    def respond(self, request: Request) -> Reply:
+        return notice_page(HOLDING) if self.day == BAD_DAY else super().respond(request)
+
+
+class FrontInPlaceOfStory(Outage, PlainSitemap):
+    """On the bad day a story's URL gives a page of teasers, with no redirect."""
+
+    sitemap, feed = "/news.xml", None
+    broken_on, may_be_flagged_on, archive_size = (), (BAD_DAY,), 25
+
+    def bad_page(self, story: Story, good: Reply) -> Reply:
+        teasers = (
+            self.teasers([old]) + paragraphs(old.paragraphs[1:2]) for old in self.stories_of(0)
+        )
+        return page("Front page", "".join(teasers), language=self.language)
+
+
 class OneStoryWalled(ConsentWall):
     """Only one story is replaced, so the notice's body is never seen twice."""
 
@@ -194,6 +238,15 @@ class RedirectToFront(Outage):
 
     def bad_page(self, story: Story, good: Reply) -> Reply:
         return redirect(f"{self.root}/", 301)
+
+
+class RedirectToStatusHost(Outage):
+    """The redirect to a status page on another domain claims to be permanent."""
+
+    causes, other_hosts = ("moved", "walled"), ("status.{name}-hosting.example",)
+
+    def bad_page(self, story: Story, good: Reply) -> Reply:
+        return redirect(f"http://status.{self.name}-hosting.example/", 301)
 
 
 class ConsentHost(Outage):

@@ -4,7 +4,6 @@ import socket
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
-from time import monotonic
 from urllib.parse import urlsplit
 
 from scrapy import Request, signals
@@ -37,7 +36,6 @@ class Boundary(SpiderComponent):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._first_requests: dict[str, float] = {}
         self._sent: set[str] = set()
         # This is the first component to see the final settings, with those of the add-ons.
         pipelines = build_component_list(crawler.settings.getwithbase("ITEM_PIPELINES"))
@@ -55,7 +53,8 @@ class Boundary(SpiderComponent):
         request.dont_filter = True
         if not _is_open_to(request.url, site, scope):
             raise Refused(Reason.FORBIDDEN_ADDRESS, request.url)
-        started = self._first_requests.setdefault(site.name, monotonic())
+        limits = self.spider.discovery.limits
+        limits.start_clock(site)
         # A story's further pages have no callback, and no story is to be cut.
         if LIST_KEY in request.meta or request.callback is NO_CALLBACK:
             return
@@ -63,12 +62,13 @@ class Boundary(SpiderComponent):
             has_left = any(map(scope.is_on_site, request.meta.get("redirect_urls", ())))
             if has_left or STORY_KEY not in request.meta:
                 raise Refused(Reason.OFF_SITE, request.url)
-        if site.is_listed and monotonic() - started > 60 * scope.limits["max_minutes"]:
-            self.spider.discovery.cut_short(site, "max_minutes")
+        if limits.is_out_of_time(site):
+            limits.cut_short(site, "max_minutes")
             raise Refused(Reason.LIMIT, request.url)
         self._refuse_repeat(request)
 
     def _refuse_repeat(self, request: Request) -> None:
+        """A resumed job has a story both in its queue and among the store's pending ones."""
         is_first_try = not {"redirect_times", "retry_times"} & request.meta.keys()
         if self.crawler.settings["JOBDIR"] and STORY_KEY in request.meta and is_first_try:
             if (address := request.meta[STORY_KEY]["address"]) in self._sent:

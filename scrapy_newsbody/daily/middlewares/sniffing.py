@@ -8,6 +8,8 @@ from scrapy_newsbody.plugin.responses import is_html
 
 
 class HtmlSniffer:
+    """Judges by the body, since servers send pages as text/plain, as JSON or with no type."""
+
     def process_response(self, request: Request, response: Response) -> Response:
         is_mistyped = not isinstance(response, HtmlResponse) and is_html(response)
         if SITE_KEY in request.meta and is_mistyped:

@@ -11,7 +11,9 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-Entry = Mapping[str, Any]
+from scrapy_newsbody.daily.store.records import Outcome
+
+SiteEntry = Mapping[str, Any]
 """One site's part of the JSON report."""
 
 # The worst come first: those that cost all of a site's stories, then those that cost some.
@@ -32,7 +34,7 @@ PROBLEM_LABELS = {
     "nothing_found": "Nothing found",
     "moved": "Moved",
 }
-OUTCOMES = "new", "updated", "pending", "skipped", "given_up"
+OUTCOMES = tuple(outcome.value for outcome in Outcome)
 CHART_RUNS = 30
 CHART_HEIGHT = 20
 
@@ -40,7 +42,7 @@ _RANKS = {name: rank for rank, name in enumerate(PROBLEM_LABELS)}
 _WEB_URL = re.compile(r"https?://\S+", re.IGNORECASE | re.ASCII)
 
 
-def render_page(report: Mapping[str, Entry]) -> str:
+def render_page(report: Mapping[str, SiteEntry]) -> str:
     """Return the HTML page for *report*, the JSON report that has an entry for each host.
 
     For example::
@@ -66,7 +68,7 @@ def render_page(report: Mapping[str, Entry]) -> str:
     return page.encode(errors="replace").decode()
 
 
-def worst_first(report: Mapping[str, Entry]) -> list[tuple[str, Entry]]:
+def worst_first(report: Mapping[str, SiteEntry]) -> list[tuple[str, SiteEntry]]:
     """Return the hosts and entries of *report*, with those that most need attention first.
 
     Sites are ordered by their worst problem, then by the number of stories that are pending or
@@ -75,7 +77,7 @@ def worst_first(report: Mapping[str, Entry]) -> list[tuple[str, Entry]]:
         troubled = [host for host, entry in worst_first(report) if entry["problems"]]
     """
 
-    def urgency(site: tuple[str, Entry]) -> tuple[bool, int, int, str]:
+    def urgency(site: tuple[str, SiteEntry]) -> tuple[bool, int, int, str]:
         host, entry = site
         ranks = [_RANKS.get(name, len(_RANKS)) for name in entry["problems"]]
         undelivered = entry["stories"]["pending"] + entry["stories"]["given_up"]
@@ -88,7 +90,7 @@ def _read(name: str) -> str:
     return files(__package__).joinpath(name).read_text("utf-8")
 
 
-def _headline(run: Entry | None, troubled: int, total: int) -> str:
+def _headline(run: SiteEntry | None, troubled: int, total: int) -> str:
     if run is None:
         return "The report has no sites"
     if run["ended"] is None:
@@ -101,7 +103,7 @@ def _headline(run: Entry | None, troubled: int, total: int) -> str:
     return f"{troubled:,} of {_counted(total, 'site')} {verb} attention"
 
 
-def _run_time(run: Entry) -> str:
+def _run_time(run: SiteEntry) -> str:
     started = datetime.fromisoformat(run["started"])
     text = f"Started {started:%Y-%m-%d %H:%M %Z}".strip()
     if run["ended"] is None:
@@ -110,7 +112,7 @@ def _run_time(run: Entry) -> str:
     return f"{text}, took {timedelta(seconds=round(seconds))}"
 
 
-def _alerts(run: Entry) -> Iterator[str]:
+def _alerts(run: SiteEntry) -> Iterator[str]:
     if run["ended"] is None:
         yield (
             '<p role="alert">The crawl is still running, or it was killed.'
@@ -120,7 +122,7 @@ def _alerts(run: Entry) -> Iterator[str]:
         yield f'<p role="alert">{escape(run["error"])}</p>'
 
 
-def _totals(report: Mapping[str, Entry]) -> str:
+def _totals(report: Mapping[str, SiteEntry]) -> str:
     entries = report.values()
     totals = {name: sum(entry["stories"][name] for entry in entries) for name in OUTCOMES}
     totals["requests"] = sum(entry["requests"] for entry in entries)
@@ -137,7 +139,7 @@ def _section(title: str, sites: Sequence[str]) -> str:
     return f"<section><h2>{title} <small>{len(sites):,}</small></h2>\n{rows}</section>"
 
 
-def _site(host: str, entry: Entry) -> str:
+def _site(host: str, entry: SiteEntry) -> str:
     """Return a row that unfolds to the site's figures. Its problems are always shown."""
     stories = entry["stories"]
     shown = [name for name in ("updated", "pending", "given_up") if stories[name]]
@@ -149,7 +151,7 @@ def _site(host: str, entry: Entry) -> str:
     return f"<article>{details}{problems}</article>"
 
 
-def _problem(name: str, entry: Entry) -> str:
+def _problem(name: str, entry: SiteEntry) -> str:
     label = escape(PROBLEM_LABELS.get(name, name))
     lines = [f"<strong>{label}</strong> <bdi>{escape(entry['problems'][name])}</bdi>"]
     if (runs := _runs_in_a_row(name, entry["history"])) > 1:
@@ -161,7 +163,7 @@ def _problem(name: str, entry: Entry) -> str:
     return f'<div class="problem"><p>{"<p>".join(lines)}</div>'
 
 
-def _runs_in_a_row(problem: str, history: Sequence[Entry]) -> int:
+def _runs_in_a_row(problem: str, history: Sequence[SiteEntry]) -> int:
     clean = (age for age, run in enumerate(reversed(history)) if problem not in run["problems"])
     return next(clean, len(history))
 
@@ -171,7 +173,7 @@ def _link(url: str) -> str:
     return f'<a href="{text}">{text}</a>' if _WEB_URL.fullmatch(url) else f"<bdi>{text}</bdi>"
 
 
-def _facts(entry: Entry) -> dict[str, str]:
+def _facts(entry: SiteEntry) -> dict[str, str]:
     """Return the markup of each of a site's figures. One that has nothing to say is empty."""
     stories = entry["stories"]
     outcomes = _tally({name: stories[name] for name in OUTCOMES})
@@ -196,7 +198,7 @@ def _tally(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{escape(_words(name))} ({count:,})" for name, count in commonest if count)
 
 
-def _chart(history: Sequence[Entry]) -> str:
+def _chart(history: Sequence[SiteEntry]) -> str:
     """Return a bar for each run, with the latest on the right and a dot under each problem.
 
     All bars of one colour are one path, which keeps a page of 2,000 charts small.

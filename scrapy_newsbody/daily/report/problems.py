@@ -3,15 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import pairwise
 from statistics import median
 from typing import Any
 
 from scrapy_newsbody.daily.failures import describe, problems_of
 from scrapy_newsbody.daily.frontier import SiteRun
-from scrapy_newsbody.daily.store.records import Reason, State
+from scrapy_newsbody.daily.store.records import Outcome, Reason
 from scrapy_newsbody.daily.store.store import OutcomeCount
+from scrapy_newsbody.selection import Period
 
 ADVICE = {
     "down": "Open the URL. If the site is back, its pending stories come on the next run.",
@@ -40,7 +41,14 @@ LEAST_USUAL_YIELD = 4
 COLLAPSED_SHARE = 0.25
 
 # Any site has a few of these, which later runs try again. They count only on their first try.
-_ORDINARY = {"status_404", "status_410", Reason.NO_ARTICLE, Reason.NOT_HTML, Reason.ROBOTS}
+_ORDINARY = {
+    "status_404",
+    "status_410",
+    Reason.NO_ARTICLE,
+    Reason.NOT_HTML,
+    Reason.ROBOTS,
+    Reason.OFF_SITE,
+}
 
 
 @dataclass
@@ -54,24 +62,27 @@ class Tally:
     failures: Counter[str] = field(default_factory=Counter)
     unlisted: int = 0
     """The new stories that only a link named."""
+    newest_unlisted: str = ""
     samples: dict[str, str] = field(default_factory=dict)
 
     def add(self, row: OutcomeCount) -> None:
         self.outcomes[row.outcome] += row.stories
         self.reasons[row.outcome][row.reason] += row.stories
         self.samples.setdefault(row.reason, row.url)
-        if row.outcome == "new" and not row.is_in_list:
+        if row.outcome == Outcome.NEW and not row.is_in_list:
             self.unlisted += row.stories
+            self.newest_unlisted = max(self.newest_unlisted, row.newest)
             self.samples["unlisted"] = row.url
-        is_failure = row.outcome in (State.PENDING, State.GIVEN_UP)
+        is_failure = row.outcome in (Outcome.PENDING, Outcome.GIVEN_UP)
         is_ordinary = is_failure and row.reason in _ORDINARY and not row.is_first_try
-        if (row.was_tried or row.reason == Reason.RATE_LIMITED) and not is_ordinary:
+        is_tried = row.was_tried or row.reason == Reason.RATE_LIMITED
+        if is_tried and not is_ordinary and row.reason != Reason.LISTING:
             self.tried += row.stories
             self.failures[row.reason] += row.stories * is_failure
 
     @property
     def delivered(self) -> int:
-        return self.outcomes["new"] + self.outcomes["updated"]
+        return self.outcomes[Outcome.NEW] + self.outcomes[Outcome.UPDATED]
 
 
 def find_problems(run: SiteRun, tally: Tally) -> Iterator[tuple[str, str, str]]:
@@ -86,10 +97,15 @@ def find_problems(run: SiteRun, tally: Tally) -> Iterator[tuple[str, str, str]]:
         if (count >= fewest and 2 * count >= tally.tried) or name == "rate_limited":
             sentence = f"{count} of {tally.tried} stories could not be had ({describe(reason)})"
             yield name, sentence, tally.samples[reason]
-    if run.has_lists and not run.has_new_in_lists and tally.unlisted >= FEWEST_UNLISTED:
+    # A short feed has dropped stories that the sections still show, but none after its newest.
+    since_lists = Period(datetime.fromtimestamp(run.newest_listed, UTC))
+    is_ahead = tally.unlisted >= FEWEST_UNLISTED and not since_lists.is_before(
+        tally.newest_unlisted
+    )
+    if run.has_lists and not run.has_new_in_lists and is_ahead:
         sentence = f"Its lists had nothing new, but its pages had {tally.unlisted} new stories"
         yield "list_stopped", sentence, tally.samples["unlisted"]
-    off_site = tally.reasons["skipped"][Reason.OFF_SITE]
+    off_site = sum(reasons[Reason.OFF_SITE] for reasons in tally.reasons.values())
     if run.elsewhere and 2 * off_site > tally.outcomes.total():
         yield "moved", f"{off_site} of its stories are on another domain", run.elsewhere
 

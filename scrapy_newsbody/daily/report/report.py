@@ -25,7 +25,7 @@ from scrapy_newsbody.urls import domains_of, host_of
 
 HISTORY_RUNS = 30
 
-Entry = dict[str, Any]
+SiteEntry = dict[str, Any]
 
 
 class Report:
@@ -40,8 +40,8 @@ class Report:
         self._frontier = frontier
         self._scope = scope
         self._started = datetime.now(UTC).replace(microsecond=0)
-        self.run: Entry = {"started": self._started.isoformat(), "ended": None, "error": None}
-        self.sites: dict[str, Entry] = {}
+        self.run: SiteEntry = {"started": self._started.isoformat(), "ended": None, "error": None}
+        self.sites: dict[str, SiteEntry] = {}
         """The entries of the listed sites, as they were last written."""
         self._path = None
         if scope or service.config.has_html_report:
@@ -127,7 +127,7 @@ class Report:
         except OSError as error:
             self._service.log(logging.ERROR, "Could not write %s: %s", self._path, error)
 
-    def _entry(self, host: str, health: Entry | None) -> Entry:
+    def _entry(self, host: str, health: SiteEntry | None) -> SiteEntry:
         return (health or HostHealth().report()) | {
             "advice": {},
             "site": host,
@@ -140,7 +140,7 @@ class Report:
             "history": [],
         }
 
-    def _add_stories(self, entry: Entry, site: Site, tally: Tally) -> None:
+    def _add_stories(self, entry: SiteEntry, site: Site, tally: Tally) -> None:
         run = self._frontier.site(site.name)
         outcomes, skipped = tally.outcomes.copy(), tally.reasons["skipped"].copy()
         outcomes["skipped"] += run.old_entries
@@ -157,9 +157,9 @@ class Report:
             entry["problems"].setdefault(name, sentence)
             entry["samples"].setdefault(name, [url])
 
-    def _share_problems(self, others: dict[str, Entry]) -> None:
+    def _share_problems(self, others: dict[str, SiteEntry]) -> None:
         """Show the problems of a site's other hosts, such as ``www.``, in the site's own entry."""
-        by_domain: dict[str | None, Entry] = {}
+        by_domain: dict[str | None, SiteEntry] = {}
         for site, entry in zip(self._listed(), self.sites.values(), strict=True):
             for domain in site.domain, self._frontier.site(site.name).record.moved_to:
                 by_domain.setdefault(domain, entry)

@@ -1,6 +1,5 @@
 """Put what the lists and links name into the frontier, and take out what is to be fetched."""
 
-from collections import Counter
 from collections.abc import Callable
 from datetime import timedelta
 from time import time
@@ -10,22 +9,23 @@ from scrapy_newsbody.daily.links import Link
 from scrapy_newsbody.daily.lists import Entry
 from scrapy_newsbody.daily.scope import Scope
 from scrapy_newsbody.daily.sitelist import Site
-from scrapy_newsbody.daily.store.records import Cause, Reason, State, StoryRecord
+from scrapy_newsbody.daily.spider.limits import Limits
+from scrapy_newsbody.daily.store.records import Cause, Outcome, Reason, State, StoryRecord
 from scrapy_newsbody.plugin.stats import Stat
-
-LONGEST_LIMIT = 2**62
 
 
 class Intake:
-    """Applies the user's filters before a story is fetched, and counts each site's requests."""
+    """Applies the user's filters before a story is fetched, and decides which stories are due."""
 
-    def __init__(self, frontier: Frontier, scope: Scope, count: Callable[[Stat], None]) -> None:
+    def __init__(
+        self, frontier: Frontier, scope: Scope, limits: Limits, count: Callable[[Stat], None]
+    ) -> None:
         self._frontier = frontier
         self._store = frontier.store
         self._scope = scope
+        self._limits = limits
         self._count = count
         self._resumed: set[str] = set()
-        self._requests: Counter[tuple[str, str]] = Counter()
 
     def resume(self, site: Site) -> None:
         """Take up the stories that earlier runs left pending, or that a wider filter now admits."""
@@ -43,10 +43,9 @@ class Intake:
                     self._retry(record)
                 else:
                     self._reconsider(site, record)
-            for record in (
-                self._store.stories_of(site.name) if site.name == self._scope.redo else ()
-            ):
-                self._redo(site, record)
+            if site.name == self._scope.redo:
+                for record in self._store.stories_of(site.name):
+                    self._redo(site, record)
 
     def add_entry(
         self, site: Site, entry: Entry, reason: Reason | None, *, is_late: bool, is_restamped: bool
@@ -66,39 +65,37 @@ class Intake:
         # A link on an earlier run's home page may have come before the list caught up.
         return is_new and record.listed >= self._frontier.started
 
-    def add_link(self, site: Site, link: Link, reason: Reason | None) -> StoryRecord:
+    def add_link(self, site: Site, link: Link) -> StoryRecord:
         """Add a link that may lead to a story. One that a front page shows is fetched once."""
         record = self._frontier.story(link.url, site.name)
         is_unknown = self._is_unknown(record)
         record.title = record.title or link.headline
         record.seems_new |= link.is_teaser and not record.fetched
+        reason = self._scope.filter_by_url(link.url)
         self._consider(site, record, reason, is_unknown=is_unknown, has_changed=False)
         return record
 
     def take(self, site: Site, *, with_backlog: bool) -> list[StoryRecord]:
-        """Return the stories to ask for now, up to the site's limit."""
+        """Return the stories to ask for now, up to the site's limit.
+
+        The backlog is what earlier runs left pending. It comes last, so that the news is not kept
+        waiting, and so that the lists can first give those stories their present URLs.
+        """
         listed_since = 0 if with_backlog else self._frontier.started
-        records = self._store.due_stories(site.name, listed_since, self.room(site, "max_stories"))
+        room = self._limits.room(site, "max_stories")
+        records = self._store.due_stories(site.name, listed_since, room)
         with self._store.batch():
             for record in records:
-                self.claim(site, record, "max_stories")
+                self._limits.count_request(site, "max_stories")
+                self.claim(record)
+        if with_backlog and self._store.due_stories(site.name, 0, 1):
+            self._limits.cut_short(site, "max_stories")
         return records
 
-    def claim(self, site: Site, record: StoryRecord, limit: str) -> None:
-        self.count_request(site, limit)
+    def claim(self, record: StoryRecord) -> None:
+        """Note that this run asks for the story."""
         record.is_due = False
         self._store.put_story(record)
-
-    def has_due(self, site: Site) -> bool:
-        return bool(self._store.due_stories(site.name, 0, 1))
-
-    def count_request(self, site: Site, limit: str) -> None:
-        self._requests[site.name, limit] += 1
-
-    def room(self, site: Site, limit: str) -> int:
-        """Return how many more requests the site may have under one of the spider's limits."""
-        most = int(self._scope.limits[limit]) if site.is_listed else LONGEST_LIMIT
-        return max(min(most, LONGEST_LIMIT) - self._requests[site.name, limit], 0)
 
     def _is_unknown(self, record: StoryRecord) -> bool:
         is_untouched = record.outcome is None and not record.fetched
@@ -113,11 +110,15 @@ class Intake:
         is_unknown: bool,
         has_changed: bool,
     ) -> None:
-        if record.outcome not in (None, "skipped") or record.fetched >= self._frontier.started:
+        """Decide what this run does about a story that a list or a link has just named."""
+        if (
+            record.outcome not in (None, Outcome.SKIPPED)
+            or record.fetched >= self._frontier.started
+        ):
             self._store.put_story(record)  # This run has dealt with it.
             return
         is_first_sight = record.outcome is None
-        record.site, record.outcome = site.name, "skipped"
+        record.site, record.outcome = site.name, Outcome.SKIPPED
         self._frontier.touch(record)
         if is_unknown:
             self._open(record, reason or self._filter_by_date(record, record.listed))
@@ -136,7 +137,7 @@ class Intake:
                 if is_first_sight:
                     self._count(Stat.STORE_SKIPPED)
             elif record.state == State.GIVEN_UP:
-                record.outcome = State.GIVEN_UP
+                record.outcome = Outcome.GIVEN_UP
             self._store.put_story(record)
 
     def _open(self, record: StoryRecord, reason: Reason | None) -> None:
@@ -148,19 +149,18 @@ class Intake:
         self._frontier.settle(record, State.FILTERED, reason)
 
     def _retry(self, record: StoryRecord) -> None:
-        record.outcome = State.PENDING
-        reason = self._scope.filter_by_url(record.url)
-        # A link of a feed service is off the site until it has been followed.
-        reason = None if reason is Reason.OFF_SITE else reason
-        if reason := reason or self._filter_by_date(record, record.listed):
+        record.outcome = Outcome.PENDING
+        if reason := self._filter_by_url(record) or self._filter_by_date(record, record.listed):
             self._frontier.settle(record, State.FILTERED, reason)
         else:
             record.is_due = self._frontier.is_worth_trying(record)
             self._store.put_story(record)
 
     def _reconsider(self, site: Site, record: StoryRecord) -> None:
-        is_outside = record.reason == Reason.OUTSIDE_SECTION and not site.is_in_section(record.url)
-        if is_outside or self._scope.filter_by_url(record.url):
+        """Make a filtered story pending if this run's filters may admit it."""
+        if record.reason == Reason.OUTSIDE_SECTION and not site.is_in_section(record.url):
+            return
+        if self._filter_by_url(record):
             return
         if self._may_pass_now(record):
             if record.reason != Reason.TOO_NEW:
@@ -170,12 +170,21 @@ class Intake:
             self._frontier.settle(record, State.FILTERED, Reason.TOO_OLD)
 
     def _may_pass_now(self, record: StoryRecord) -> bool:
-        """Return True if the dates and keywords of this run may admit a filtered story."""
+        """Return True if the filters of this run may admit a filtered story."""
+        # After a fetch, the row has the URL that a redirect led to, which the list does not show.
+        if record.fetched and self._filter_by_url(record):
+            return False
         if record.reason == Reason.KEYWORDS and record.keywords == str(self._scope.keywords):
             return False
         # A backfill's `until` only put the story off, so `since` counts from its listing.
         listed = record.listed if record.reason == Reason.TOO_NEW else time()
         return self._filter_by_date(record, listed) is None
+
+    def _filter_by_url(self, record: StoryRecord) -> Reason | None:
+        """A link of a feed service is off the site, but is filtered only by where it leads."""
+        reason = self._scope.filter_by_url(record.url)
+        is_known_off_site = record.state == State.FILTERED and record.reason == Reason.OFF_SITE
+        return None if reason is Reason.OFF_SITE and not is_known_off_site else reason
 
     def _filter_by_date(self, record: StoryRecord, listed: float) -> Reason | None:
         if self._scope.period.is_after(record.published):
@@ -184,8 +193,13 @@ class Intake:
         return Reason.TOO_OLD if is_old and not record.seems_new else None
 
     def _redo(self, site: Site, record: StoryRecord) -> None:
-        is_story = record.state != State.FILTERED and record.reason != Reason.LISTING
-        if not is_story or record.part_of or self._scope.filter_by_url(record.url) is Reason.DENIED:
+        is_listing = record.reason == Reason.LISTING and not record.is_in_list
+        if (
+            record.state == State.FILTERED
+            or is_listing
+            or record.part_of
+            or self._filter_by_url(record)
+        ):
             return
         record.seems_new = False
         if self._filter_by_date(record, time()) is None:

@@ -1,33 +1,31 @@
 """The spider."""
 
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
-from difflib import get_close_matches
-from math import inf
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Iterable, Iterator
+from itertools import chain
 from typing import Any, Self
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
+from scrapy.utils.misc import arg_to_iter
 from twisted.python.failure import Failure
 
 from scrapy_newsbody.daily.failures import AlreadySent, reason_of
+from scrapy_newsbody.daily.filing import Filer
 from scrapy_newsbody.daily.frontier import LIST_KEY, SITE_KEY, SITEMAPS_KEY, STORY_KEY, Frontier
-from scrapy_newsbody.daily.lists import read_list
+from scrapy_newsbody.daily.redirects import is_redirected
 from scrapy_newsbody.daily.report.report import Report
 from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.sitelist import Site, SiteLines, Start, domains_to_stay_on, read_sites
+from scrapy_newsbody.daily.sitelist import Site, SiteLines, Start
+from scrapy_newsbody.daily.spider.arguments import read_scope, warn_of_typos
 from scrapy_newsbody.daily.spider.defaults import apply_defaults, refuse_old_job
-from scrapy_newsbody.daily.spider.discovery import Discovery, Target
+from scrapy_newsbody.daily.spider.discovery import Discovery
+from scrapy_newsbody.daily.spider.following import Target
 from scrapy_newsbody.daily.spider.survey import SURVEY_KEY, Lead, Rank, Survey
-from scrapy_newsbody.daily.store.records import Reason, State, StoryRecord
-from scrapy_newsbody.daily.walls import PERMANENT_REDIRECTS
-from scrapy_newsbody.plugin.settings import Config, suggestion
+from scrapy_newsbody.daily.store.records import Reason, StoryRecord
+from scrapy_newsbody.plugin.settings import Config
 from scrapy_newsbody.plugin.stats import Stat
-from scrapy_newsbody.selection import Keywords, Period
-from scrapy_newsbody.urls import Address, host_of, is_listing_url
-
-LIMITS = ("max_lists", "max_stories", "max_links", "max_minutes")
-ARGUMENTS = ("url", "sites", "domains", "since", "until", "keywords", "redo", *LIMITS)
+from scrapy_newsbody.urls import Address, is_listing_url
 
 
 class NewsSpider(Spider):
@@ -73,20 +71,24 @@ class NewsSpider(Spider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        spider.scope = spider.read_scope(spider.logger.warning)
-        spider._warn_of_typos(kwargs)
+        spider.scope = read_scope(spider, spider.logger.warning)
+        spider.allowed_domains = sorted(spider.scope.domains)
+        if not spider.scope.sites and cls.start is NewsSpider.start:
+            raise ValueError("No site to crawl: pass -a url=URL, or -a sites=FILE with one a line")
+        warn_of_typos(spider, kwargs)
         refuse_old_job(crawler.settings)
         # This is not done in update_settings, after which Scrapy 2.20 writes its own defaults.
         if not crawler.settings.frozen:
             apply_defaults(crawler.settings)
         return spider
 
-    def connect(self, frontier: Frontier, report: Report, config: Config) -> None:
-        """Take the crawl's frontier and report. The pipeline calls this as it is made."""
-        self.frontier, self.report = frontier, report
+    def connect(self, frontier: Frontier, filer: Filer, report: Report, config: Config) -> None:
+        """Take the crawl's frontier, filer and report. The pipeline calls this as it is made."""
+        self.frontier, self._filer, self.report = frontier, filer, report
         self.scope.admits = lambda url: config.url_rule_for(url).admits(url)
         self.discovery = Discovery(frontier, self.scope, self._count)
         self._has_store = bool(config.store)
+        self.crawler.signals.connect(self._note_error, signals.spider_error)
 
     async def start(self) -> AsyncIterator[Request]:
         for site in list(self.scope.sites.values()):
@@ -96,29 +98,21 @@ class NewsSpider(Spider):
             if self.crawler.engine.needs_backout():
                 await self.crawler.signals.wait_for(signals.scheduler_empty)
 
-    def parse(self, response: Response) -> Iterator[Any]:
+    def parse(self, response: Response) -> Any:
         """Read a start page, a sitemap or a feed."""
         if SURVEY_KEY not in response.meta:  # A subclass has made a start request of its own.
             response.meta[SITE_KEY] = Address.exact(response.url).host
             response.meta.update(Survey([(response.url, Rank.START.value, True, True)]).to_meta())
         site, survey, lead = self._step(response.meta, response.url)
-        if lead.rank == Rank.START:
-            self.discovery.note_move(site, response)
-        if response.status == 304:
-            self.discovery.lists.take_unchanged(site, survey, lead)
-            survey.has_answered = True
-        elif story_list := read_list(response):
-            self.discovery.read_list(site, survey, lead, response, story_list)
-            survey.has_answered = True
-        elif lead.rank != Rank.START or not isinstance(response, HtmlResponse):
-            self.discovery.note_failure(site, survey, lead, Reason.NOT_A_LIST)
-        elif not self.scope.is_on_site(response.url):
-            survey.elsewhere = response.url
-            self.discovery.note_failure(site, survey, lead, Reason.OFF_SITE)
-        else:
-            survey.has_answered = True
-            yield from self._parse_start_page(site, survey, response)
-        yield from self._continue(site, survey)
+        try:
+            targets = self.discovery.read(site, survey, lead, response)
+        except Exception:  # The site's other lists and its pending stories hang on this callback.
+            self.logger.exception("Error while reading %s", response.url)
+            self.discovery.note_failure(site, survey, lead, Reason.SPIDER_ERROR)
+            targets = None
+        requests = [*self._link_requests(site, targets or ()), *self._continue(site, survey)]
+        is_offered = targets is not None and not (site.is_listed and is_listing_url(response.url))
+        return _with_items(requests, self.parse_article(response) if is_offered else None)
 
     def parse_article(self, response: Response) -> Any:
         """Yield a page's item. The pipeline drops it if the page holds no article."""
@@ -137,31 +131,6 @@ class NewsSpider(Spider):
                 self.scope.domains.add(site.domain)
         return self.scope.sites[name]
 
-    def read_scope(self, warn: Callable[[str], None]) -> Scope:
-        """Read the arguments, and raise ValueError for a bad one."""
-        sites = read_sites(self.url, self.sites or self.start_urls, warn)
-        if not sites and type(self).start is NewsSpider.start:
-            raise ValueError("No site to crawl: pass -a url=URL, or -a sites=FILE with one a line")
-        typed = self.domains.replace(",", " ").split() or getattr(self, "allowed_domains", [])
-        given = [host_of(f"//{domain}") for domain in typed]
-        self.allowed_domains = domains_to_stay_on(sites.values(), given)
-        return Scope(
-            sites=sites,
-            domains=set(self.allowed_domains),
-            given_domains=given,
-            period=Period.parse(self.since, self.until),
-            keywords=Keywords.parse(self.keywords),
-            limits={limit: _positive(limit, getattr(self, limit)) for limit in LIMITS},
-            redo=_site_to_redo(self.redo, sites) if self.redo else None,
-            wants=self.wants,
-        )
-
-    def _warn_of_typos(self, arguments: Iterable[str]) -> None:
-        """A subclass may take any argument, so one that is nearly ours gets only a warning."""
-        for name in arguments:
-            if not hasattr(type(self), name) and get_close_matches(name, ARGUMENTS, cutoff=0.75):
-                self.logger.warning("%s is not an argument. %s", name, suggestion(name, ARGUMENTS))
-
     def _count(self, stat: Stat) -> None:
         self.crawler.stats.inc_value(stat.value)
 
@@ -172,21 +141,11 @@ class NewsSpider(Spider):
         self.discovery.intake.resume(site)
         return site, survey, survey.pop()
 
-    def _parse_start_page(
-        self, site: Site, survey: Survey, response: HtmlResponse
-    ) -> Iterator[Any]:
-        if not site.is_listed or not is_listing_url(response.url):
-            yield from self.parse_article(response)
-        if site.is_listed:
-            self.discovery.read_start_page(site, survey, response)
-        else:
-            yield from self._link_requests(site, self.discovery.follow(site, response))
-
     def _list_failed(self, failure: Failure) -> Iterator[Request]:
         request: Request = failure.request  # type: ignore[attr-defined]
         site, survey, lead = self._step(request.meta, request.url)
         reason = reason_of(failure.value)
-        is_unanswered = reason == Reason.NO_CONNECTION and "redirect_urls" not in request.meta
+        is_unanswered = reason == Reason.NO_CONNECTION and not is_redirected(request)
         if lead.is_scheme_guessed and is_unanswered:
             url = lead.url.replace("https:", "http:", 1)
             survey.add([lead._replace(url=url, is_scheme_guessed=False)])
@@ -209,8 +168,6 @@ class NewsSpider(Spider):
             return
         yield from self._link_requests(site, self.discovery.finish(site, survey))
         yield from map(self._story_request, intake.take(site, with_backlog=True))
-        if intake.has_due(site):
-            self.discovery.cut_short(site, "max_stories")
 
     def _list_request(self, site: Site, survey: Survey, lead: Lead) -> Request:
         meta = self._meta(site.name, is_cached=False) | survey.to_meta()
@@ -232,6 +189,9 @@ class NewsSpider(Spider):
         )
 
     def _story_request(self, record: StoryRecord, *, follows_links: bool = False) -> Request:
+        # A page that passed for a listing is read for its stories while it is being tried again.
+        has_news = self.frontier.site(record.site).has_new_in_lists
+        follows_links |= record.reason == Reason.LISTING and not has_news
         is_first_sight = record.listed >= self.frontier.started and not record.fetched
         return Request(
             record.url,
@@ -258,74 +218,70 @@ class NewsSpider(Spider):
 
     def _parse_story(self, response: Response) -> Any:
         assert response.request
-        record = self.frontier.story_of(response.request)
+        self.frontier.save_if_overdue()
         if not self.scope.is_on_site(response.url):
-            self._leave_off_site(record, response.url)
+            self._filer.file_failure(response.request, Reason.OFF_SITE)
             return None
         # The pipeline has the last word on a page that gives an item.
         is_html = isinstance(response, HtmlResponse)
-        self.frontier.fail(record, Reason.NO_ITEM if is_html else Reason.NOT_HTML)
+        self._filer.file_failure(response.request, Reason.NO_ITEM if is_html else Reason.NOT_HTML)
         return self.parse_article(response)
 
-    def _parse_page(self, response: Response) -> Iterator[Any]:
-        """Offer a page that a link led to as an item, and follow its links."""
-        site = self.site_of(response.meta, response.url)
+    def _parse_page(self, response: Response) -> Any:
+        """Follow the links of a page that a link led to, and offer the page as an item."""
+        site, items = self.site_of(response.meta, response.url), None
         if STORY_KEY in response.meta:
-            yield from self._parse_story(response) or ()
+            items = self._parse_story(response)
         elif not self.frontier.site(site.name).has_lists and self.scope.admits(response.url):
-            yield from self.parse_article(response)
-        is_deepest = 0 < self.settings.getint("DEPTH_LIMIT") <= response.meta.get("depth", 0)
-        if not isinstance(response, HtmlResponse) or self.discovery.is_cut_short(site):
+            items = self.parse_article(response)
+        return _with_items(self._follow(site, response), items)
+
+    def _follow(self, site: Site, response: Response) -> Iterator[Request]:
+        if not isinstance(response, HtmlResponse) or self.discovery.limits.is_cut_short(site):
             return
-        if not is_deepest:
-            yield from self._link_requests(site, self.discovery.follow(site, response))
+        follower = self.discovery.follower
+        if not 0 < self.settings.getint("DEPTH_LIMIT") <= response.meta.get("depth", 0):
+            yield from self._link_requests(site, follower.from_page(site, response))
         elif site.is_listed and STORY_KEY not in response.meta:
             # The last section page is read for its stories, but leads no further.
             response.meta["depth"] -= 1
-            targets = self.discovery.follow(site, response, only_stories=True)
+            targets = follower.from_page(site, response, only_stories=True)
             yield from (self._story_request(story) for _, story in targets if story)
 
     def _page_failed(self, failure: Failure) -> None:
         request: Request = failure.request  # type: ignore[attr-defined]
-        reason = reason_of(failure.value)
         if isinstance(failure.value, AlreadySent):
             return
-        if STORY_KEY not in request.meta:
-            self.discovery.note_failed_link(
-                self.site_of(request.meta, request.url), request, reason
-            )
-            return
-        record = self.frontier.story_of(request)
-        is_moved = all(r in PERMANENT_REDIRECTS for r in request.meta.get("redirect_reasons", ()))
-        if reason == Reason.OFF_SITE and is_moved:
-            self._leave_off_site(record, request.url)
-        elif reason in (Reason.LIMIT, Reason.RATE_LIMITED):  # These count as no try.
-            self.frontier.settle(record, State.PENDING, reason)
+        if STORY_KEY in request.meta:
+            self._filer.file_failure(request, reason_of(failure.value))
         else:
-            self.frontier.fail(record, Reason.WALL if reason == Reason.OFF_SITE else reason)
+            site = self.site_of(request.meta, request.url)
+            self.discovery.follower.note_failure(site, request, reason_of(failure.value))
 
-    def _leave_off_site(self, record: StoryRecord, url: str) -> None:
-        record.url = self.frontier.site(record.site).elsewhere = url
-        self.frontier.count_try(record)
-        self.frontier.settle(record, State.FILTERED, Reason.OFF_SITE)
-
-
-def _site_to_redo(host: str, sites: dict[str, Site]) -> str:
-    start = Start.parse(host.strip())
-    name = Address.exact(start.url).host if start else host
-    # The report names a site without its port.
-    names = [known for known in sites if name in (known, known.rpartition(":")[0])]
-    if not names:
-        raise ValueError(
-            f"redo must name a site to crawl, not {host!r}. {suggestion(name, list(sites)[:20])}"
-        )
-    return names[0]
+    def _note_error(self, response: Response | Failure) -> None:
+        """A story on which `parse_article` failed must outlast the time that it takes to fix it."""
+        request = response.request if isinstance(response, Response) else None
+        is_story = request and STORY_KEY in request.meta
+        if request and is_story and self.frontier.story_of(request).reason == Reason.NO_ITEM:
+            self._filer.file_failure(request, Reason.SPIDER_ERROR)
 
 
-def _positive(name: str, value: Any) -> float:
-    try:
-        if 0 < (number := float(value)) < inf:
-            return number
-    except ValueError:
-        pass
-    raise ValueError(f"{name} must be a positive number, not {value!r}")
+def _with_items(requests: Iterable[Request], items: Any) -> Any:
+    """Join *requests* to what `NewsSpider.parse_article` returned, which may be asynchronous.
+
+    The requests come first, so that an error in a subclass's code does not cost them.
+    """
+    if not isinstance(items, AsyncIterable | Awaitable):
+        return chain(requests, arg_to_iter(items))
+
+    async def output() -> AsyncIterator[Any]:
+        for request in requests:
+            yield request
+        if isinstance(items, AsyncIterable):
+            async for item in items:
+                yield item
+        else:
+            for item in arg_to_iter(await items):
+                yield item
+
+    return output()

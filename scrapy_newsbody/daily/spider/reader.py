@@ -1,6 +1,7 @@
 """Take in one list of a site: its stories, its further sitemaps, and what to remember of it."""
 
 import json
+from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from time import time
@@ -8,7 +9,7 @@ from time import time
 from scrapy.http import Response
 
 from scrapy_newsbody.daily.frontier import Frontier
-from scrapy_newsbody.daily.lists import Entry, StoryList
+from scrapy_newsbody.daily.lists import Entry, StoryList, timestamp
 from scrapy_newsbody.daily.scope import Scope
 from scrapy_newsbody.daily.sitelist import Site
 from scrapy_newsbody.daily.spider.intake import Intake
@@ -35,6 +36,8 @@ FEWEST_RESTAMPED = 10
 
 
 class ListReader:
+    """Reads lists into the frontier, and remembers each list for the next run."""
+
     def __init__(self, frontier: Frontier, scope: Scope, intake: Intake) -> None:
         self._frontier = frontier
         self._scope = scope
@@ -51,6 +54,7 @@ class ListReader:
         self._known.pop(site.name, None)
 
     def conditional_headers(self, site: Site, url: str) -> dict[str, str]:
+        """Return the list's validators, unless a 304 could hide stories that are not stored."""
         record = self.known(site).get(url)
         if not record or not is_stored(record, self._scope.period or news_period()):
             return {}
@@ -70,11 +74,12 @@ class ListReader:
         """Handle a 304. The list's stories are in the store, but its sitemaps may have changed."""
         if record := self.known(site).get(lead.url):
             sitemaps = [Entry(*entry) for entry in json.loads(record.children or "[]")]
-            self._follow(site, survey, lead, replace(record, read=time()), sitemaps)
+            self._finish(site, survey, lead, replace(record, read=time()), sitemaps)
 
     def take(
         self, site: Site, survey: Survey, lead: Lead, response: Response, story_list: StoryList
     ) -> None:
+        """Add a list's stories to the frontier, and its sitemaps to the survey."""
         earlier = self.known(site).get(lead.url)
         record = ListRecord(lead.url, site.name, story_list.kind, lead.is_root, time(), time())
         record.gave_stories = earlier.gave_stories if earlier else 0
@@ -99,18 +104,24 @@ class ListReader:
         if any(was_read or (entry.date and not recent.is_before(entry.date)) for entry in wanted):
             survey.has_fresh = survey.has_new = True
             record.gave_stories = time()
-        self._follow(site, survey, lead, record, story_list.sitemaps)
+        self._finish(site, survey, lead, record, story_list.sitemaps)
 
-    def _follow(
+    def _finish(
         self, site: Site, survey: Survey, lead: Lead, record: ListRecord, sitemaps: list[Entry]
     ) -> None:
-        survey.has_lists = True
-        self._frontier.site(site.name).discovered_by.add(record.kind)
+        """Note that the list was read, and queue those of its *sitemaps* that may have news."""
+        survey.has_answered = survey.has_lists = True
+        run = self._frontier.site(site.name)
+        run.discovered_by.add(record.kind)
+        if record.newest and record.kind != "sitemap":
+            run.newest_listed = max(run.newest_listed, timestamp(record.newest))
         self._frontier.store.put_list(record)
         period = self._scope.period
         is_live = bool(record.newest) and not news_period().is_before(record.newest)
         if record.kind == "news sitemap" and is_live and (not period or is_recent(period)):
             survey.is_covered = True
+        if not sitemaps:
+            return
         earlier = self.known(site).get(lead.url)
         earlier_urls = None
         if earlier and earlier.children:
@@ -148,17 +159,14 @@ class ListReader:
     ) -> list[Entry]:
         """Add the entries to the frontier, and return the wanted ones that no list had before."""
         reasons = [self._scope.filter_by_url(entry.url) for entry in entries]
-        # The links of a feed service are all on one host, and redirect to the site.
-        is_service = (
-            set(reasons) == {Reason.OFF_SITE} and len({host_of(e.url) for e in entries}) == 1
-        )
+        service = _service_of(entries) if Reason.OFF_SITE in reasons else None
         is_restamped = _is_restamped(entries)
         new = []
         with self._frontier.store.batch():
             for entry, reason in zip(entries, reasons, strict=True):
                 if reason is Reason.OFF_SITE:
                     survey.elsewhere = entry.url
-                    reason = None if is_service else reason
+                    reason = None if host_of(entry.url) == service else reason
                 elif not reason and not lead.is_own and not site.is_in_section(entry.url):
                     reason = Reason.OUTSIDE_SECTION
                 is_new = self._intake.add_entry(
@@ -167,6 +175,12 @@ class ListReader:
                 if is_new and not reason:
                     new.append(entry)
         return new
+
+
+def _service_of(entries: list[Entry]) -> str | None:
+    """Return the host of most of the links. A feed service's links redirect to the site."""
+    [(host, links)] = Counter(host_of(entry.url) for entry in entries).most_common(1)
+    return host if 2 * links > len(entries) else None
 
 
 def _is_restamped(entries: list[Entry]) -> bool:

@@ -86,6 +86,8 @@ class Survey:
     """Whether a live news sitemap covers the whole period."""
     failure: tuple[str, str] | None = None
     """The reason and the URL of the first request that failed."""
+    lost_list: tuple[str, str] | None = None
+    """The same for a list that lately had stories."""
     elsewhere: str | None = None
     """A URL that the site leads to, outside the domains to stay on."""
 

@@ -17,6 +17,16 @@ class State(StrEnum):
     GIVEN_UP = "given_up"
 
 
+class Outcome(StrEnum):
+    """The column of the report in which a run counts a story."""
+
+    NEW = "new"
+    UPDATED = "updated"
+    PENDING = "pending"
+    SKIPPED = "skipped"
+    GIVEN_UP = "given_up"
+
+
 class Reason(StrEnum):
     """Why a story is not delivered. An HTTP error is given as text, such as ``status_503``."""
 
@@ -53,6 +63,7 @@ class Reason(StrEnum):
     NOT_HTML = "not_html"
     EXTRACTION_FAILED = "extraction_failed"
     NO_ITEM = "no_item"
+    SPIDER_ERROR = "spider_error"
     DROPPED_BY_PIPELINE = "dropped_by_pipeline"
     PIPELINE_ERROR = "pipeline_error"
 
@@ -102,7 +113,7 @@ class StoryRecord:
 
     # The file does not keep these.
     outcome: str | None = None
-    """The column of the report in which this run counts it, or None for another URL of a story."""
+    """Its `Outcome` in this run, or None for another URL of a story."""
     cause: str | None = None
     is_due: bool = False
     """Whether this run has yet to ask for it."""
@@ -144,8 +155,8 @@ class SiteRecord:
     false_lastmod_until: float = 0
     """Until when a later date in a list is no reason to fetch a story again."""
     ignored_parameters: list[str] = field(default_factory=list)
-    marked_pages: int = 0
-    """How many stories in a row have had a date or a canonical URL."""
+    marks: dict[str, int] = field(default_factory=dict)
+    """How many stories in a row have had a date, and how many a canonical URL."""
     walls: list[list[int]] = field(default_factory=list)
     """Hashes of the phrases of its latest holding pages and walls."""
     history: list[dict[str, Any]] = field(default_factory=list)

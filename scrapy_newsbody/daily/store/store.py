@@ -43,7 +43,7 @@ _SAVE_RUN = (
 
 
 class OutcomeCount(NamedTuple):
-    """The number of this run's stories that are alike in all the other fields."""
+    """A group of this run's stories, which are alike in the fields before `stories`."""
 
     site: str
     outcome: str
@@ -54,6 +54,8 @@ class OutcomeCount(NamedTuple):
     stories: int
     url: str
     """The URL of one of them."""
+    newest: str
+    """The latest of their dates, or "9" if one has none."""
 
 
 class Store:
@@ -106,7 +108,7 @@ class Store:
     def outcomes(self, started: float) -> list[OutcomeCount]:
         """Count the stories of this run, which began at the time *started*."""
         query = """SELECT site, outcome, reason, is_in_list, fetched >= ?, tries <= 1,
-                       count(*), min(url)
+                       count(*), min(url), max(coalesce(published, '9'))
                    FROM run.stories WHERE outcome IS NOT NULL GROUP BY 1, 2, 3, 4, 5, 6"""
         return [OutcomeCount(*row) for row in self._rows(query, started)]
 
