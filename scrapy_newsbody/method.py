@@ -44,7 +44,7 @@ def read_shown(source: Source, options: Options) -> ShownPage:
     blocks = clusters.blocks
 
     selected = blocks.inside(blocks.markup.selected)
-    if is_selected := bool(selected.any()):
+    if is_selected := bool(np.count_nonzero(selected)):
         refinement = Refinement(np.where(selected, Verdict.KEPT, Verdict.UNSELECTED), selected)
         verdicts = refinement.verdicts
     else:

@@ -22,10 +22,11 @@ _INDIC = "\u0900-\u0963\u0966-\u0dff"
 _WORD = re.compile(f"[{UNSPACED}]|(?:[^\\W{UNSPACED}]+|[{_INDIC}])+")
 _PLAIN_WORD = re.compile(r"\w+")
 _HAS_UNSPACED_OR_INDIC = re.compile(f"[{UNSPACED}{_INDIC}]")
-_NOT_A_LETTER = re.compile(f"(?:[^\\w{_INDIC}{UNSPACED_ALPHABETS}]|_)+")
+_NOT_A_LETTER = re.compile(f"[^\\w{_INDIC}{UNSPACED_ALPHABETS}]")
 _HAS_CJK = re.compile(f"[{CJK}]")
 _HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
 _UNSPACED_TERM = re.compile(f"(?=([{CJK}]{{2}}|[{UNSPACED_ALPHABETS}]{{4}}))")
+_COMMON_VARIANTS = {one: unicodedata.normalize("NFKC", one) for one in "\xa0\u3000…，：；！？（）"}
 
 STEM_LETTERS = 5
 """A word is compared by its first letters, because its ending may be inflected."""
@@ -43,7 +44,8 @@ def is_unspaced(text: str) -> bool:
 
 def letters(text: str) -> str:
     """Return the letters and digits of *text* in lower case, as a key to compare texts by."""
-    return _NOT_A_LETTER.sub("", text).casefold()
+    # Most of what goes is spaces, which the pattern would remove far more slowly.
+    return _NOT_A_LETTER.sub("", text.replace(" ", "").replace("_", "")).casefold()
 
 
 def words(text: str) -> list[str]:
@@ -54,10 +56,7 @@ def words(text: str) -> list[str]:
     >>> words("The harbour 大桥, at 9:15")
     ['the', 'harbour', '大', '桥', 'at', '9', '15']
     """
-    text = _normalized(text)
-    # Where it gives the same words, the plain pattern is much faster.
-    is_plain = text.isascii() or not _HAS_UNSPACED_OR_INDIC.search(text)
-    return (_PLAIN_WORD if is_plain else _WORD).findall(text)
+    return _split(_normalized(text))
 
 
 def terms(text: str) -> set[str]:
@@ -70,8 +69,13 @@ def terms(text: str) -> set[str]:
     ['closi', 'harbo', '大桥']
     """
     text = _normalized(text)
-    all_words = _WORD.findall(text)
-    found = {word[:STEM_LETTERS] for word in all_words if _is_long(word) and not is_cjk(word)}
+    all_words = _split(text)
+    # Three letters are mostly a word like "the" in ASCII, but a full word in Arabic or Hindi.
+    found = {
+        word[:STEM_LETTERS]
+        for word in all_words
+        if (len(word) > 3 if word.isascii() else len(word) > 2 and not _HAS_CJK.search(word))
+    }
     if not text.isascii():
         found.update(_UNSPACED_TERM.findall(text))
     return found or set(all_words)
@@ -93,14 +97,23 @@ class Vocabulary:
         A term counts even inside a longer word, such as a German compound. The cost is the
         product of the two lengths, so *text* should be a headline or a paragraph.
         """
-        wanted = terms(text)
-        return sum(term in self._text for term in wanted) / len(wanted) if wanted else 0
+        return self.share_of(terms(text))
+
+    def share_of(self, wanted: set[str]) -> float:
+        """Return the share of the *wanted* terms that this text has."""
+        return sum(map(self._text.__contains__, wanted)) / len(wanted) if wanted else 0
 
 
 def _normalized(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    # Normalising is slow unless the text is normal already, as most is without these.
+    for variant, normal in _COMMON_VARIANTS.items():
+        text = text.replace(variant, normal)
     return unicodedata.normalize("NFKC", text).replace("\xad", "").casefold()
 
 
-def _is_long(word: str) -> bool:
-    """Three letters are mostly a word like "the" in ASCII, but a full word in Arabic or Hindi."""
-    return len(word) > (3 if word.isascii() else 2)
+def _split(text: str) -> list[str]:
+    # Where it gives the same words, the plain pattern is much faster.
+    is_plain = text.isascii() or not _HAS_UNSPACED_OR_INDIC.search(text)
+    return (_PLAIN_WORD if is_plain else _WORD).findall(text)

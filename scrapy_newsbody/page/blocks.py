@@ -1,7 +1,9 @@
 """The text that survives stage 2, grouped into the lines that a reader sees."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+
+import numpy as np
 
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import (
@@ -44,12 +46,16 @@ class Blocks:
     """One past the last slot with text."""
     owners: Ints
     """The closest node around the block that breaks lines: a ``p``, ``li`` or ``div``, say."""
+    first_holders: Ints
+    last_holders: Ints
+    """The nodes that the block's first and last text are directly in."""
     code: Mask
     counts: Floats
     """A column for each `Kind` of character."""
     sizes: Floats
     linked_sizes: Floats
     links: Floats
+    _cleaned: dict[int, str] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -83,9 +89,9 @@ class Blocks:
     def data_tables(self) -> Mask:
         """Mark the ``table`` nodes that hold data: rows of small cells, and no inner table."""
         document = self.document
+        if not document.has_tag("table"):
+            return document.mask([])
         tables: Mask = document.tags == tags.IDS["table"]
-        if not tables.any():
-            return tables
         sizes = self.totals(self.sizes)
         cells = tags.CELL[document.tags] & (sizes > 0)
         rows = (document.tags == tags.IDS["tr"]) & (sizes > 0)
@@ -96,11 +102,16 @@ class Blocks:
 
     def text(self, block: int) -> str:
         """Return a block's text as a reader sees it."""
-        start, stop, is_code = self.starts[block], self.stops[block], self.code[block]
-        if is_code:  # The first line's indentation may be in a slot that has only white space.
-            owner = self.owners[block]
-            start, stop = self.document.opens[owner], self.document.closes[owner]
-        return (clean_code if is_code else clean_line)("".join(self.texts[start:stop]))
+        if block not in self._cleaned:
+            self._cleaned[block] = self._clean(block)
+        return self._cleaned[block]
+
+    def _clean(self, block: int) -> str:
+        if not self.code[block]:
+            return clean_line("".join(self.texts[self.starts[block] : self.stops[block]]))
+        # The first line's indentation may be in a slot that has only white space.
+        document, owner = self.document, self.owners[block]
+        return clean_code("".join(self.texts[document.opens[owner] : document.closes[owner]]))
 
     @cached_property
     def of_nodes(self) -> tuple[Ints, Ints]:
@@ -124,5 +135,7 @@ class Blocks:
 
     def inside(self, nodes: Mask) -> Mask:
         """For each block, whether all of it is within one of *nodes*."""
-        inside = self.document.inside(nodes)
-        return inside[self.starts] & inside[self.stops - 1]
+        if not np.count_nonzero(nodes):
+            return np.zeros(len(self.starts), bool)
+        within = self.document.within(nodes)
+        return within[self.first_holders] & within[self.last_holders]

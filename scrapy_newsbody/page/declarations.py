@@ -11,7 +11,6 @@ from scrapy_newsbody.page.schema import SchemaKind
 from scrapy_newsbody.page.site import SiteName
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.subjects import find_subjects
-from scrapy_newsbody.page.tags import IDS
 from scrapy_newsbody.page.values import LONGEST_VALUE, MOST_VALUES, plain, text_of
 from scrapy_newsbody.urls import Address, absolute, resolve
 
@@ -90,8 +89,19 @@ class Declarations:
             yield from self.graph.values(subject.properties, key)
 
     @cached_property
+    def canonical(self) -> str | None:
+        """The ``href`` of the first canonical link, as written."""
+        return next(self.links("canonical"), None)
+
+    @cached_property
+    def linked_scripts(self) -> dict[Element, str]:
+        """The scripts that hold JSON-LD, each with its text."""
+        scripts = (one for one in self.scripts if "ld+json" in one.get("type", "").lower())
+        return {script: script.text or "" for script in scripts}
+
+    @cached_property
     def graph(self) -> Graph:
-        return Graph(self._linked_scripts)
+        return Graph(list(self.linked_scripts))
 
     @cached_property
     def subjects(self) -> list[Entity]:
@@ -115,7 +125,7 @@ class Declarations:
     @cached_property
     def claims(self) -> Claims:
         og_type = next(self.meta(["og:type"]), "").lower()
-        kinds = {kind for script in self._linked_scripts for kind in mentioned_kinds(script)}
+        kinds = {kind for text in self.linked_scripts.values() for kind in mentioned_kinds(text)}
         return Claims(
             og_article=og_type == "article",
             og_other=og_type not in ("", "article"),
@@ -150,25 +160,21 @@ class Declarations:
     def site(self) -> SiteName:
         return SiteName(self.host, self.site_names)
 
-    @cached_property
-    def _linked_scripts(self) -> list[Element]:
-        return [script for script in self.scripts if "ld+json" in script.get("type", "").lower()]
-
     def urls(self) -> Iterator[str]:
         """Yield the URL that the page was fetched from, and then those that it gives itself."""
         if self.fetched_url:
             yield self.fetched_url
         yield from self.meta(["og:url"])
-        yield next(self.links("canonical"), "")
+        yield self.canonical or ""
 
     def _titles(self) -> Iterator[str]:
         yield self.title
         yield self.social_title
-        headings = (self._document.tags == IDS["h1"]).nonzero()[0][:_MOST_HEADINGS]
+        headings = self._document.tagged("h1")[:_MOST_HEADINGS]
         yield from (text_of(self._document.elements[node]) for node in headings)
 
 
 def base_url(declared: Declarations) -> str:
     """Return what the page's URLs are relative to. A saved page has its canonical URL for that."""
-    url = declared.fetched_url or absolute(next(declared.links("canonical"), None), "") or ""
+    url = declared.fetched_url or absolute(declared.canonical, "") or ""
     return resolve(declared.base, url) or url

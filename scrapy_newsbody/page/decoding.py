@@ -19,12 +19,12 @@ def to_utf8(content: str | bytes, content_type: str | None = None, url: str | No
     """Return a page in UTF-8, trimmed as parsel trims it."""
     if isinstance(content, bytes):
         charset = header_charset(content_type) or _evident_charset(content)
-        header = charset and f"charset={charset}"
-        if html_encoding(header, content, url=url) == "utf-8":
+        encoding = html_encoding(charset and f"charset={charset}", content, url=url)
+        if encoding == "utf-8":
             markup = content.strip()
             if markup.startswith(b"<") and markup.endswith(b">"):
                 return markup  # There is no more to trim, and libxml2 replaces invalid bytes.
-        content = html_to_unicode(header, content, url=url)[1]
+        content = html_to_unicode(f"charset={encoding}", content, url=url)[1]
     return content.removeprefix("\ufeff").strip().encode(errors="replace")
 
 

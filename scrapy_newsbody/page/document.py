@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scrapy_newsbody.page.arrays import Floats, Ints, Mask, range_totals, running_total
 from scrapy_newsbody.page.characters import Words
 from scrapy_newsbody.page.source import Element
+from scrapy_newsbody.page.tags import IDS, NAMES
 
 
 @dataclass(frozen=True)
@@ -47,21 +48,31 @@ class Document:
     """Whether streamed segments were read at their placeholders, out of the order of the tree."""
 
     @cached_property
+    def nodes(self) -> Ints:
+        """The number of each node."""
+        return np.arange(len(self.opens))
+
+    @cached_property
     def holders(self) -> Ints:
         """For each slot, the node that its text is directly in."""
         holders = np.empty(len(self.texts), np.intp)
-        holders[self.opens] = np.arange(len(self.opens))
+        holders[self.opens] = self.nodes
         holders[self.closes] = self.parents
         return holders
 
     @cached_property
+    def run_holders(self) -> Ints:
+        """For each run, the node that its text is directly in."""
+        return self.holders[self.runs.slots]
+
+    @cached_property
     def depths(self) -> Ints:
-        return 2 * np.arange(len(self.opens)) - self.opens
+        return 2 * self.nodes - self.opens
 
     @cached_property
     def ends(self) -> Ints:
         """For each node, one past its last descendant."""
-        return (self.closes + self.depths + 1) // 2
+        return (self.closes + self.depths + 1) >> 1
 
     @cached_property
     def run_ranges(self) -> tuple[Ints, Ints]:
@@ -86,11 +97,20 @@ class Document:
         steps[self.closes] = -values
         return steps.cumsum()
 
+    def within(self, nodes: Mask) -> Mask:
+        """For each node, whether it or one of its ancestors is among *nodes*."""
+        if not np.count_nonzero(nodes):
+            return np.zeros(len(nodes), bool)
+        last_close: Ints = np.maximum.accumulate(self.closes * nodes)
+        return last_close > self.opens
+
     def inside(self, nodes: Mask) -> Mask:
         """For each slot, whether it is within one of *nodes*."""
-        if not nodes.any():
-            return np.zeros(len(self.texts), bool)
-        return self.inherited(nodes) > 0
+        return self.within(nodes)[self.holders]
+
+    def runs_inside(self, nodes: Mask) -> Mask:
+        """For each run, whether it is within one of *nodes*."""
+        return self.within(nodes)[self.run_holders]
 
     def totals(self, slots: Ints, values: NDArray[Any] | None = None) -> Floats:
         """For each node, the sum of the *values* that stand at *slots* within it."""
@@ -98,11 +118,13 @@ class Document:
 
     def count(self, nodes: Mask) -> Ints:
         """For each node, how many of *nodes* are itself or within it."""
-        return range_totals(nodes, np.arange(len(nodes)), self.ends)
+        before = running_total(nodes)
+        counts: Ints = before[self.ends] - before[:-1]
+        return counts
 
     def nearest(self, nodes: Mask) -> Ints:
         """For each node, the closest of *nodes* among itself and its ancestors, or else node 0."""
-        steps: Ints = np.where(nodes, np.arange(len(nodes)), self.parents)
+        steps: Ints = np.where(nodes, self.nodes, self.parents)
         for _ in range(self._doublings):
             steps = steps[steps]
         return steps
@@ -118,5 +140,22 @@ class Document:
     def mask(self, nodes: Ints | list[int]) -> Mask:
         """Turn a list of node numbers into a mask over all nodes."""
         mask = np.zeros(len(self.elements), bool)
-        mask[nodes] = True
+        if len(nodes):
+            mask[nodes] = True
         return mask
+
+    def tagged(self, name: str) -> list[int]:
+        """Return the nodes that have a tag, which must be one of `tags.NAMES`."""
+        if not self.has_tag(name):
+            return []
+        nodes: list[int] = (self.tags == IDS[name]).nonzero()[0].tolist()
+        return nodes
+
+    def has_tag(self, name: str) -> bool:
+        return bool(self.tag_counts[IDS[name]])
+
+    @cached_property
+    def tag_counts(self) -> list[int]:
+        """For each tag number, how many nodes have it."""
+        counts: list[int] = np.bincount(self.tags, minlength=len(NAMES)).tolist()
+        return counts

@@ -137,9 +137,9 @@ class Graph:
         return merged
 
 
-def mentioned_kinds(script: Element) -> set[SchemaKind]:
+def mentioned_kinds(text: str) -> set[SchemaKind]:
     """Return the kinds of all the objects in a script, which is much quicker than parsing it."""
-    return set(map(kind_of, _TYPE.findall(script.text or "")))
+    return set(map(kind_of, set(_TYPE.findall(text))))
 
 
 def _parse(text: str) -> list[Any]:

@@ -12,11 +12,17 @@ _HIDING = re.compile(
     )""",
     re.VERBOSE,
 )
+_HIDING_VALUE = re.compile(r":\s*+(?:none|hidden|-\d{4}|rect|inset)")
 _BOX = re.compile(r"display\s*:\s*block")
 
 
+def may_hide(style: str) -> bool:
+    """Return False if no part of *style* `hides` anything. This is a much quicker test."""
+    return _HIDING_VALUE.search(style) is not None
+
+
 def hides(style: str) -> bool:
-    return _HIDING.search(style) is not None
+    return may_hide(style) and _HIDING.search(style) is not None
 
 
 def makes_box(style: str) -> bool:

@@ -121,7 +121,7 @@ class ShownPage:
     @property
     def has_story_url(self) -> bool:
         """Whether the page's URL and its canonical URL could both be a story's, or are unknown."""
-        canonical = next(self.declared.links("canonical"), "")
+        canonical = self.declared.canonical or ""
         urls = [self.url]
         if any(canonical.split("/", 3)[3:]):  # A shell often gives the front page as canonical.
             urls.append(canonical)

@@ -32,7 +32,7 @@ class Topic:
     def relevance(self, text: str) -> float | None:
         """Return the share of the topic's terms that *text* has, or None if there is no topic."""
         vocabulary = Vocabulary(text[:LONGEST_COMPARED])
-        shares = (weight * vocabulary.overlap(topic) for topic, weight in self._readings)
+        shares = (weight * vocabulary.share_of(topic) for topic, weight in self._readings)
         return max(shares, default=None)
 
     @cached_property
@@ -41,13 +41,14 @@ class Topic:
         return declared.social_title or declared.site.remove_from(declared.title, expected=True)
 
     @cached_property
-    def _readings(self) -> list[tuple[str, float]]:
-        """The texts that may be the topic, each with its weight.
+    def _readings(self) -> list[tuple[set[str], float]]:
+        """The terms of each text that may be the topic, with that text's weight.
 
         There are several, because the heading of a shell may belong to a sidebar, and its
         description to the whole site.
         """
         readings = []
         for headline in {self.heading, self._declared_headline} - {""} or {""}:
-            readings += [(f"{headline} {self.description}", 1.0), (headline, HEADLINE_ALONE_WEIGHT)]
-        return [(topic, weight) for topic, weight in readings if len(terms(topic)) >= FEWEST_TERMS]
+            readings.append((terms(f"{headline} {self.description}"), 1.0))
+            readings.append((terms(headline), HEADLINE_ALONE_WEIGHT))
+        return [(topic, weight) for topic, weight in readings if len(topic) >= FEWEST_TERMS]

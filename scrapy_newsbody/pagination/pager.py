@@ -63,7 +63,7 @@ def find_pager(extraction: Extraction) -> Pager:
     url = absolute(extraction.url or base, "")
     if not url or not extraction.size:
         return Pager()
-    for here in _own_addresses(url, next(declared.links("canonical"), None), base):
+    for here in _own_addresses(url, declared.canonical, base):
         links = story_links(extraction, base, url, here)
         if links and (pager := _read(here, links)) != Pager():
             return pager._replace(title_tag=declared.title)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from scrapy_newsbody.page import tags
-from scrapy_newsbody.page.arrays import Ints, Mask, range_totals
+from scrapy_newsbody.page.arrays import Ints, Mask, range_totals, running_total
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.refiners.repeats import find_repeats
 from scrapy_newsbody.stages.clusters.pruning import Clusters
@@ -20,9 +20,9 @@ def finish(clusters: Clusters, verdicts: Ints) -> Ints:
     blocks, verdicts = clusters.blocks, verdicts.copy()
 
     def remove(unwanted: Mask, verdict: Verdict) -> None:
-        verdicts[unwanted & (verdicts == Verdict.KEPT.value)] = verdict
+        verdicts[unwanted & (verdicts == Verdict.KEPT.value)] = verdict.value
 
-    verdicts[_completed(blocks, verdicts == Verdict.KEPT.value)] = Verdict.KEPT
+    verdicts[_completed(blocks, verdicts == Verdict.KEPT.value)] = Verdict.KEPT.value
     if headline := clusters.headline.lines:
         copies = blocks.text_hashes == blocks.text_hashes[headline[0]]
         copies[headline] = True
@@ -49,11 +49,17 @@ def _completed(blocks: Blocks, kept: Mask) -> Mask:
     """Mark every block of the data tables and lists that are mostly kept."""
     document, kept_sizes = blocks.document, blocks.sizes * kept
     firsts, stops = blocks.of_nodes
+    nodes = (tags.LIST[document.tags] | blocks.data_tables).nonzero()[0]
+    kept_before = running_total(kept_sizes)
+    nodes = nodes[kept_before[stops[nodes]] > kept_before[firsts[nodes]]]
+    if not len(nodes):
+        return np.zeros(len(blocks), bool)
+
+    firsts, stops = firsts[nodes], stops[nodes]
     judged = firsts, np.minimum(stops, firsts + JUDGED_BLOCKS)
-    sizes, held = range_totals(blocks.sizes, *judged), range_totals(kept_sizes, *judged)
-    items = np.bincount(document.parents, minlength=len(sizes))
-    lists = tags.LIST[document.tags] & (
-        stops - firsts <= 2 * items
-    )  # A list of whole posts is left out.
-    is_part = blocks.totals(kept_sizes) < kept_sizes.sum(dtype=float)
-    return blocks.inside((lists | blocks.data_tables) & (2 * held > sizes) & is_part)
+    is_mostly_kept = 2 * range_totals(kept_sizes, *judged) > range_totals(blocks.sizes, *judged)
+    items = np.bincount(document.parents, minlength=len(document.parents))[nodes]
+    # A list of whole posts is left out.
+    is_simple = blocks.data_tables[nodes] | (stops - firsts <= 2 * items)
+    is_part = kept_before[stops] - kept_before[firsts] < kept_before[-1]
+    return blocks.inside(document.mask(nodes[is_simple & is_mostly_kept & is_part]))

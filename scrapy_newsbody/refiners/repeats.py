@@ -29,7 +29,7 @@ def _copies(clusters: Clusters, kept: Mask) -> Mask:
     # Shorter lines repeat for good reasons: speakers' names, refrains, a comparison's headings.
     long = blocks.sizes >= PROSE_SIZE
     copies = np.zeros(len(blocks), bool)
-    if not (alike & long).any():
+    if not np.count_nonzero(alike & long):
         return copies
     alike &= ~blocks.inside(_MAY_REPEAT[blocks.document.tags] | blocks.data_tables)
     standing = group_total(clusters.strict, blocks.sizes * kept)
@@ -45,7 +45,7 @@ def _copies(clusters: Clusters, kept: Mask) -> Mask:
 
 def _pull_quotes(blocks: Blocks, kept: Mask) -> Mask:
     apart = kept & blocks.inside(_SET_APART[blocks.document.tags])
-    quotes = np.flatnonzero(apart & (blocks.sizes >= SHORTEST_PULL_QUOTE))[:MOST_PULL_QUOTES]
+    quotes = (apart & (blocks.sizes >= SHORTEST_PULL_QUOTE)).nonzero()[0][:MOST_PULL_QUOTES]
     pulled = np.zeros(len(blocks), bool)
     if len(quotes):
         rest = "\n".join(map(blocks.text, np.flatnonzero(kept & ~apart).tolist())).lower()

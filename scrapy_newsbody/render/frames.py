@@ -30,14 +30,14 @@ class Frames:
         partial = held < len(content.kept)
         tables = content.blocks.data_tables
         rows = (document.tags == tags.IDS["tr"]) & (held > 0) & partial
-        rows &= document.inside(tables)[document.opens]
+        rows &= document.within(tables)
         row_of = document.nearest(rows)
         cells = tags.CELL[document.tags] & (row_of > 0) & partial
         cells &= document.inherited(cells)[document.opens] == 1
 
         quotes = document.tags == tags.IDS["blockquote"]
         nests = tags.LIST[document.tags] | (partial & (quotes | _ITEM[document.tags]))
-        nests &= (held > 0) & ~document.inside(cells)[document.opens]
+        nests &= (held > 0) & ~document.within(cells)
 
         self.cells: Mask = cells
         self.empty_cells: Ints = (cells & (held == 0)).nonzero()[0]

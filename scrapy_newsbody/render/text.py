@@ -6,6 +6,7 @@ from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Ints, Mask, range_totals
 from scrapy_newsbody.stages.record import Content
 
+_BREAKS = np.array("\n", object), np.array("\n\n", object)
 _BR = tags.tag_set("br")
 _ITEM = tags.tag_set("li dt dd")
 
@@ -22,11 +23,11 @@ def separators(content: Content) -> list[str]:
     if not len(kept):
         return []
     document, owners = blocks.document, blocks.owners[kept]
-    firsts = document.opens.searchsorted(blocks.stops[kept[:-1]])
-    stops = document.opens.searchsorted(blocks.starts[kept[1:]], "right")
 
     def between(kinds: Mask) -> Ints:
         """Count the start tags of some kinds between each block and the next."""
+        firsts = document.opens.searchsorted(blocks.stops[kept[:-1]])
+        stops = document.opens.searchsorted(blocks.starts[kept[1:]], "right")
         return range_totals(kinds[document.tags], firsts, stops)
 
     def share(nodes: Mask) -> Mask:
@@ -36,13 +37,14 @@ def separators(content: Content) -> list[str]:
         return shared
 
     items = _ITEM[document.tags[owners]]
-    same_paragraph = (owners[:-1] == owners[1:]) & (between(tags.BREAKS_TEXT) == 1)
-    same_paragraph &= between(_BR) == 1
-    found = np.where(same_paragraph | (items[:-1] & items[1:]), "\n", "\n\n").astype(object)
+    same_paragraph = owners[:-1] == owners[1:]
+    if np.count_nonzero(same_paragraph):
+        same_paragraph &= (between(tags.BREAKS_TEXT) == 1) & (between(_BR) == 1)
+    found = np.where(same_paragraph | (items[:-1] & items[1:]), *_BREAKS)
 
-    if blocks.data_tables.any():
+    if np.count_nonzero(blocks.data_tables):
         in_table = share(blocks.data_tables)
         in_row = in_table & share(document.tags == tags.IDS["tr"])
         found[in_table] = "\n"
         found[in_row] = ["\t" * cells or " " for cells in between(tags.CELL)[in_row].tolist()]
-    return ["", *found]
+    return ["", *found.tolist()]

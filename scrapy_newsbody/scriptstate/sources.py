@@ -9,7 +9,6 @@ from typing import Any
 from lxml import etree
 
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.tags import IDS
 from scrapy_newsbody.pagekind.shown import ShownPage
 from scrapy_newsbody.scriptstate.candidates import Claim, find_anchors, find_candidates
 from scrapy_newsbody.scriptstate.decoders.scripts import STREAM_NAMES, read_scripts
@@ -57,19 +56,21 @@ class EmbeddedSources:
 
     def __init__(self, shown: ShownPage) -> None:
         self._shown = shown
-        self.linked_scripts: list[str] = []
-        self.scripts: dict[Element, str] = {}
+        self.linked_scripts = list(shown.declared.linked_scripts.values())
+
+    @cached_property
+    def scripts(self) -> dict[Element, str]:
         """The text of each script or attribute that may hold state."""
+        shown, scripts = self._shown, {}
         for script in shown.declared.scripts:
-            if not (text := script.text):
+            if script in shown.declared.linked_scripts or not (text := script.text):
                 continue
-            if "ld+json" in script.get("type", "").lower():
-                self.linked_scripts.append(text)
-            elif len(text) >= SMALLEST_STATE or any(name in text for name in STREAM_NAMES):
-                self.scripts[script] = text
+            if len(text) >= SMALLEST_STATE or any(map(text.__contains__, STREAM_NAMES)):
+                scripts[script] = text
         # Searching every element is costly, so it is not done on a page that shows a full story.
         for root in () if shown.is_full_story else shown.blocks.document.roots:
-            self.scripts |= {value.getparent(): str(value) for value in _STATE_ATTRIBUTES(root)}
+            scripts |= {value.getparent(): str(value) for value in _STATE_ATTRIBUTES(root)}
+        return scripts
 
     def linked_texts(self) -> Iterator[EmbeddedText]:
         """Yield the page's own ``articleBody``, with all the entries if it is a live blog."""
@@ -92,7 +93,7 @@ class EmbeddedSources:
     def template_texts(self) -> Iterator[EmbeddedText]:
         """Yield the markup that waits in a ``textarea`` for a script to show it."""
         document = self._shown.blocks.document
-        for node in (document.tags == IDS["textarea"]).nonzero()[0].tolist():
+        for node in document.tagged("textarea"):
             html = document.elements[node].text or ""
             if html.lower().count("</p>") >= FEWEST_TEMPLATE_PARAGRAPHS:
                 yield EmbeddedText(document.elements[node], html, prose_size(html))

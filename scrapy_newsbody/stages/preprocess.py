@@ -1,6 +1,5 @@
 """Stage 1: walk the tree once into flat arrays, and count its text in bulk."""
 
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,15 @@ from scrapy_newsbody.page.document import Document, Runs
 from scrapy_newsbody.page.opaque import OPAQUE, shown_content, streamed_segments
 from scrapy_newsbody.page.source import Element
 
+_IS_OPAQUE = 0x80
+# One look-up gives a tag's number, with this bit set if the tag is opaque.
+_TAG_CODES = tags.IDS | {name: tags.IDS.get(name, 0) | _IS_OPAQUE for name in OPAQUE}
+
 
 def preprocess(roots: list[Element]) -> Document:
     """Number the elements of a parsed page, and collect the text after each of their tags."""
-    elements, names, texts, starts, skipped = [etree.Element("document")], ["html"], [""], [0], []
+    elements, codes = [etree.Element("document")], [tags.IDS["html"]]
+    texts, starts, skipped = [""], [0], []
     segments = streamed_segments(roots)
     moved = set(segments.values())
 
@@ -25,14 +29,14 @@ def preprocess(roots: list[Element]) -> Document:
     element: Any = roots[0]
     ancestors: list[Element] = []
     while element is not None:
-        name = element.tag
+        code = _TAG_CODES.get(element.tag, 0)
         elements.append(element)
-        names.append(name)
+        codes.append(code)
         starts.append(len(texts))
         content = element
-        if name in OPAQUE:
+        if code >= _IS_OPAQUE:
             content = shown_content(element, segments)
-        elif element in moved:
+        elif moved and element in moved:
             content = None
         if content is None:
             skipped.append(len(elements) - 1)
@@ -50,13 +54,12 @@ def preprocess(roots: list[Element]) -> Document:
         element = following
     texts.append("")
 
-    opens = np.array(starts, np.intp)
+    opens = np.fromiter(starts, np.intp, len(starts))
     closes, parents = _nest(opens)
-    tag_ids = bytes(map(tags.IDS.get, names, repeat(0)))
     return Document(
         roots=roots,
         elements=elements,
-        tags=np.frombuffer(tag_ids, np.uint8).astype(np.intp),
+        tags=(np.frombuffer(bytes(codes), np.uint8) & (_IS_OPAQUE - 1)).astype(np.intp),
         parents=parents,
         opens=opens,
         closes=closes,

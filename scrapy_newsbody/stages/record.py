@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from scrapy_newsbody.page.arrays import Ints
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.source import Element
@@ -24,7 +22,7 @@ class Content:
 
     @cached_property
     def kept(self) -> Ints:
-        return np.flatnonzero(self.verdicts == Verdict.KEPT.value)
+        return (self.verdicts == Verdict.KEPT.value).nonzero()[0]
 
     @property
     def size(self) -> int:
@@ -36,7 +34,7 @@ class Content:
         """The smallest element that holds the kept blocks."""
         document = self.blocks.document
         if document.is_streamed and len(self.kept):
-            holders = document.holders[self.blocks.starts[self.kept]]
+            holders = self.blocks.first_holders[self.kept]
             return common_ancestor(document.elements[node] for node in holders.tolist())
         return document.elements[self.node]
 

@@ -54,7 +54,7 @@ class _ShortPage:
         is_bare = markup.is_bare(blocks)
         if not is_bare and self._is_long and self._is_dated:  # Most short stories end here.
             return False
-        if is_bare and markup.is_challenge(blocks, declared) and not self._is_dated:
+        if is_bare and not self._is_dated and markup.is_challenge(blocks, declared):
             return True
         if self._size < PROSE_SIZE / 2:  # So little text is no story, and may be a shell's.
             return False

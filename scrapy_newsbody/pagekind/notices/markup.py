@@ -3,12 +3,14 @@
 import re
 from itertools import islice
 
+import numpy as np
+
 from scrapy_newsbody.page.arrays import Mask
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.tags import tag_set
+from scrapy_newsbody.page.tags import IDS, name_set, tag_set
 
 MOST_ELEMENTS = 300
 MOST_BARE_LINKS = 12
@@ -26,7 +28,7 @@ _CHALLENGE = re.compile(
 _CAPTCHA = re.compile("captcha|cf-turnstile|geetest")
 _CONSENT = re.compile("consent(?![\\w-]*(?:settings|link))|accept|agree(?!ment)")
 _CONTROLS = tag_set("form button input textarea iframe div a")
-_NAMING_ATTRIBUTES = ("id", "class", "name", "action", "src", "value", "onclick")
+_NAMING_ATTRIBUTES = name_set("id class name action src value onclick")
 _REFRESH_SECONDS = re.compile(r"\s*(\d{1,9})")
 
 
@@ -39,6 +41,9 @@ def is_challenge(blocks: Blocks, declared: Declarations) -> bool:
 
 def is_bare(blocks: Blocks) -> bool:
     """Return True if the page has too few links to have the menus of a site around it."""
+    if blocks.document.tag_counts[IDS["a"]] > MOST_BARE_LINKS:
+        return False
+    # Those counts leave out the links in a ``nav``.
     links = (link for root in blocks.document.roots for link in root.iter("a"))
     return next(islice(links, MOST_BARE_LINKS, None), None) is None
 
@@ -54,7 +59,11 @@ def reloads_soon(declared: Declarations) -> bool:
 
 def has_gate(blocks: Blocks, body: Mask) -> bool:
     """Return True if the *body* is the text of a captcha, a login form or a consent form."""
-    controls = _controls_of(blocks, body, PROSE_SIZE)
+    held = blocks.totals(blocks.sizes * body)
+    body_boxes = (2 * held > held[0]) & (blocks.document.sizes - held <= LARGEST_SURROUNDINGS)
+    if not np.count_nonzero(body_boxes):
+        return False
+    controls = _controls_of(blocks, body, body_boxes, PROSE_SIZE)
     kinds = {control.get("type", str(control.tag)).lower() for control in controls}
     if "password" in kinds:
         return True
@@ -63,19 +72,18 @@ def has_gate(blocks: Blocks, body: Mask) -> bool:
     if any(_CAPTCHA.search(_names(control)) for control in controls):
         return True
     # The buttons of a cookie banner belong to the banner, however little it says.
-    buttons = (one for one in _controls_of(blocks, body, PROSE_SIZE / 2) if one.tag != "div")
-    return any(_CONSENT.search(_names(button)) for button in buttons)
+    controls = _controls_of(blocks, body, body_boxes, PROSE_SIZE / 2)
+    return any(_CONSENT.search(_names(control)) for control in controls if control.tag != "div")
 
 
-def _controls_of(blocks: Blocks, body: Mask, least_size: float) -> list[Element]:
-    """Return the controls whose nearest text of *least_size* is the *body*, and little else."""
+def _controls_of(blocks: Blocks, body: Mask, body_boxes: Mask, least_size: float) -> list[Element]:
+    """Return the controls whose nearest text of *least_size* is the *body*, in one of its boxes."""
     document = blocks.document
     boxes = document.nearest(blocks.totals(body | (blocks.plain_sizes >= least_size)) > 0)
-    held = blocks.totals(blocks.sizes * body)
-    is_body_box = (2 * held > held[0]) & (document.sizes - held <= LARGEST_SURROUNDINGS)
-    nodes = (_CONTROLS[document.tags] & is_body_box[boxes]).nonzero()[0][:MOST_ELEMENTS]
+    nodes = (_CONTROLS[document.tags] & body_boxes[boxes]).nonzero()[0][:MOST_ELEMENTS]
     return [document.elements[node] for node in nodes.tolist()]
 
 
 def _names(element: Element) -> str:
-    return " ".join(element.get(name, "")[:200] for name in _NAMING_ATTRIBUTES).lower()
+    values = [value[:200] for name, value in element.items() if name in _NAMING_ATTRIBUTES]
+    return " ".join(values).lower()

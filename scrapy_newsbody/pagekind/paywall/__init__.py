@@ -70,8 +70,7 @@ def _is_declared(declared: Declarations) -> bool:
 
 def _linked_data_has(declared: Declarations, pattern: re.Pattern[str]) -> bool:
     """Search the text of the JSON-LD, which is far quicker than parsing it."""
-    scripts = (one for one in declared.scripts if "ld+json" in one.get("type", "").lower())
-    return any(pattern.search(script.text or "") for script in scripts)
+    return any(map(pattern.search, declared.linked_scripts.values()))
 
 
 def _teaser(shown: ShownPage, wall: int) -> Mask:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import islice, pairwise
+from itertools import islice, pairwise, repeat
 from math import log
 
 import numpy as np
@@ -104,8 +104,8 @@ def _start(blocks: Blocks, block: int) -> str:
 
 
 def _is_latin(text: str) -> bool:
-    words = [word.strip(".,") for word in text.lower().split()]
-    known = [word for word in words if word in _LATIN]
+    words = text.lower().split()
+    known = [word for word in map(str.strip, words, repeat(".,")) if word in _LATIN]
     return len(set(known)) >= FEWEST_LATIN_WORDS and len(known) >= LEAST_LATIN_SHARE * len(words)
 
 
@@ -117,7 +117,7 @@ def names_around(blocks: Blocks, block: int, attributes: tuple[str, ...], levels
     """Join the *attributes* of the element of a *block* and of the *levels* of elements above."""
     owner = blocks.document.elements[blocks.owners[block]]
     elements = owner, *islice(owner.iterancestors(), levels)
-    return " ".join(element.get(name, "") for element in elements for name in attributes)
+    return " ".join([element.get(name, "") for element in elements for name in attributes])
 
 
 class _Spelling:

@@ -31,7 +31,7 @@ _HOST = re.compile(r"^(?:\w+:)?//[^/?]*")
 
 def _own_path(declared: Declarations) -> str | None:
     """Return the path and query of the page's canonical URL, if it declares one."""
-    url = next(declared.links("canonical"), None) or next(declared.meta(["og:url"]), None)
+    url = declared.canonical or next(declared.meta(["og:url"]), None)
     return None if url is None else _HOST.sub("", url[:LONGEST_VALUE], count=1).strip("/")
 
 
@@ -78,7 +78,6 @@ class Analysis:
         self.tags_between = gap_stops - gap_starts
         self._media_slots = media = document.opens[_MEDIA[document.tags]]
         self.media_between = media.searchsorted(gap_stops) - media.searchsorted(gap_starts)
-        self.tag_counts = np.bincount(document.tags, minlength=len(tags.NAMES))
 
         chains = self.chains
         self.wrappers = chains.nodes[chains.starts[chains.of_blocks]]
@@ -88,9 +87,12 @@ class Analysis:
 
         words = document.runs.words
         places = words.topical.nonzero()[0]
-        self._word_blocks = blocks.word_ranges[1][:-1].searchsorted(places, "right")
-        self._word_buckets = (words.hashes[places] % _BUCKETS).astype(np.intp)
-        self.topic_words = np.bincount(self._word_blocks, minlength=len(blocks))
+        # A word between two blocks, as in a menu, counts for the later one.
+        bounds = np.concatenate([[0], places.searchsorted(blocks.word_ranges[1])])
+        bounds[-1] = len(places)
+        self.topic_words = bounds[1:] - bounds[:-1]
+        self._word_blocks = self.index.repeat(self.topic_words)
+        self._word_buckets = (words.hashes[places] & (_BUCKETS - 1)).astype(np.intp)
         self.recurring_words = self._count_recurring_words()
         self.title_words = self._count_title_words()
 
@@ -103,7 +105,7 @@ class Analysis:
 
     def count_tags(self, *names: str) -> int:
         """Count the page's elements that have one of these tags."""
-        return sum(self.tag_counts[tags.IDS[name]] for name in names)
+        return sum(self.document.tag_counts[tags.IDS[name]] for name in names)
 
     def holding(self, block: int) -> Mask:
         """Mark the containers around a block."""
@@ -122,7 +124,7 @@ class Analysis:
     def _classes(self) -> Ints:
         """Number the nodes by class, with 0 for none. Ids are ignored, since each is unique."""
         markup, numbers = self.blocks.markup, dict[str, int]()
-        classes = (name.partition(" #")[0] for name in markup.names)
+        classes = [name.partition(" #")[0] for name in markup.names]
         class_ids = np.array([numbers.setdefault(name, len(numbers)) for name in classes])
         by_node: Ints = class_ids[markup.name_ids]
         return by_node
@@ -130,7 +132,7 @@ class Analysis:
     def _shapes(self) -> Ints:
         """Number the containers by their tag, and the depth and tag of their first text."""
         document, nodes = self.document, self.containers.nodes
-        holders = document.holders[self.blocks.starts[self.containers.starts]]
+        holders = self.blocks.first_holders[self.containers.starts]
         levels = document.depths[holders] - document.depths[nodes]
         count = len(tags.NAMES)
         return numbered((levels * count + document.tags[holders]) * count + document.tags[nodes])
@@ -141,9 +143,10 @@ class Analysis:
         likely = self.clusters.verdicts == Verdict.KEPT.value
         likely[self.anchor] = True
         sources = likely[owners]
+        source_buckets, source_owners = buckets[sources], owners[sources]
         first, last = np.full((2, _BUCKETS), -1, np.int32)
-        last[buckets[sources]] = owners[sources]
-        first[buckets[sources][::-1]] = owners[sources][::-1]
+        last[source_buckets] = source_owners
+        first[source_buckets[::-1]] = source_owners[::-1]
         first, last = first[buckets], last[buckets]
         recurs = (first >= 0) & ((first != owners) | (last != owners))
         return sums_by(owners, recurs, len(self.blocks))
@@ -153,5 +156,6 @@ class Analysis:
         owners, buckets = self._word_blocks, self._word_buckets
         is_title_word = np.zeros(_BUCKETS, bool)
         is_title_word[self.headline.declared_words.hashes % _BUCKETS] = True
-        is_title_word[buckets[owners == self.headline.block]] = True
+        if self.headline.block is not None:
+            is_title_word[buckets[owners == self.headline.block]] = True
         return sums_by(owners, is_title_word[buckets], len(self.blocks))

@@ -39,12 +39,8 @@ def _expected_f1(probabilities: Floats, kept: Mask, sizes: Floats) -> float:
 
 def _completeness(clusters: Clusters, kept: Mask) -> float:
     """Return less than 1 if the page's JSON-LD declares far more words than the body has."""
-    counts = [
-        int(count)
-        for script in clusters.headline.declared.scripts
-        if "ld+json" in script.get("type", "").lower()
-        for count in _WORD_COUNT.findall(script.text or "")
-    ]
+    scripts = clusters.headline.declared.linked_scripts.values()
+    counts = [int(count) for script in scripts for count in _WORD_COUNT.findall(script)]
     # Teasers may declare counts of their own. The smallest one is the safest.
     if not (declared := min(counts, default=0)):
         return 1

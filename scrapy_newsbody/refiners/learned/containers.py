@@ -43,11 +43,11 @@ def find_containers(blocks: Blocks) -> tuple[Chains, Containers]:
     firsts, stops = blocks.of_nodes
     nodes = (stops > firsts).nonzero()[0]
     is_head = changes(firsts[nodes]) | changes(stops[nodes])
-    bounds = np.append(is_head.nonzero()[0], len(nodes))
+    bounds = np.concatenate([is_head.nonzero()[0], [len(nodes)]])
     heads = nodes[is_head]
     chain_of_node = np.zeros(len(firsts), np.intp)
     chain_of_node[nodes] = is_head.cumsum() - 1
-    chains = Chains(nodes, bounds[:-1], bounds[1:], chain_of_node[document.holders[blocks.starts]])
+    chains = Chains(nodes, bounds[:-1], bounds[1:], chain_of_node[blocks.first_holders])
 
     is_container = stops[heads] - firsts[heads] > 1
     is_container[0] = True

@@ -78,7 +78,7 @@ def describe(clusters: Clusters) -> Features:
     lineage = np.array([containers.of_blocks, containers.parents[containers.of_blocks]])
     groups = np.array([clusters.strict, clusters.merged, page.styled, page.same_style])
     groups += count * np.arange(len(groups))[:, None]  # No two clusterings may share a number.
-    spans = np.array(list(_spans(page, lineage).values()), np.int32)
+    spans = np.array(list(_spans(page, lineage).values()))
     words, word_bounds = _first_words(page)
     sizes = blocks.plain_sizes + LINK_WEIGHT * blocks.sizes
     return Features(
@@ -98,7 +98,7 @@ def describe(clusters: Clusters) -> Features:
         last_words=_last_words(page),
         containers=measures.CONTAINER.table(page, len(containers.nodes)),
         container_chains=containers.chains,
-        roots=np.zeros_like(containers.nodes),
+        roots=np.zeros(len(containers.nodes), np.intp),
         parents=containers.parents,
         container_starts=np.array(
             [containers.starts, np.minimum(containers.starts, page.anchor)]
@@ -119,7 +119,8 @@ def describe(clusters: Clusters) -> Features:
 def _spans(page: Analysis, lineage: Ints) -> dict[str, tuple[Ints, Ints]]:
     """Return, for each block, the ranges of other blocks that the network compares it with."""
     index, following = page.index, page.index + 1
-    zeros, ends = np.zeros_like(index), np.full_like(index, len(index))
+    zeros = np.zeros(len(index), np.intp)
+    ends = zeros + len(index)
     starts, stops = page.containers.starts[lineage], page.containers.stops[lineage]
     return {
         "page": (zeros, ends),

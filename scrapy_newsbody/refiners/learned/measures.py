@@ -70,7 +70,7 @@ def _prose_to_headline(page: Analysis) -> Floats:
 def _levels_above_headline(page: Analysis) -> Floats:
     """Count the containers around the headline that a block is outside."""
     around = page.around_anchor
-    levels: Floats = around.sum() - page.inherit(around)
+    levels: Floats = np.count_nonzero(around) - page.inherit(around)
     return levels
 
 
@@ -83,8 +83,10 @@ def _like_opening(page: Analysis, groups: Ints) -> Mask:
     return alike
 
 
-def _marked_as_body(page: Analysis) -> Mask:
+def _marked_as_body(page: Analysis) -> Mask | bool:
     markup = page.blocks.markup
+    if "#articleBody" not in " ".join(markup.names):
+        return False
     is_body = np.array(["#articleBody" in name for name in markup.names])
     return page.blocks.inside(is_body[markup.name_ids])
 
@@ -98,13 +100,17 @@ def _in_copy_of_frame(page: Analysis) -> Mask:
     around = document.around(starts[page.anchor], starts[page.opening])
     is_distinct = (page.blocks.markup.name_ids > 0) | (document.tags == tags.IDS["article"])
     frames = page.node_styles[around & is_distinct][-MOST_FRAMES:]
-    copies = (page.node_styles == frames[:, None]).any(axis=0)
+    copies = document.mask([])
+    for style in frames.tolist():
+        copies |= page.node_styles == style
     return page.blocks.inside(copies & (document.opens > starts[page.opening]))
 
 
-def _past_second_headline(page: Analysis) -> Mask:
+def _past_second_headline(page: Analysis) -> Mask | bool:
     """Mark every block from the next line that is styled like the headline."""
     blocks, anchor, document = page.blocks, page.anchor, page.document
+    if page.headline.block is None:
+        return False
     classes = page.node_classes[blocks.owners]
     is_twin = classes == classes[anchor]
     if not classes[anchor]:
@@ -116,7 +122,7 @@ def _past_second_headline(page: Analysis) -> Mask:
         is_twin = (places == places[anchor]) & heads_other_box
         is_twin |= page.styled == page.styled[anchor]
     is_twin &= blocks.text_hashes != blocks.text_hashes[anchor]
-    is_twin &= (page.index > page.opening) & (page.headline.block is not None)
+    is_twin &= page.index > page.opening
     return np.logical_or.accumulate(is_twin)
 
 
@@ -159,7 +165,7 @@ BLOCK = Measures(
         "in_copy_of_frame": _in_copy_of_frame,
         "past_second_headline": _past_second_headline,
         "record_discount": lambda page: page.discounts,
-        "is_headline": lambda page: page.index == page.headline.block,
+        "is_headline": lambda page: (page.index == page.anchor) & (page.headline.block is not None),
         "after_headline": lambda page: page.index > page.anchor,
         "in_openings_cluster": lambda page: _like_opening(page, page.clusters.merged),
         "styled_as_opening": lambda page: _like_opening(page, page.styled),
@@ -265,14 +271,14 @@ def _teaser_links(page: Analysis) -> Mask:
 
 def _teaser_links_below_headline(page: Analysis) -> int:
     start = page.blocks.first_runs[page.anchor]
-    return int(_teaser_links(page)[start : start + NEAR_RUNS].sum())
+    return int(np.count_nonzero(_teaser_links(page)[start : start + NEAR_RUNS]))
 
 
 PAGE = Measures(
     sizes={
         "headline_size": lambda page: page.blocks.sizes[page.anchor],
-        "link_lines": lambda page: page.clusters.marked.sum(),
-        "teaser_links": lambda page: _teaser_links(page).sum(),
+        "link_lines": lambda page: np.count_nonzero(page.clusters.marked),
+        "teaser_links": lambda page: np.count_nonzero(_teaser_links(page)),
         "pictures": lambda page: page.count_tags("img"),
         "form_controls": lambda page: page.count_tags("input", "select", "button"),
     },

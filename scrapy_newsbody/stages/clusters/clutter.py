@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scrapy_newsbody.page import names, tags
-from scrapy_newsbody.page.arrays import Mask, group_total, range_totals
+from scrapy_newsbody.page.arrays import Mask, group_sizes, range_totals
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.characters import PROSE_SIZE, Characters
 from scrapy_newsbody.stages.clusters.headline import Headline
@@ -46,8 +46,7 @@ def find_clutter(blocks: Blocks, headline: Headline) -> Clutter:
         # prose after the headline.
         prose = (blocks.plain_sizes >= PROSE_SIZE) & (blocks.starts > start)
         opening = blocks.starts[prose.argmax()]
-        paragraphs = blocks.totals(prose)
-        is_body = (paragraphs >= FEWEST_BODY_PARAGRAPHS) | (paragraphs == paragraphs[0])
+        is_body = blocks.totals(prose) >= min(FEWEST_BODY_PARAGRAPHS, np.count_nonzero(prose))
         named &= apart & ~(document.around(opening, opening) & is_body)
         teasers &= apart
     return Clutter(blocks.inside(named), blocks.inside(teasers))
@@ -63,10 +62,14 @@ def named_as(blocks: Blocks, wanted: frozenset[str]) -> Mask:
 
 def _teasers(blocks: Blocks) -> Mask:
     firsts, stops = blocks.of_nodes
-    is_link = np.concatenate([blocks.plain_sizes == 0, [False]])
-    sizes = blocks.totals(blocks.plain_sizes)
-    cards: Mask = is_link[firsts] & (stops - firsts > 1) & (sizes < LARGEST_TEASER)
-    return cards & (group_total(blocks.document.parents, cards) >= FEWEST_TEASERS)
+    boxes = (stops - firsts > 1).nonzero()[0]
+    cards = boxes[blocks.plain_sizes[firsts[boxes]] == 0]
+    if len(cards) < FEWEST_TEASERS:
+        return blocks.document.mask([])
+    cards = cards[range_totals(blocks.plain_sizes, firsts[cards], stops[cards]) < LARGEST_TEASER]
+    return blocks.document.mask(
+        cards[group_sizes(blocks.document.parents[cards]) >= FEWEST_TEASERS]
+    )
 
 
 @cache

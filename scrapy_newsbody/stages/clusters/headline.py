@@ -65,7 +65,7 @@ def find_headline(blocks: Blocks, url: str | None = None, selected: Mask | None 
     social_title = declared.social_title or declared.linked_title
     words = Characters([declared.title, social_title, declared.description]).words()
     like_title, in_description = _compare(blocks, words)
-    if selected is not None and (chosen := blocks.inside(selected)).any():
+    if selected is not None and np.count_nonzero(chosen := blocks.inside(selected)):
         block: int | None = int(chosen.argmax())
     else:
         block = _best_block(blocks, declared, like_title)
@@ -105,7 +105,7 @@ def _compare(blocks: Blocks, wanted: Words) -> tuple[Floats, Floats]:
 def _scores(blocks: Blocks, like_title: Floats, paragraphs: Floats) -> Floats:
     document = blocks.document
     in_h1 = np.zeros(len(blocks), bool)
-    for node in (document.tags == tags.IDS["h1"]).nonzero()[0].tolist():
+    for node in document.tagged("h1"):
         first, stop = _blocks_in(blocks, node)
         in_h1[first:stop] = True
     above = running_total(paragraphs)
@@ -147,7 +147,7 @@ def _names_site(blocks: Blocks, declared: Declarations, block: int) -> bool:
     if _LOGO_NAME.search(_names(blocks, block)):
         return True
     if not blocks.plain_sizes[block]:
-        holder = blocks.document.elements[blocks.document.holders[blocks.starts[block]]]
+        holder = blocks.document.elements[blocks.first_holders[block]]
         if any(_HOME.fullmatch(a.get("href", "")) for a in (holder, *holder.iterancestors("a"))):
             return True
     if blocks.sizes[block] > LARGEST_SITE_NAME:
@@ -160,7 +160,7 @@ def _names(blocks: Blocks, block: int) -> str:
     """Return the class and id of a block's element, and of the one around its longest text."""
     markup, runs, first = blocks.markup, blocks.document.runs, blocks.first_runs[block]
     longest = first + runs.sizes[first : blocks.last_runs[block] + 1].argmax()
-    nodes = blocks.owners[block], blocks.document.holders[runs.slots[longest]]
+    nodes = blocks.owners[block], blocks.document.run_holders[longest]
     return " ".join(markup.names[markup.name_ids[node]] for node in nodes).lower()
 
 

@@ -87,11 +87,11 @@ def prune_by_clusters(blocks: Blocks, headline: Headline, marked: Mask) -> Clust
     node = _content_node(blocks, sizes * winners)
 
     verdicts = np.zeros(len(blocks), np.intp)
-    verdicts[clutter.any & ~winners] = Verdict.CLUTTER
-    verdicts[~blocks.inside(document.mask([node]))] = Verdict.OUTSIDE
-    verdicts[marked] = Verdict.LINKS
-    verdicts[later] = Verdict.NEXT_STORY
-    verdicts[headline.lines] = Verdict.HEADLINE
+    verdicts[clutter.any & ~winners] = Verdict.CLUTTER.value
+    verdicts[~blocks.inside(document.mask([node]))] = Verdict.OUTSIDE.value
+    verdicts[marked] = Verdict.LINKS.value
+    verdicts[later] = Verdict.NEXT_STORY.value
+    verdicts[headline.lines] = Verdict.HEADLINE.value
     return Clusters(blocks, headline, strict, merged, weights, marked, clutter, winners, verdicts)
 
 
@@ -110,10 +110,10 @@ def _content_node(blocks: Blocks, winning_sizes: Floats) -> int:
 
 def _nearness(blocks: Blocks, headline: int) -> Floats:
     """Weigh the blocks by their distance from the headline. Comments and teasers come later."""
-    index = np.arange(len(blocks))
     steps = changes(blocks.containers).cumsum()
     nearness: Floats = NEAR_CONTAINERS**2 / (NEAR_CONTAINERS**2 + (steps - steps[headline]) ** 2)
-    nearness = np.maximum(nearness, LEAST_NEARNESS) * np.where(index < headline, BEFORE_HEADLINE, 1)
+    nearness = np.maximum(nearness, LEAST_NEARNESS)
+    nearness[:headline] *= BEFORE_HEADLINE
     nearness[headline] = 0
     return nearness
 

@@ -33,8 +33,9 @@ def read_attributes(document: Document, wanted: Mask) -> Attributes:
     nodes = wanted.nonzero()[0]
     numbers = {"": 0}
     ids, have_href, hidden, boxes = [], [], [], []
+    elements = document.elements
     for node in nodes.tolist():
-        element = document.elements[node]
+        element = elements[node]
         keys = element.keys()
         name = element.get("class", "") if "class" in keys else ""
         if "href" in keys:

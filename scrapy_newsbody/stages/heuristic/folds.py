@@ -28,7 +28,7 @@ def find_folds(
 ) -> Mask:
     """Mark those of the *hiding* nodes that may be part of the story."""
     folds = document.mask([])
-    if not hiding.any():
+    if not np.count_nonzero(hiding):
         return folds
     runs, (firsts, stops) = document.runs, document.run_ranges
     plain_sizes = runs.sizes * ~linked[runs.slots]
@@ -37,7 +37,7 @@ def find_folds(
     # A hidden node that ends before the headline may be a dialog, but is not the article.
     headline = (document.tags == tags.IDS["h1"]).argmax()
     candidates = hiding & (document.ends > headline) & (is_large | (held >= PROSE_SIZE))
-    if not candidates.any():
+    if not np.count_nonzero(candidates):
         return folds
 
     # One hidden paragraph is usually an error message or bait for scrapers. Several are a fold.
@@ -45,11 +45,11 @@ def find_folds(
     is_passage = group_total(document.parents, paragraphs) > 1
     # A hidden box that the site did not close contains the headline and the whole story.
     is_unclosed = document.around(document.opens[headline], document.opens[headline]) & is_passage
-    is_unclosed &= hiding & (held > plain_sizes[~document.inside(hiding)[runs.slots]].sum())
+    is_unclosed &= hiding & (held > plain_sizes[~document.runs_inside(hiding)].sum())
     is_large |= is_unclosed
 
-    in_heading = document.inside(tags.HEADING[document.tags])[runs.slots]
-    is_shown = ~document.inside(hiding & ~is_unclosed)[runs.slots]
+    in_heading = document.runs_inside(tags.HEADING[document.tags])
+    is_shown = ~document.runs_inside(hiding & ~is_unclosed)
     leads_in = is_shown & (in_heading | (plain_sizes >= PROSE_SIZE))
     follows_story = range_totals(leads_in, np.maximum(firsts - NEAR_RUNS, 0), firsts) > 0
     follows_heading = in_heading[firsts - 1] & is_shown[firsts - 1]

@@ -12,16 +12,17 @@ from scrapy_newsbody.stages.verdicts import Verdict
 
 def group_blocks(document: Document, markup: Markup) -> Blocks:
     all_runs = document.runs
-    removed = markup.removed
-    runs = (~removed[all_runs.slots] & (all_runs.sizes > 0)).nonzero()[0]
+    is_removed = markup.removed[all_runs.slots]
+    runs = (~is_removed & (all_runs.sizes > 0)).nonzero()[0]
     slots, sizes = all_runs.slots[runs], all_runs.sizes[runs]
 
-    unseen = document.inside(markup.verdicts == Verdict.HIDDEN.value)[document.opens]
+    unseen = document.within(markup.verdicts == Verdict.HIDDEN.value)
     breaks = (tags.BREAKS_TEXT[document.tags] | markup.boxes | markup.selected) & ~unseen
     texts = document.texts.copy()
-    for slot in all_runs.slots[removed[all_runs.slots]].tolist():
+    for slot in all_runs.slots[is_removed].tolist():
         texts[slot] = ""
-    breaks &= ~_break_code_lines(document, breaks, texts)
+    if document.has_tag("pre"):
+        breaks &= ~_break_code_lines(document, breaks, texts)
 
     boundary = np.empty(len(texts), bool)
     boundary[document.opens] = boundary[document.closes] = breaks
@@ -29,14 +30,12 @@ def group_blocks(document: Document, markup: Markup) -> Blocks:
     first = changes(lines[slots])
     firsts, of_run = first.nonzero()[0], first.cumsum() - 1
     lasts = np.concatenate([firsts, [len(runs)]])[1:] - 1
-    starts = slots[firsts]
-    owners = document.nearest(breaks)[document.holders[starts]]
+    holders = document.run_holders[runs]
+    owners = document.nearest(breaks)[holders[firsts]]
 
     # A link that spans several blocks counts once in each of them.
     linked = markup.linked[slots]
-    link_starts = linked & (
-        first | changes(document.nearest(markup.links)[document.holders[slots]])
-    )
+    link_starts = linked & (first | changes(document.nearest(markup.links)[holders]))
     return Blocks(
         document=document,
         markup=markup,
@@ -45,11 +44,13 @@ def group_blocks(document: Document, markup: Markup) -> Blocks:
         of_run=of_run,
         first_runs=runs[firsts],
         last_runs=runs[lasts],
-        starts=starts,
+        starts=slots[firsts],
         stops=slots[lasts] + 1,
         owners=owners,
+        first_holders=holders[firsts],
+        last_holders=holders[lasts],
         code=document.tags[owners] == tags.IDS["pre"],
-        counts=np.add.reduceat(all_runs.counts[runs], firsts),
+        counts=np.add.reduceat(all_runs.counts.take(runs, 0), firsts),
         sizes=sums_by(of_run, sizes),
         linked_sizes=sums_by(of_run, sizes * linked),
         links=sums_by(of_run, link_starts),
@@ -59,8 +60,6 @@ def group_blocks(document: Document, markup: Markup) -> Blocks:
 def _break_code_lines(document: Document, breaks: Mask, texts: list[str]) -> Mask:
     """Write the line breaks that tags make within a ``pre`` into *texts*, and mark those tags."""
     pre: Mask = document.tags == tags.IDS["pre"]
-    if not pre.any():
-        return pre
     nested: Mask = breaks & (document.inherited(pre)[document.opens] > pre)
     for node in nested.nonzero()[0].tolist():
         start, stop = document.opens[node], document.closes[node]

@@ -21,17 +21,22 @@ _MENU = tags.tag_set("div ul ol dl section aside header footer table")
 def find_menus(document: Document) -> Mask:
     runs = document.runs
     anchors = document.tags == tags.IDS["a"]
-    is_plain = ~document.inside(anchors)[runs.slots] & (runs.sizes > LARGEST_SEPARATOR)
-    plain_sizes = runs.sizes * is_plain
     firsts, stops = document.run_ranges
     links = document.count(anchors & (stops > firsts))
-    menus = _MENU[document.tags] & (links >= FEWEST_LINKS)
-    menus &= range_totals(plain_sizes, firsts, stops) <= LARGEST_LABEL
-    menus &= document.sizes <= LARGEST_ITEM * links
-    menus &= document.count(document.tags == tags.IDS["h1"]) == 0
+    boxes = (_MENU[document.tags] & (links >= FEWEST_LINKS)).nonzero()[0]
+    if not len(boxes):
+        return document.mask([])
+
+    # From here on, the arrays have an entry for each of those boxes.
+    links, firsts, stops = links[boxes], firsts[boxes], stops[boxes]
+    plain_sizes = runs.sizes * (~document.runs_inside(anchors) & (runs.sizes > LARGEST_SEPARATOR))
+    menus = range_totals(plain_sizes, firsts, stops) <= LARGEST_LABEL
+    menus &= document.sizes[boxes] <= LARGEST_ITEM * links
+    headlines = (document.tags == tags.IDS["h1"]).nonzero()[0]
+    menus &= headlines.searchsorted(boxes) == headlines.searchsorted(document.ends[boxes])
 
     near_firsts = np.maximum(firsts - NEAR_RUNS, 0)
     near_stops = np.minimum(stops + NEAR_RUNS, len(plain_sizes))
     near_prose = range_totals(plain_sizes >= PROSE_SIZE, near_firsts, near_stops) > 0
     spared = menus & near_prose & (links <= MOST_ARTICLE_LINKS)
-    return menus & ~document.inside(spared)[document.opens]
+    return document.mask(boxes[menus]) & ~document.within(document.mask(boxes[spared]))

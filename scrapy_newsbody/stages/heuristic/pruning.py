@@ -23,25 +23,25 @@ def prune_heuristically(document: Document, excluded: Mask, selected: Mask) -> M
     Nodes that the user has *excluded* are always removed. Those that the user has *selected* are
     kept even if they are hidden or look like menus.
     """
-    has_selection = selected.any()
+    has_selection = np.count_nonzero(selected) > 0
     menus = document.mask([]) if has_selection else find_menus(document)
-    in_menu = document.inside(menus)
+    in_menu = document.within(menus)
     firsts, stops = document.run_ranges
-    attributes = read_attributes(document, (stops > firsts) & ~in_menu[document.opens])
+    attributes = read_attributes(document, (stops > firsts) & ~in_menu)
     names, name_ids = attributes.names, attributes.name_ids
 
     links = attributes.have_href & (document.tags == IDS["a"]) & (document.sizes <= LARGEST_LINK)
-    linked = document.inside(links) | in_menu
+    linked = document.inside(links | menus)
     hiding = attributes.hidden | hidden_by_class(document, names, name_ids)
     revealed = find_folds(document, hiding, linked, names, name_ids)
     if has_selection:
         revealed |= hiding & (document.count(selected) > 0)
 
     verdicts = np.zeros(len(document.elements), np.intp)
-    verdicts[menus] = Verdict.MENU
-    verdicts[hiding & ~revealed] = Verdict.HIDDEN
-    verdicts[document.skipped] = Verdict.NEVER_CONTENT
-    verdicts[excluded] = Verdict.EXCLUDED
+    verdicts[menus] = Verdict.MENU.value
+    verdicts[hiding & ~revealed] = Verdict.HIDDEN.value
+    verdicts[document.skipped] = Verdict.NEVER_CONTENT.value
+    verdicts[excluded] = Verdict.EXCLUDED.value
     return Markup(
         verdicts=verdicts,
         removed=document.inside(verdicts > 0),

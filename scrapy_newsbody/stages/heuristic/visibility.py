@@ -7,7 +7,7 @@ import numpy as np
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Ints, Mask
 from scrapy_newsbody.page.document import Document
-from scrapy_newsbody.page.styles import hides
+from scrapy_newsbody.page.styles import hides, may_hide
 from scrapy_newsbody.page.tags import name_set
 
 _HIDING_CLASSES = name_set(
@@ -30,10 +30,10 @@ _WITHIN_PROSE = ~tags.BREAKS_TEXT | tags.tag_set("p")
 
 def hidden_by_class(document: Document, names: list[str], name_ids: Ints) -> Mask:
     """Mark the nodes that a well-known class hides, or one from the page's own style sheet."""
-    classes = [name.lower().split() for name in names]
+    classes = list(map(str.split, map(str.lower, names)))
 
     def having(hiding: frozenset[str]) -> Mask:
-        found = ~np.array(list(map(hiding.isdisjoint, classes)))
+        found = ~np.frombuffer(bytes(map(hiding.isdisjoint, classes)), bool)
         for name in found.nonzero()[0].tolist():
             found[name] = not _SHOWING_CLASS.search(names[name])
         return found[name_ids]
@@ -41,19 +41,21 @@ def hidden_by_class(document: Document, names: list[str], name_ids: Ints) -> Mas
     hidden = having(_HIDING_CLASSES)
     if own := _own_hiding_classes(document):
         hidden |= having(own) & _WITHIN_PROSE[document.tags]
-    if ["gutter"] in classes:  # On a table cell this means line numbers, and elsewhere a margin.
+    # On a table cell this class means line numbers, and elsewhere a margin.
+    if ["gutter"] in classes:
         hidden |= having(frozenset({"gutter"})) & tags.CELL[document.tags]
     return hidden
 
 
 def _own_hiding_classes(document: Document) -> frozenset[str]:
     found: set[str] = set()
-    for node in (document.tags == tags.IDS["style"]).nonzero()[0].tolist():
+    for node in document.tagged("style"):
         style = document.elements[node]
         sheet = style.text or ""
         if len(sheet) > LARGEST_STYLE_SHEET or style.get("media", "all") not in ("all", "screen"):
             continue
-        for rule in sheet.lower().partition("@media")[0].split("}"):
+        rules = sheet.lower().partition("@media")[0]
+        for rule in rules.split("}") if may_hide(rules) else ():
             selectors, _, declarations = rule.partition("{")
             if hides(declarations):
                 matches = map(_CLASS_SELECTOR.fullmatch, map(str.strip, selectors.split(",")))
