@@ -22,7 +22,8 @@ class Content:
 
     @cached_property
     def kept(self) -> Ints:
-        return (self.verdicts == Verdict.KEPT.value).nonzero()[0]
+        kept: Ints = (self.verdicts == Verdict.KEPT.value).nonzero()[0]
+        return kept
 
     @property
     def size(self) -> int:

@@ -46,7 +46,7 @@ def find_clutter(blocks: Blocks, headline: Headline) -> Clutter:
         # prose after the headline.
         prose = (blocks.plain_sizes >= PROSE_SIZE) & (blocks.starts > start)
         opening = blocks.starts[prose.argmax()]
-        is_body = blocks.totals(prose) >= min(FEWEST_BODY_PARAGRAPHS, np.count_nonzero(prose))
+        is_body = blocks.totals(prose) >= min(FEWEST_BODY_PARAGRAPHS, int(np.count_nonzero(prose)))
         named &= apart & ~(document.around(opening, opening) & is_body)
         teasers &= apart
     return Clutter(blocks.inside(named), blocks.inside(teasers))
