@@ -6,10 +6,10 @@ from scrapy import Request
 
 from scrapy_newsbody.daily import redirects
 from scrapy_newsbody.daily.decision import Decision
-from scrapy_newsbody.daily.frontier import SURE_TRIES, Frontier
+from scrapy_newsbody.daily.frontier import SETTLE_AFTER, Frontier, has_failed_for
 from scrapy_newsbody.daily.scope import Scope
 from scrapy_newsbody.daily.store.records import Outcome, Reason, State, StoryRecord
-from scrapy_newsbody.urls import has_id_or_long_slug, is_listing_url
+from scrapy_newsbody.urls import has_id_or_long_slug, is_listing_url, names_a_listing
 
 _DROP_REASONS = {
     "notice": Reason.WALL,
@@ -44,7 +44,8 @@ class Filer:
         record = self._frontier.story_of(request)
         if _is_listing(request, record, drop_reason):
             # A site that is in trouble may serve its front page at a story's URL.
-            if has_id_or_long_slug(record.url) or record.title:
+            may_be_story = has_id_or_long_slug(record.url) or record.title
+            if may_be_story and record.outcome and not names_a_listing(record.url):
                 self._frontier.fail(record, Reason.LISTING)
             else:
                 self._frontier.count_try(record)
@@ -94,10 +95,10 @@ class Filer:
         return [asked] if final.address == asked.address else [asked, final]
 
     def _file_off_site(self, record: StoryRecord, request: Request) -> None:
-        """A redirect that claims to be permanent is believed once several runs have seen it."""
+        """A redirect that claims to be permanent is believed once it has lasted."""
         self._frontier.site(record.site).elsewhere = request.url
         self._frontier.count_try(record)
-        if redirects.is_redirected(request) and record.tries < SURE_TRIES:
+        if redirects.is_redirected(request) and not has_failed_for(record, SETTLE_AFTER):
             self._frontier.settle(record, State.PENDING, Reason.OFF_SITE)
         else:
             record.url = request.url

@@ -36,8 +36,8 @@ SURE_TRIES = 3
 """So many runs always try a story. After that they wait a share of the time that it has failed."""
 BACK_OFF_SHARE = 0.2
 GIVE_UP_AFTER = 7 * DAY
-SKIP_AFTER = DAY
-"""A page that gives one of the `FINAL_REASONS` for so long is no story."""
+SETTLE_AFTER = DAY
+"""A doubtful page, or one of the `FINAL_REASONS`, is believed once it has lasted so long."""
 FINAL_REASONS = frozenset(
     {
         "status_404",
@@ -54,6 +54,11 @@ FINAL_REASONS = frozenset(
 _LISTING_FIELDS = (
     "address url site listed is_in_list title published modified changed cause".split()
 )
+
+
+def has_failed_for(record: StoryRecord, seconds: float) -> bool:
+    """Both the runs and the time count, since a crawl may run every hour or every week."""
+    return record.tries >= SURE_TRIES and time() - record.failing_since > seconds
 
 
 @dataclass
@@ -179,11 +184,10 @@ class Frontier:
     def fail(self, record: StoryRecord, reason: str, outcome: str | None = None) -> None:
         """Leave a story pending after a try, unless it has failed for long enough."""
         self.count_try(record)
-        failing_for = time() - record.failing_since if record.tries >= SURE_TRIES else 0
-        is_final = reason in FINAL_REASONS and failing_for > SKIP_AFTER
+        is_final = reason in FINAL_REASONS and has_failed_for(record, SETTLE_AFTER)
         if is_final and not self._is_fault_of_site(record, reason):
             self.settle(record, State.SKIPPED, reason, outcome)
-        elif failing_for > GIVE_UP_AFTER:
+        elif has_failed_for(record, GIVE_UP_AFTER):
             self.settle(record, State.GIVEN_UP, reason, outcome)
         else:
             self.settle(record, State.PENDING, reason, outcome)

@@ -6,7 +6,13 @@ from scrapy_newsbody.copies.comparison import Text
 from scrapy_newsbody.daily import redirects
 from scrapy_newsbody.daily.decision import Decision, Fetch
 from scrapy_newsbody.daily.failures import describe
-from scrapy_newsbody.daily.frontier import SITE_KEY, SURE_TRIES, Frontier
+from scrapy_newsbody.daily.frontier import (
+    SETTLE_AFTER,
+    SITE_KEY,
+    SURE_TRIES,
+    Frontier,
+    has_failed_for,
+)
 from scrapy_newsbody.daily.learning import Learner
 from scrapy_newsbody.daily.links import links_of
 from scrapy_newsbody.daily.originals import Delivery, Originals
@@ -85,7 +91,8 @@ class Reviewer:
             await self._room.wait(
                 fetch.response, lambda: suspect.is_wall or watch.is_usual(suspect)
             )
-            if suspect.is_wall or (not watch.is_usual(suspect) and record.tries < SURE_TRIES):
+            is_believed = watch.is_usual(suspect) or has_failed_for(record, SETTLE_AFTER)
+            if suspect.is_wall or not is_believed:
                 watch.remember(suspect)
                 decision.twins = [twin.address for twin in suspect.twins]
                 return Reason.WALL if suspect.is_wall else Reason.DOUBTFUL

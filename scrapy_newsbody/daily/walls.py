@@ -4,6 +4,7 @@ No wording is used, so this works in any language. Each sign alone is weak, beca
 rewritten and some sites give no dates. So the signs are counted.
 """
 
+import re
 from array import array
 from collections import deque
 from collections.abc import Sequence
@@ -33,6 +34,8 @@ COMPARED_CHARACTERS = 1500
 SAMPLED_PHRASES = 64
 MOST_SUSPECTS = 30
 MOST_REMEMBERED_WALLS = 3
+
+_URL = re.compile(r"https?://[!-~]+")
 
 
 @dataclass(eq=False)
@@ -91,7 +94,8 @@ class WallWatch:
     def inspect(self, record: StoryRecord, fetch: Fetch) -> Suspect | None:
         """Return None for a page that has proof of being the story in *record*."""
         story, title = fetch.story, fetch.result("title") or ""
-        body = story.body[:COMPARED_CHARACTERS]
+        # A wall may quote the story's URL, which has the words of its headline.
+        body = _URL.sub("", story.body[:COMPARED_CHARACTERS])
         name = _compare_names(title, record)
         marks = {"date": bool(fetch.result("published")), "canonical": _has_own_canonical(fetch)}
         # A wall may be set in the story's own page, under its headline.
@@ -181,5 +185,5 @@ def _phrases(body: str) -> Sequence[int]:
 
 
 def _are_alike(phrases: Sequence[int], other: Sequence[int]) -> bool:
-    """Twins may differ a little, since a wall's text may hold the URL or a reference number."""
+    """Twins may differ a little, since a wall's text may hold a time or a reference number."""
     return len(set(phrases).intersection(other)) >= TWIN_OVERLAP * max(len(phrases), len(other))

@@ -1,9 +1,9 @@
 import os
-import subprocess
 from itertools import count
 
 import pytest
 
+from tests.forks import Fork
 from tests.plugin.harness import PATIENCE, ROOT
 from tests.projects import read_feed, scrapy
 from tests.sites import Site
@@ -25,9 +25,8 @@ class Run:
             "https_proxy": web.url,
         }
         feeds = ["-O", feed or self._feed] if feed is not False else []
-        with self._log.open("w") as log:
-            command = scrapy("crawl", spider, *feeds, *arguments, **settings)
-            self.process = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
+        _, *command = scrapy("crawl", spider, *feeds, *arguments, **settings)
+        self.process = Fork(["scrapy", *command], cwd=folder, env=env, log=self._log)
 
     def finish(self, *, may_fail=False):
         self.process.wait(PATIENCE)

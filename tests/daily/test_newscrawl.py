@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 from contextlib import suppress
 
@@ -71,7 +72,8 @@ def test_a_broken_site_the_archive_and_redo(web, command, tmp_path):
     assert (tmp_path / "report.html").read_text("utf-8").lower().startswith("<!doctype html>")
 
 
-def test_a_trial_run_prints_its_stories_and_a_terminal_gets_a_bar(command):
+def test_a_trial_run_prints_its_stories_and_a_terminal_gets_a_bar(web, command):
+    front(web, HOME, head=FEED_LINK.format("/rss") + FEED_LINK.format("/gone"))
     ours, theirs = pty.openpty()
     done = command("sites.txt", stderr=theirs, TQDM_DELAY="0", TQDM_NCOLS="80", TQDM_NROWS="20")
     os.close(theirs)
@@ -82,6 +84,7 @@ def test_a_trial_run_prints_its_stories_and_a_terminal_gets_a_bar(command):
     os.close(ours)
     assert (done.returncode, json.loads(done.stdout)["url"]) == (0, f"{HOME}1")
     assert b"Crawling" in shown
+    assert re.search(rb"\r[-\d :]+\[\w+\] WARNING: Could not read", shown), "the bar is in its line"
 
 
 def test_a_run_that_cannot_deliver(command, tmp_path):

@@ -1,9 +1,18 @@
 import socket
+from pathlib import Path
 
 import pytest
 
 from tests.deployments.support import Newsroom, Process
 from tests.projects import EXAMPLE
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Every test here starts servers and several crawls."""
+    for item in items:
+        if item.path.is_relative_to(Path(__file__).parent):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture

@@ -142,6 +142,10 @@ class BotCheckInStoryHead(RussianBotCheck, WallInStoryHead):
     """The head is the story's own, and no two copies of the notice are the same."""
 
 
+class WallQuotingUrlInStoryHead(WallQuotingUrl, WallInStoryHead):
+    """The headline is the story's own, and the quoted URL has its words."""
+
+
 class WallWithCanonical(ChineseHoldingPage, PlainSitemap):
     """The site's template gives the notice a canonical URL, and no list has a title."""
 
@@ -194,6 +198,18 @@ class OneStoryWalled(ConsentWall):
 
     def fails(self, story: Story) -> bool:
         return super().fails(story) and story == self.stories_of(BAD_DAY)[1]
+
+
+class OneStoryWalledForDays(OneStoryWalled):
+    """The notice stands for three runs. It may come out, but the story must follow."""
+
+    may_be_flagged_on = (1, 2, 3)
+
+    def fails(self, story: Story) -> bool:
+        return self.day <= 3 and story == self.stories_of(1)[1]
+
+    def tolerates(self, body: str) -> bool:
+        return self.day <= 3
 
 
 class OneChineseStoryWalled(OneStoryWalled, ShortChinese):

@@ -64,10 +64,8 @@ class Discovery:
             survey.add(Lead(one.url, Rank.REMEMBERED, one.is_root) for one in fruitful)
         return survey
 
-    def read(
-        self, site: Site, survey: Survey, lead: Lead, response: Response
-    ) -> list[Target] | None:
-        """Take in the answer to a lead. For a start page, return the links to follow at once."""
+    def read(self, site: Site, survey: Survey, lead: Lead, response: Response) -> bool:
+        """Take in the answer to a lead. Return True if it is a start page."""
         if lead.rank == Rank.START:
             self._note_move(site, response)
         if response.status == 304:
@@ -81,11 +79,10 @@ class Discovery:
             self.note_failure(site, survey, lead, Reason.OFF_SITE)
         else:
             survey.has_answered = True
-            if not site.is_listed:
-                return self.follower.from_page(site, response)
-            self._read_start_page(site, survey, response)
-            return []
-        return None
+            if site.is_listed:
+                self._read_start_page(site, survey, response)
+            return True
+        return False
 
     def _note_move(self, site: Site, response: Response) -> None:
         """Follow a site whose start page has permanently moved to another domain."""

@@ -105,13 +105,14 @@ class NewsSpider(Spider):
             response.meta.update(Survey([(response.url, Rank.START.value, True, True)]).to_meta())
         site, survey, lead = self._step(response.meta, response.url)
         try:
-            targets = self.discovery.read(site, survey, lead, response)
+            is_page = self.discovery.read(site, survey, lead, response)
         except Exception:  # The site's other lists and its pending stories hang on this callback.
             self.logger.exception("Error while reading %s", response.url)
             self.discovery.note_failure(site, survey, lead, Reason.SPIDER_ERROR)
-            targets = None
-        requests = [*self._link_requests(site, targets or ()), *self._continue(site, survey)]
-        is_offered = targets is not None and not (site.is_listed and is_listing_url(response.url))
+            is_page = False
+        links = self._follow(site, response) if is_page and not site.is_listed else ()
+        requests = chain(links, self._continue(site, survey))
+        is_offered = is_page and not (site.is_listed and is_listing_url(response.url))
         return _with_items(requests, self.parse_article(response) if is_offered else None)
 
     def parse_article(self, response: Response) -> Any:
