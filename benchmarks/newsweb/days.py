@@ -160,7 +160,7 @@ class Scorecard:
 
     def add_kill(self, when: float) -> None:
         """A killed run owes the stories that it had time to save."""
-        shown = self.site.first_shown.copy()
+        shown, self.site.first_shown = self.site.first_shown, {}
         self._owed.update(mark for mark in shown if shown[mark] <= when - SECONDS_TO_SAVE)
 
     def score(self) -> Counter[str]:

@@ -68,7 +68,7 @@ class Site:
         self.day, self.now = 0, datetime.now(UTC).replace(microsecond=0)
         self.requests = self.impolite = self.trespasses = 0
         self.first_shown: dict[str, float] = {}
-        """When a reply first held a link to each story, by the story's mark."""
+        """When a reply since the last kill first held a link to each story, by the story's mark."""
         self.stories: list[Story] = []
         for age in range(40, 40 + self.archive_size):
             self.publish(self.now - timedelta(days=age))

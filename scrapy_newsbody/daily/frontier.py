@@ -101,7 +101,6 @@ class Frontier:
         self.started = time()
         self.sites: dict[str, SiteRun] = {}
         self._next_save: CallLaterResult | None = None
-        self._last_save = 0.0
 
     def site(self, name: str) -> SiteRun:
         if name not in self.sites:
@@ -208,14 +207,8 @@ class Frontier:
         record.is_due, record.is_changed = False, True
         self.store.put_story(record)
 
-    def save_if_overdue(self) -> None:
-        """Call this before slow work, which holds up the timer. The first story loads the model."""
-        if self._next_save and time() - self._last_save > SAVE_INTERVAL:
-            self._next_save.cancel()
-            self._save_pending()
-
     def _save_pending(self) -> None:
-        self._next_save, self._last_save = None, time()
+        self._next_save = None
         try:
             self.store.save_pending()
         except sqlite3.Error as error:

@@ -219,7 +219,6 @@ class NewsSpider(Spider):
 
     def _parse_story(self, response: Response) -> Any:
         assert response.request
-        self.frontier.save_if_overdue()
         if not self.scope.is_on_site(response.url):
             self._filer.file_failure(response.request, Reason.OFF_SITE)
             return None
