@@ -1,4 +1,4 @@
-"""CSV that a spreadsheet reads as it was written."""
+"""Write CSV that a spreadsheet shows as text, and never runs as a formula."""
 
 import codecs
 import csv
@@ -16,7 +16,14 @@ _FORMULA = re.compile(r"[\t\r]|\s*[-=+@－＝＋＠]")
 
 
 class CsvExporter(CsvItemExporter):
-    """Starts a UTF-8 file with a BOM, and a cell that would be a formula with an apostrophe."""
+    """A CSV exporter whose files are safe to open in a spreadsheet.
+
+    It puts an apostrophe before a cell that would be a formula, and starts a UTF-8 file with a
+    byte order mark. It takes the arguments of Scrapy's ``CsvItemExporter``. `NewsSpider` uses it
+    by default, and any other project can::
+
+        FEED_EXPORTERS = {"csv": "scrapy_newsbody.CsvExporter"}
+    """
 
     def __init__(self, file: BytesIO, *, encoding: str | None = None, **kwargs: Any) -> None:
         if codecs.lookup(encoding or "utf-8").name == "utf-8":
@@ -27,7 +34,7 @@ class CsvExporter(CsvItemExporter):
 
 
 class _TextWriter:
-    """Sees every cell last, whichever serializer made it."""
+    """Wraps the CSV writer, so that it escapes each cell after any serializer has run."""
 
     def __init__(self, writer: Any, existing_header: list[str] | None) -> None:
         self._writer = writer

@@ -1,4 +1,4 @@
-"""Reading and writing an item of any class, without ever harming it."""
+"""Read and write the fields of an item of any class that itemadapter knows."""
 
 import copy
 from contextlib import suppress
@@ -12,7 +12,7 @@ _MISSING = object()
 
 
 class ItemFields:
-    """An item's fields. An object that itemadapter does not know has none."""
+    """The fields of an item. An object of any other class is treated as having no fields."""
 
     def __init__(self, item: Any) -> None:
         self.item = item
@@ -26,7 +26,7 @@ class ItemFields:
             value = value[0]
         if value is _MISSING or not value or isinstance(value, list | dict | int):
             return None
-        return str(value).strip()  # pydantic has a class for URLs
+        return str(value).strip()  # A pydantic URL is no string.
 
     def is_missing(self, name: str) -> bool:
         return self._get(name) is _MISSING
@@ -40,14 +40,14 @@ class ItemFields:
         return value is _MISSING or value is None
 
     def is_vacant(self, name: str) -> bool:
-        """Tell whether a field is declared and empty."""
+        """Return True if the item may have the field, and it is empty."""
         if self._adapter is None or not self.is_empty(name):
             return False
         names = ItemAdapter.get_field_names_from_class(type(self.item))
         return names is None or name in names
 
     def write(self, name: str, value: object) -> bool:
-        """Set a field to a copy of *value*, and tell whether the item took it."""
+        """Set a field to a copy of *value*, and return True if the item accepted it."""
         if self._adapter is not None:
             # Frozen classes, properties and validators each refuse with errors of their own.
             with suppress(Exception):
@@ -56,7 +56,7 @@ class ItemFields:
         return False
 
     def _get(self, name: str) -> object:
-        # Iteration, unlike a look-up, skips a dataclass's unset fields and leaves a defaultdict be.
+        # A look-up would fail on a dataclass's unset field, and add a key to a defaultdict.
         if self._adapter is None or name not in iter(self._adapter):
             return _MISSING
         return self._adapter[name]
@@ -71,7 +71,7 @@ def shallow_copy(item: Any) -> Any:
 
 @lru_cache
 def _fields_with_default_zero(cls: type) -> frozenset[str]:
-    """Find declarations such as ``paywalled: bool = False``, which state no value of a spider's."""
+    """Find the fields that are declared like ``paywalled: bool = False``, and so count as empty."""
     with suppress(Exception):  # A class's type hints may not resolve.
         declared = ItemAdapter.get_json_schema(cls).get("properties", {})
         return frozenset(name for name in declared if declared[name].get("default") == 0)

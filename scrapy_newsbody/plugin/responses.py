@@ -1,4 +1,4 @@
-"""Which responses are pages."""
+"""Decide which responses are HTML pages."""
 
 import re
 
@@ -15,14 +15,14 @@ _DOCUMENT_TAG = re.compile(rb"<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
 
 
 def is_html(response: Response) -> bool:
-    """Go by the content: sites serve pages as plain text, and JSON as HTML."""
+    """Judge by the content, since sites serve pages as plain text and JSON as HTML."""
     start = response.body[:_SNIFFED_BYTES]
     if isinstance(response, HtmlResponse):
-        # NUL is in UTF-16, which cannot be judged before it is decoded.
+        # A NUL byte points to UTF-16, which cannot be judged before it is decoded.
         return b"\0" in start or not is_data(start)
     return bool(_DOCUMENT_START.match(start))
 
 
 def is_fragment(response: Response) -> bool:
-    """Tell a piece of HTML, as a script would fetch, from a whole page."""
+    """Return True for a piece of HTML, such as a script fetches, as opposed to a whole page."""
     return not _DOCUMENT_TAG.search(response.body)

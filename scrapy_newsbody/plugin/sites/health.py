@@ -1,4 +1,4 @@
-"""Site health: signs that a host's pages are not coming out right."""
+"""Count what becomes of each host's pages, and warn of the hosts that look broken."""
 
 import json
 import os
