@@ -21,3 +21,18 @@ def test_every_habit():
 
 def test_a_mix_of_habits_and_kills():
     assert judge(run(mixed_sites(1, 30), command, planned_kills(1, 30)), inf)
+
+
+def test_the_http_cache_hides_nothing():
+    def with_cache(folder, day):
+        return [*command(folder, day), "-sHTTPCACHE_ENABLED=1"]
+
+    class CookieBounceOnLastDay(HABITS["CookieBounce"]):
+        """No later run can make up for a story that this one misses."""
+
+        def begin(self, day):
+            self.stories_a_day = 1 if day == 4 else 0
+            super().begin(day)
+
+    sites = [HABITS[name]() for name in ("Outage", "ConsentWall", "Corrected", "FrontOnly")]
+    assert judge(run([*sites, CookieBounceOnLastDay()], with_cache), inf)

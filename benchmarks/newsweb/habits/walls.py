@@ -142,8 +142,12 @@ class BotCheckInStoryHead(RussianBotCheck, WallInStoryHead):
     """The head is the story's own, and no two copies of the notice are the same."""
 
 
-class WallQuotingUrlInStoryHead(WallQuotingUrl, WallInStoryHead):
-    """The headline is the story's own, and the quoted URL has its words."""
+class WallQuotingUrlUnderHeadline(WallQuotingUrl):
+    """The notice stands under the story's own headline, whose words the quoted URL has."""
+
+    def bad_page(self, story: Story, good: Reply) -> Reply:
+        main = f"<h1>{story.title}</h1>{paragraphs(self.notice[1:])}{self.reference(story)}"
+        return page(story.title, main, self.head(story), self.notice_language)
 
 
 class WallWithCanonical(ChineseHoldingPage, PlainSitemap):
@@ -200,10 +204,10 @@ class OneStoryWalled(ConsentWall):
         return super().fails(story) and story == self.stories_of(BAD_DAY)[1]
 
 
-class OneStoryWalledForDays(OneStoryWalled):
+class OneStoryWalledForDays(OneStoryWalled, PlainSitemap):
     """The notice stands for three runs. It may come out, but the story must follow."""
 
-    may_be_flagged_on = (1, 2, 3)
+    sitemap, feed, may_be_flagged_on = "/news.xml", None, (1, 2, 3)
 
     def fails(self, story: Story) -> bool:
         return self.day <= 3 and story == self.stories_of(1)[1]

@@ -51,6 +51,8 @@ class Boundary(SpiderComponent):
         site, scope = self.spider.site_of(request.meta, request.url), self.spider.scope
         # Redirects inherit this. One that leads back, as after setting a cookie, is no duplicate.
         request.dont_filter = True
+        if request.url in request.meta.get("redirect_urls", ()):
+            request.meta["dont_cache"] = True  # The HTTP cache would give the redirect again.
         if not _is_open_to(request.url, site, scope):
             raise Refused(Reason.FORBIDDEN_ADDRESS, request.url)
         limits = self.spider.discovery.limits
