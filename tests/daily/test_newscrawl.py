@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import subprocess
+import termios
 from contextlib import suppress
 
 import pytest
@@ -75,7 +76,8 @@ def test_a_broken_site_the_archive_and_redo(web, command, tmp_path):
 def test_a_trial_run_prints_its_stories_and_a_terminal_gets_a_bar(web, command):
     front(web, HOME, head=FEED_LINK.format("/rss") + FEED_LINK.format("/gone"))
     ours, theirs = pty.openpty()
-    done = command("sites.txt", stderr=theirs, TQDM_DELAY="0", TQDM_NCOLS="80", TQDM_NROWS="20")
+    termios.tcsetwinsize(theirs, (20, 80))
+    done = command("sites.txt", stderr=theirs)
     os.close(theirs)
     shown = b""
     with suppress(OSError):

@@ -188,10 +188,7 @@ class FrontInPlaceOfStory(Outage, PlainSitemap):
     broken_on, may_be_flagged_on, archive_size = (), (BAD_DAY,), 25
 
     def bad_page(self, story: Story, good: Reply) -> Reply:
-        teasers = (
-            self.teasers([old]) + paragraphs(old.paragraphs[1:2]) for old in self.stories_of(0)
-        )
-        return page("Front page", "".join(teasers), language=self.language)
+        return page("Front page", self.teasers(self.stories_of(0)), language=self.language)
 
 
 class OneStoryWalled(ConsentWall):
