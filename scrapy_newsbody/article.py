@@ -59,7 +59,7 @@ class Origin:
 
     @cached_property
     def extraction(self) -> Extraction:
-        return run_stages(self.source, self.options)
+        return run_stages([self.source], self.options)[0]
 
     @cached_property
     def metadata(self) -> "Metadata":

@@ -1,13 +1,28 @@
-"""The extractor, as a function and as a component."""
+"""The extractor, as a function and as a component, for one page and for batches."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, TypeVar
 
 from scrapy_newsbody.article import Article, Origin
-from scrapy_newsbody.jobs import Job, inside_extractor, jobs
+from scrapy_newsbody.jobs import CanExtract, Job, Outcome, attempt, inside_extractor, jobs
+from scrapy_newsbody.method import run_stages
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.source import Page, Source
 from scrapy_newsbody.page.xpath import xpath_of
 from scrapy_newsbody.render.text import render_text
 
+if TYPE_CHECKING:
+    from scrapy.http import Response
+
+T = TypeVar("T")
+
 DEFAULT_OPTIONS = Options()
+# A batch saves a fixed amount of time for each page, which matters only on small ones. Large trees
+# would push each other out of the processor's cache.
+BATCH_BYTES = 256 * 1024
+BATCH_PAGES = 16
 
 
 class Extractor:
@@ -40,9 +55,96 @@ def extract(
     return job.article(page, url or page.url, options or job.options)
 
 
+def extract_many(
+    pages: Iterable[Page], options: Options | None = None
+) -> Iterator[Article | Exception]:
+    """Yield the article in each of *pages*, in order, or the exception that it raised.
+
+    The articles are those that `Extractor` gives. Small pages take less time, because they are
+    extracted in batches, for which a few pages are read ahead::
+
+        for article in extract_many(path.read_bytes() for path in paths):
+            if isinstance(article, Article) and article.is_article:
+                print(article.body)
+
+    :param pages: Scrapy responses, or HTML as text or bytes.
+    :param options: The options for all of them.
+    """
+    options = options or DEFAULT_OPTIONS
+    for batch in batched(pages, _size_of):
+        one_by_one = (_article_or_error(page, options) for page in batch)
+        yield from _articles_together(batch, options) or one_by_one
+
+
+def batched(pages: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+    """Group *pages* in their order. Only a batch of one page may exceed `BATCH_BYTES`."""
+    batch: list[T] = []
+    room = BATCH_BYTES
+    for page in pages:
+        if batch and size_of(page) > room:
+            yield batch
+            batch, room = [], BATCH_BYTES
+        batch.append(page)
+        room -= size_of(page)
+        if room <= 0 or len(batch) == BATCH_PAGES:
+            yield batch
+            batch, room = [], BATCH_BYTES
+    if batch:
+        yield batch
+
+
+def may_share_batch(extractor: CanExtract, response: "Response") -> bool:
+    """Return False for a large page, and for a user's extractor, which takes one at a time."""
+    return type(extractor) is Extractor and len(response.body) <= BATCH_BYTES // 2
+
+
+def attempt_batch(
+    extractor: CanExtract, pages: Sequence[tuple["Response", Options]]
+) -> list[Outcome]:
+    """Return what `attempt` would for each response, with its options."""
+    groups: dict[Options, list[int]] = defaultdict(list)
+    for index, (response, options) in enumerate(pages):
+        if may_share_batch(extractor, response):
+            groups[options].append(index)
+    articles: dict[int, Article] = {}
+    for options, indexes in groups.items():
+        responses = [pages[index][0] for index in indexes]
+        articles.update(zip(indexes, _articles_together(responses, options), strict=False))
+    return [
+        Outcome(one, one.origin) if (one := articles.get(index)) else attempt(extractor, *page)
+        for index, page in enumerate(pages)
+    ]
+
+
+def _articles_together(pages: Sequence[Page], options: Options) -> list[Article]:
+    """Return no articles if the pages must be taken one by one, so that a bad one fails alone."""
+    if len(pages) > 1:
+        with suppress(Exception):
+            sources = list(map(Source.of, pages))
+            origins = [Origin(source, options) for source in sources]
+            for origin, extraction in zip(origins, run_stages(sources, options), strict=True):
+                origin.extraction = extraction
+            return list(map(_article_of, origins))
+    return []
+
+
+def _size_of(page: Page) -> int:
+    return len(page if isinstance(page, str | bytes) else getattr(page, "body", b""))
+
+
+def _article_or_error(page: Page, options: Options) -> Article | Exception:
+    try:
+        return _article_in(Source.of(page), options)
+    except Exception as error:
+        return error
+
+
 def _article_in(source: Source, options: Options) -> Article:
-    origin = Origin(source, options)
-    extraction = origin.extraction
+    return _article_of(Origin(source, options))
+
+
+def _article_of(origin: Origin) -> Article:
+    extraction, options = origin.extraction, origin.options
     is_article = extraction.size >= options.min_cluster_size
     return Article(
         body=render_text(extraction.body),

@@ -5,10 +5,13 @@ lines (`read_shown`). Last, `run_stages` looks for a paywall and for a story tha
 without showing it, and decides what kind of page this is.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.arrays import Mask
+from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.document import Document
 from scrapy_newsbody.page.source import Element, Source
 from scrapy_newsbody.pagekind.decision import decide
@@ -28,37 +31,24 @@ from scrapy_newsbody.stages.rules import prune_by_rules
 from scrapy_newsbody.stages.verdicts import Verdict
 
 
-def run_stages(source: Source, options: Options) -> Extraction:
-    """Run the whole method on one page, and return the record that every result is read from."""
-    shown = read_shown(source, options)
-    paywall = find_paywall(shown)
-    # Scripts are not read if a paywall withholds the story, or if the user has selected the body.
-    may_read_scripts = paywall is None and not shown.is_selected
-    embedded = find_embedded_story(shown, options, read_shown) if may_read_scripts else None
-    return decide(shown, paywall, embedded, options)
+def run_stages(sources: Sequence[Source], options: Options) -> list[Extraction]:
+    """Run the whole method on a batch of pages, and return the record of each.
+
+    The refiner reads all the pages at once. A page's record is the same in any batch.
+    """
+    return [_conclude(shown, options) for shown in read_shown(sources, options)]
 
 
-def read_shown(source: Source, options: Options) -> ShownPage:
-    """Find the body among the text that a page shows."""
-    clusters = prune(source.parse(options.max_page_size), source.url, options)
-    blocks = clusters.blocks
-
-    selected = blocks.inside(blocks.markup.selected)
-    if is_selected := bool(np.count_nonzero(selected)):
-        refinement = Refinement(np.where(selected, Verdict.KEPT, Verdict.UNSELECTED), selected)
-        verdicts = refinement.verdicts
-    else:
-        refinement = refine(clusters, options)
-        verdicts = finish(clusters, refinement.verdicts)
-
-    return ShownPage(
-        url=source.url,
-        clusters=clusters,
-        refinement=refinement,
-        refined=verdicts == Verdict.KEPT.value,
-        content=Content(blocks, exclude_lines(blocks, verdicts, options.exclude_lines)),
-        is_selected=is_selected,
-    )
+def read_shown(sources: Sequence[Source], options: Options) -> list[ShownPage]:
+    """Find the body among the text that each page shows."""
+    pages = [prune(source.parse(options.max_page_size), source.url, options) for source in sources]
+    selections = [_selection(clusters.blocks) for clusters in pages]
+    unselected = [page for page, selection in zip(pages, selections, strict=True) if not selection]
+    refinements = iter(refine(unselected, options))
+    return [
+        _shown(source, clusters, selection or next(refinements), options, bool(selection))
+        for source, clusters, selection in zip(sources, pages, selections, strict=True)
+    ]
 
 
 def prune(roots: list[Element], url: str | None, options: Options) -> Clusters:
@@ -77,6 +67,37 @@ def prune(roots: list[Element], url: str | None, options: Options) -> Clusters:
     # Stage 4, cluster pruning: group the blocks by their paths, and keep the best cluster's node.
     headline = find_headline(blocks, url, _select(document, options.title_selector))
     return prune_by_clusters(blocks, headline, marked)
+
+
+def _shown(
+    source: Source, clusters: Clusters, refinement: Refinement, options: Options, is_selected: bool
+) -> ShownPage:
+    blocks = clusters.blocks
+    verdicts = refinement.verdicts if is_selected else finish(clusters, refinement.verdicts)
+    return ShownPage(
+        url=source.url,
+        clusters=clusters,
+        refinement=refinement,
+        refined=verdicts == Verdict.KEPT.value,
+        content=Content(blocks, exclude_lines(blocks, verdicts, options.exclude_lines)),
+        is_selected=is_selected,
+    )
+
+
+def _conclude(shown: ShownPage, options: Options) -> Extraction:
+    paywall = find_paywall(shown)
+    # Scripts are not read if a paywall withholds the story, or if the user has selected the body.
+    may_read_scripts = paywall is None and not shown.is_selected
+    embedded = find_embedded_story(shown, options, read_shown) if may_read_scripts else None
+    return decide(shown, paywall, embedded, options)
+
+
+def _selection(blocks: Blocks) -> Refinement | None:
+    """Return the body that ``content_selector`` has chosen, which needs no refiner."""
+    selected = blocks.inside(blocks.markup.selected)
+    if not np.count_nonzero(selected):
+        return None
+    return Refinement(np.where(selected, Verdict.KEPT, Verdict.UNSELECTED), selected)
 
 
 def _select(document: Document, *selectors: str | None) -> Mask:

@@ -22,18 +22,18 @@ from scrapy_newsbody.commands.output import Output, Result, describe_drop
 from scrapy_newsbody.commands.pages import Downloads, Note, Page
 from scrapy_newsbody.commands.reading import InputReader, tally
 from scrapy_newsbody.commands.terminal import Progress, Terminal
+from scrapy_newsbody.extractor import attempt_batch, batched
 from scrapy_newsbody.jobs import Outcome, attempt
+from scrapy_newsbody.options import Options
+from scrapy_newsbody.page.decoding import GARBLED, is_garbled
 from scrapy_newsbody.plugin.settings import Config, blaming
 from scrapy_newsbody.plugin.story import Story, StoryBuilder
 from scrapy_newsbody.plugin.workers.pool import Pool
 from scrapy_newsbody.selection import Keywords, Period
 from scrapy_newsbody.urls import domains_of, host_of, parse_domain
 
-PAGES_AHEAD = 8
+PAGES_AHEAD = 16
 """How many pages are read ahead for each worker, so that one slow page leaves no worker idle."""
-# A body may have this many undecodable characters, plus this share, and be in the right encoding.
-STRAY_CHARACTERS = 3
-GARBLED_SHARE = 0.005
 
 
 class Status(IntEnum):
@@ -164,18 +164,34 @@ class Batch:
 
     def _print_all(self, inputs: list[Input], downloads: Downloads) -> None:
         with closing(Progress("Extracting", len(inputs))) as progress, ExitStack() as stack:
-            pool = self._start_pool(stack)
-            # Results come out in the order of the inputs, however many are being worked on.
-            waiting: deque[Callable[[], None]] = deque()
-            for entry in self._read(inputs, downloads, progress):
-                if isinstance(entry, Note):
-                    waiting.append(partial(self._tell, entry))
-                else:
-                    waiting.append(partial(self._finish, entry, self._start(entry, pool)))
-                if pool is None or len(waiting) > PAGES_AHEAD * self._opts.jobs:
-                    waiting.popleft()()
-            while waiting:
+            entries = self._read(inputs, downloads, progress)
+            if pool := self._start_pool(stack):
+                self._print_from_pool(entries, pool)
+            else:
+                for batch in batched(entries, _size_of):
+                    self._print_batch(batch)
+
+    def _print_batch(self, entries: list[Page | Note]) -> None:
+        pages = [(one.response, self._options(one)) for one in entries if isinstance(one, Page)]
+        outcomes = iter(attempt_batch(self._extractor, pages))
+        for entry in entries:
+            if isinstance(entry, Note):
+                self._tell(entry)
+            else:
+                self._finish(entry, outcomes.__next__)
+
+    def _print_from_pool(self, entries: Iterator[Page | Note], pool: Pool) -> None:
+        """Print the results in the order of the inputs, however many are being worked on."""
+        waiting: deque[Callable[[], None]] = deque()
+        for entry in entries:
+            if isinstance(entry, Note):
+                waiting.append(partial(self._tell, entry))
+            else:
+                waiting.append(partial(self._finish, entry, self._start(entry, pool)))
+            if len(waiting) > PAGES_AHEAD * self._opts.jobs:
                 waiting.popleft()()
+        while waiting:
+            waiting.popleft()()
 
     def _read(
         self, inputs: list[Input], downloads: Downloads, progress: Progress
@@ -200,13 +216,16 @@ class Batch:
         stack.callback(pool.close)
         return pool
 
-    def _start(self, page: Page, pool: Pool | None) -> Callable[[], Outcome]:
+    def _start(self, page: Page, pool: Pool) -> Callable[[], Outcome]:
         """Return a function that gives the page's outcome, and waits for it if need be."""
-        options = self._config.options_for(page.response.url)
+        options = self._options(page)
         # Joining reads the first page's tree, which a worker does not send back.
-        if pool is None or page.further is not None:
+        if page.further is not None:
             return partial(attempt, self._extractor, page.response, options)
         return pool.submit(page.response, options).result
+
+    def _options(self, page: Page) -> Options:
+        return self._config.options_for(page.response.url)
 
     def _finish(self, page: Page, get_outcome: Callable[[], Outcome]) -> None:
         outcome = get_outcome()
@@ -228,7 +247,7 @@ class Batch:
         if page.further is None:
             return None
         story = Story.starting_with(page.response.url, outcome)
-        builder = StoryBuilder(story, self._config.options_for(page.response.url))
+        builder = StoryBuilder(story, self._options(page))
         for response in page.further:
             if builder.next_url:
                 builder.add(response, attempt(self._extractor, response, builder.options))
@@ -244,14 +263,14 @@ class Batch:
         warnings = [page.incomplete] if page.incomplete else []
         if article.selector_missed:
             warnings.append("content_selector matched no text, and was ignored")
-        if article.body.count("\ufffd") > STRAY_CHARACTERS + GARBLED_SHARE * len(article.body):
-            warnings.append("its text is garbled, as it is not in the encoding that it declares")
+        if is_garbled(article.body):
+            warnings.append(GARBLED)
         if story and story.next_page and not page.incomplete:
             cause = story.failure or "NEWSBODY_MAX_PAGES is reached"
             warnings.append(f"{story.next_page} was not joined: {cause}")
         is_printed = result.get("is_article") or self._output.has_records
         if not is_printed and not page.incomplete:
-            least = self._config.options_for(page.response.url).min_cluster_size
+            least = self._options(page).min_cluster_size
             warnings.append(f"no article: {describe_drop(article, least)}")
         for warning in warnings:
             self._tell(Note(page.name, warning, is_failure=False))
@@ -273,3 +292,7 @@ class Batch:
         except OSError as error:
             raise InputError(f"cannot write {path}: {reason(error)}") from error
         self._terminal.note(f"wrote {path}")
+
+
+def _size_of(entry: Page | Note) -> int:
+    return len(entry.response.body) if isinstance(entry, Page) else 0

@@ -8,6 +8,10 @@ from w3lib.encoding import html_encoding, html_to_unicode, http_content_type_enc
 
 BINARY_SHARE = 0.05
 """Content with more control characters than this is binary. Compressed data has twice as many."""
+# A body may have this many undecodable characters, plus this share, and be in the right encoding.
+STRAY_CHARACTERS = 3
+GARBLED_SHARE = 0.005
+GARBLED = "its text is garbled, as it is not in the encoding that it declares"
 _SAMPLED_CHARACTERS = 1024
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 _JSON = re.compile(rb'[\s\[]*+\{\s*+"[^"<]*+"\s*+:')
@@ -39,6 +43,11 @@ def _evident_charset(content: bytes) -> str | None:
         content, steps=1, chunk_size=64, cp_isolation=["utf_8", "iso2022_jp"]
     ).best()
     return match.encoding if match else None
+
+
+def is_garbled(text: str) -> bool:
+    """Return True if so much of *text* could not be decoded that its encoding must be wrong."""
+    return text.count("\ufffd") > STRAY_CHARACTERS + GARBLED_SHARE * len(text)
 
 
 def is_data(markup: bytes) -> bool:

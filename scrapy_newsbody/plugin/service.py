@@ -10,9 +10,11 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.misc import build_from_crawler
 
+from scrapy_newsbody.extractor import attempt_batch, batched, may_share_batch
 from scrapy_newsbody.jobs import Job, Outcome, jobs
 from scrapy_newsbody.options import Options
-from scrapy_newsbody.plugin.futures import result_of, shared_future
+from scrapy_newsbody.page.decoding import GARBLED, is_garbled
+from scrapy_newsbody.plugin.futures import result_of, shared_future, sleep
 from scrapy_newsbody.plugin.joining import Joiner
 from scrapy_newsbody.plugin.responses import is_html
 from scrapy_newsbody.plugin.settings import META_KEY, Config, blaming, override
@@ -40,6 +42,7 @@ class Service:
             self.health = SiteHealth(config.health_report, self._warn_of_host)
         with blaming("NEWSBODY_WORKERS"):
             self._pool = Pool(self._extractor, config) if config.workers else None
+        self._waiting: dict[Job, Response] = {}
         self._memory = SiteMemory() if config.site_memory else None
         # Without the middleware, this is what gives extract(response) the crawl's options.
         crawler.signals.connect(self.job, signals.response_received)
@@ -72,6 +75,10 @@ class Service:
         if self._pool and job.outcome is None:
             job.in_worker = job.in_worker or self._pool.submit(response, job.options)
             await result_of(job.in_worker)
+        elif job.outcome is None and may_share_batch(self._extractor, response):
+            self._waiting[job] = response
+            await sleep(0)  # Other responses that have already arrived get this far meanwhile.
+            self._extract_waiting()
         return job.finish(response)
 
     async def story(self, response: Response, first: Outcome) -> Story:
@@ -112,6 +119,14 @@ class Service:
 
     def log(self, level: int, message: str, *args: object, exc_info: bool = False) -> None:
         logger.log(level, message, *args, exc_info=exc_info, extra={"spider": self.crawler.spider})
+
+    def _extract_waiting(self) -> None:
+        waiting = [(job, page) for job, page in self._waiting.items() if job.outcome is None]
+        self._waiting.clear()
+        for batch in batched(waiting, lambda entry: len(entry[1].body)):
+            outcomes = attempt_batch(self._extractor, [(page, job.options) for job, page in batch])
+            for (job, page), outcome in zip(batch, outcomes, strict=True):
+                job.settle(page.url, outcome)
 
     def _plan(self, url: str, meta: object) -> Job:
         job = Job(self._extractor, self.config.options_for(url), self._report_and_learn)
@@ -161,6 +176,9 @@ class Service:
             self.log(level, "Could not extract %s: %s", url, outcome.error)
             return
         self.count(Stat.EXTRACTED)
+        if is_garbled(article.body):
+            self.count(Stat.GARBLED)
+            self.log(logging.WARNING, "%s: %s", url, GARBLED)
         if article.selector_missed:
             self.count(Stat.SELECTOR_MISSED)
             self.log(logging.INFO, "content_selector matched no text in %s", url)

@@ -33,6 +33,7 @@ class Stat(StrEnum):
     EXTRACTED = "newsbody/pages/extracted"
     LIMIT_EXCEEDED = "newsbody/pages/limit_exceeded"
     FAILED = "newsbody/pages/failed"
+    GARBLED = "newsbody/pages/garbled"
     SELECTOR_MISSED = "newsbody/pages/selector_missed"
 
     PAGES_JOINED = "newsbody/further_pages/joined"

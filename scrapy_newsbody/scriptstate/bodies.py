@@ -19,7 +19,7 @@ from scrapy_newsbody.stages.record import Content
 from scrapy_newsbody.stages.verdicts import Verdict
 from scrapy_newsbody.text import letters
 
-Method = Callable[[Source, Options], ShownPage]
+Method = Callable[[list[Source], Options], list[ShownPage]]
 
 LEAST_KEPT_SHARE = 0.6
 """The method takes captions and promotions out of a body. If it keeps less, it has misjudged."""
@@ -60,7 +60,8 @@ def read_body(
 
     headline = escape(shown.topic.headline)
     page = f"<title>{headline}</title><article><h1>{headline}</h1><div>{html}</div></article>"
-    cleaned = method(Source(page), replace(options, content_selector=None, max_page_size=len(page)))
+    options = replace(options, content_selector=None, max_page_size=len(page))
+    [cleaned] = method([Source(page)], options)
     if cleaned.is_listing and not (text.is_declared or text.is_dated or shown.declares_story):
         return None
     if cleaned.content.size < LEAST_KEPT_SHARE * body.size:

@@ -1,16 +1,18 @@
 """The pool of worker processes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import fields, replace
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Thread
 from traceback import format_exc
+from typing import NamedTuple
 
 from scrapy.http import Response
 
 from scrapy_newsbody.article import FIELDS, Article
-from scrapy_newsbody.extractor import Extractor
+from scrapy_newsbody.extractor import Extractor, batched, may_share_batch
 from scrapy_newsbody.jobs import Outcome
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.source import Source
@@ -21,8 +23,14 @@ from scrapy_newsbody.plugin.workers.worker import Task, Worker, WorkerLost
 TRIES = 2  # A page that costs two workers is taken to be the cause.
 
 
+class _Entry(NamedTuple):
+    task: Task
+    future: Future[Outcome]
+    may_share_batch: bool
+
+
 class Pool:
-    """Gives each worker a thread, which hands it one page at a time.
+    """Gives each worker a thread, which hands it the next page, or a batch of small ones.
 
     ProcessPoolExecutor cannot end one hung worker, and fails every job when one dies. Pebble's
     pool breaks for good when an idle worker is killed. The queue holds one entry for each
@@ -33,7 +41,8 @@ class Pool:
         self._finds_pagers = finds_pagers
         self._fields: tuple[str, ...] = ()
         self.add_fields(config.fields)
-        self._queue: SimpleQueue[tuple[Task, Future[Outcome]] | None] = SimpleQueue()
+        self._queue: SimpleQueue[_Entry | None] = SimpleQueue()
+        self._extractor = extractor
         workers = _start_workers(extractor, config)
         self._threads = [Thread(target=self._feed, args=(one,), daemon=True) for one in workers]
         for thread in self._threads:
@@ -55,8 +64,8 @@ class Pool:
             "headers": dict(headers.items()),
             "body": response.body,
         }
-        future = shared_future()
-        self._queue.put((Task(arguments, options, self._fields, self._finds_pagers), future))
+        task, future = Task(arguments, options, self._fields, self._finds_pagers), shared_future()
+        self._queue.put(_Entry(task, future, may_share_batch(self._extractor, response)))
         return future
 
     def close(self) -> None:
@@ -66,13 +75,24 @@ class Pool:
             thread.join()
 
     def _feed(self, worker: Worker) -> None:
-        for task, future in iter(self._queue.get, None):
-            try:
-                outcome = _run(worker, task)
-            except Exception:  # No process could be started, or the result could not be unpickled.
-                outcome = Outcome(error=format_exc().rstrip())
-            future.set_result(outcome)
+        for first in iter(self._queue.get, None):
+            for batch in batched(self._with_waiting(first), lambda entry: entry.task.size):
+                outcomes = _run_batch(worker, [entry.task for entry in batch])
+                for entry, outcome in zip(batch, outcomes, strict=True):
+                    entry.future.set_result(outcome)
         worker.stop()
+
+    def _with_waiting(self, first: _Entry) -> Iterator[_Entry]:
+        """Yield *first*, and this worker's share of the small pages that wait behind it."""
+        yield (last := first)
+        with suppress(Empty):
+            for _ in range(self._queue.qsize() // len(self._threads)):
+                if not last.may_share_batch:
+                    return
+                if (entry := self._queue.get_nowait()) is None:
+                    self._queue.put(None)  # The pool is closing.
+                    return
+                yield (last := entry)
 
 
 def _start_workers(extractor: Extractor, config: Config) -> list[Worker]:
@@ -90,6 +110,21 @@ def _start_workers(extractor: Extractor, config: Config) -> list[Worker]:
     return workers
 
 
+def _run_batch(worker: Worker, tasks: list[Task]) -> list[Outcome]:
+    """If a batch costs its worker, try its pages one by one, so that a bad one fails alone."""
+    losses = []
+    if len(tasks) > 1:
+        try:
+            return worker.run(tasks)
+        except WorkerLost as loss:
+            losses.append(str(loss))
+        except Exception:
+            pass  # It happens again below, and is reported for the page that causes it.
+    outcomes = [_run(worker, task) for task in tasks]
+    outcomes[0].lost_workers[:0] = losses
+    return outcomes
+
+
 def _run(worker: Worker, task: Task) -> Outcome:
     tries = [task] * TRIES
     if task.fields:
@@ -97,9 +132,11 @@ def _run(worker: Worker, task: Task) -> Outcome:
     losses: list[str] = []
     for current in tries:
         try:
-            outcome = worker.run(current)
+            [outcome] = worker.run([current])
         except WorkerLost as loss:
             losses.append(str(loss))
+        except Exception:  # No process could be started, or the result could not be unpickled.
+            return Outcome(error=format_exc().rstrip(), lost_workers=losses)
         else:
             outcome.lost_fields = set(task.fields).difference(current.fields)
             outcome.lost_workers = losses

@@ -7,15 +7,17 @@ import signal
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from io import BytesIO
 from multiprocessing.connection import Connection
 from pathlib import Path
+from pickle import Pickler, Unpickler
 from threading import Event, Thread, Timer
 from typing import Any
 
 from scrapy.http import HtmlResponse
 
-from scrapy_newsbody.extractor import Extractor
-from scrapy_newsbody.jobs import Outcome, attempt
+from scrapy_newsbody.extractor import Extractor, attempt_batch
+from scrapy_newsbody.jobs import Outcome
 from scrapy_newsbody.options import Options
 
 START_TIMEOUT = 120  # Imports are slow on a busy machine, and are no page's fault.
@@ -30,13 +32,17 @@ class Task:
     """The lazy fields to compute."""
     finds_pager: bool
 
+    @property
+    def size(self) -> int:
+        return len(self.response["body"])
+
 
 class WorkerLost(Exception):  # noqa: N818 (named like Twisted's ConnectionLost)
     """The worker is gone. The message says how: "died ..." or "hung ..."."""
 
 
 class Worker:
-    """A process that extracts one page at a time. It is started again after a loss."""
+    """A process that extracts one batch of pages at a time. It is started again after a loss."""
 
     def __init__(self, extractor: Extractor, timeout: float) -> None:
         self._extractor = extractor
@@ -47,14 +53,15 @@ class Worker:
         with self._deadline(START_TIMEOUT):
             self._pipe.recv()
 
-    def run(self, task: Task) -> Outcome:
+    def run(self, tasks: list[Task]) -> list[Outcome]:
         if self._pipe.closed:
             self._start()
             self.wait_until_ready()
         with self._deadline(self._timeout):
-            self._pipe.send(task)
-            outcome: Outcome = self._pipe.recv()
-        return outcome
+            self._pipe.send(tasks)
+            reply = self._pipe.recv_bytes()
+        outcomes: list[Outcome] = _ReplyReader(reply, tasks).load()
+        return outcomes
 
     def stop(self) -> None:
         self._process.kill()
@@ -92,6 +99,26 @@ class Worker:
             timer.cancel()
 
 
+class _ReplyWriter(Pickler):
+    """Writes a task's number in place of its page, which the crawl's process has already."""
+
+    def __init__(self, file: BytesIO, tasks: list[Task]) -> None:
+        super().__init__(file)
+        self._numbers = {id(task.response["body"]): number for number, task in enumerate(tasks)}
+
+    def persistent_id(self, value: object) -> int | None:
+        return self._numbers.get(id(value))
+
+
+class _ReplyReader(Unpickler):
+    def __init__(self, reply: bytes, tasks: list[Task]) -> None:
+        super().__init__(BytesIO(reply))
+        self._tasks = tasks
+
+    def persistent_load(self, number: int) -> object:
+        return self._tasks[number].response["body"]
+
+
 def _serve(pipe: Connection, extractor: Extractor, timeout: float) -> None:
     # Ctrl-C goes to the whole process group, and the crawl still needs the pages in flight.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -100,16 +127,25 @@ def _serve(pipe: Connection, extractor: Extractor, timeout: float) -> None:
     with suppress(EOFError, ConnectionError), Path(os.devnull).open("w") as nowhere:
         pipe.send("ready")
         while True:
-            task = pipe.recv()
+            tasks = pipe.recv()
             # If the crawl is killed while C code hangs with the GIL, only this ends the worker.
             faulthandler.dump_traceback_later(2 * timeout, file=nowhere, exit=True)
-            pipe.send(_perform(extractor, task))
+            pipe.send_bytes(_perform(extractor, tasks))
             faulthandler.cancel_dump_traceback_later()
 
 
-def _perform(extractor: Extractor, task: Task) -> Outcome:
-    outcome = attempt(extractor, HtmlResponse(**task.response), task.options)
-    # The tree stays here, so compute all that joining, site health and the items will ask for.
+def _perform(extractor: Extractor, tasks: list[Task]) -> bytes:
+    pages = [(HtmlResponse(**task.response), task.options) for task in tasks]
+    outcomes = attempt_batch(extractor, pages)
+    for task, outcome in zip(tasks, outcomes, strict=True):
+        _compute_fields(task, outcome)
+    reply = BytesIO()
+    _ReplyWriter(reply, tasks).dump(outcomes)
+    return reply.getvalue()
+
+
+def _compute_fields(task: Task, outcome: Outcome) -> None:
+    """The tree stays here, so compute all that joining, site health and the items will ask for."""
     wanted: list[tuple[object, str]] = [(outcome, "pager")] if task.finds_pager else []
     wanted += [(outcome.article, name) for name in ("paywalled", *task.fields)]
     for holder, name in wanted:
@@ -119,7 +155,6 @@ def _perform(extractor: Extractor, task: Task) -> Outcome:
         if task.finds_pager and (outcome.pager.next_url or outcome.pager.is_later_page):
             for name in "title", "published", "canonical_url":  # Joining compares these.
                 getattr(outcome.article, name)
-    return outcome
 
 
 def _exit_with_parent() -> None:

@@ -1,12 +1,15 @@
 """Describe a page as the arrays that the network reads. Crawls and training both use this."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scrapy_newsbody.page.arrays import Floats, Ints, running_total
+from scrapy_newsbody.page.arrays import Floats, Ints, changes, running_total
 from scrapy_newsbody.refiners.learned import measures
 from scrapy_newsbody.refiners.learned.analysis import Analysis
 from scrapy_newsbody.stages.clusters.pruning import Clusters
@@ -20,10 +23,10 @@ SIZE_UNIT = 500
 
 @dataclass(frozen=True)
 class Features:
-    """The network's input. It is one page in a crawl, and several pages end to end in training."""
+    """The network's input. It is one page, or several that `join_pages` has laid end to end."""
 
     page: Floats
-    """One row of `measures.PAGE`."""
+    """A row of `measures.PAGE` for each page."""
 
     blocks: Floats
     """A row of `measures.BLOCK` for each block."""
@@ -68,6 +71,51 @@ class Features:
     name_starts: Ints
     name_stops: Ints
     """For each distinct name, its range of `name_words`."""
+
+    @cached_property
+    def block_ranges(self) -> list[slice]:
+        """For each page, its rows of `blocks`."""
+        return _ranges(self.span_starts[:, 0])
+
+    @cached_property
+    def container_ranges(self) -> list[slice]:
+        """For each page, its rows of `containers`."""
+        return _ranges(self.roots)
+
+
+def _ranges(pages: Ints) -> list[slice]:
+    bounds = [*changes(pages).nonzero()[0].tolist(), len(pages)]
+    return [slice(start, stop) for start, stop in pairwise(bounds)]
+
+
+# What each field of indexes points into: a field, and how many places each row of that has.
+_POINTS_INTO = {
+    **dict.fromkeys(("neighbours", "span_starts", "span_stops"), ("blocks", 1)),
+    **dict.fromkeys(("container_starts", "container_stops"), ("blocks", 1)),
+    **dict.fromkeys(("lineage", "roots", "parents"), ("containers", 1)),
+    **dict.fromkeys(("opens", "closes"), ("containers", 2)),
+    **dict.fromkeys(("block_chains", "container_chains"), ("chain_starts", 1)),
+    **dict.fromkeys(("chain_starts", "chain_stops"), ("node_tags", 1)),
+    **dict.fromkeys(("word_starts", "word_stops"), ("words", 1)),
+    **dict.fromkeys(("name_starts", "name_stops"), ("name_words", 1)),
+    "name_ids": ("name_starts", 1),
+    "groups": ("blocks", 4),
+}
+
+
+def join_pages(pages: Sequence[Features]) -> Features:
+    """Lay pages end to end, so that the network reads them all in one pass."""
+    if len(pages) == 1:
+        return pages[0]
+    parts = {
+        field.name: [getattr(page, field.name) for page in pages] for field in fields(Features)
+    }
+    lengths = {name: list(map(len, arrays)) for name, arrays in parts.items()}
+    joined = {name: np.concatenate(arrays) for name, arrays in parts.items()}
+    for name, (target, places) in _POINTS_INTO.items():
+        offsets = places * np.array([0, *accumulate(lengths[target][:-1])])
+        joined[name] = (joined[name].T + offsets.repeat(lengths[name])).T
+    return Features(**joined)
 
 
 def describe(clusters: Clusters) -> Features:

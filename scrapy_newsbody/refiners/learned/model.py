@@ -1,7 +1,7 @@
 """The trained model, and its file, which holds NumPy arrays and no pickle."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Ints
 from scrapy_newsbody.refiners.learned import measures
-from scrapy_newsbody.refiners.learned.features import Features
+from scrapy_newsbody.refiners.learned.features import Features, join_pages
 from scrapy_newsbody.refiners.learned.network import Network, Scores
 
 MODEL_PATH = Path(__file__).with_name("model.npz")
@@ -75,6 +75,16 @@ class Model:
 
     def score(self, page: Features) -> Scores:
         return self._network.score(self.look_up(page))
+
+    def score_together(self, pages: Sequence[Features]) -> list[Scores]:
+        """Score several pages in one pass. The results are those of `score`, but for rounding."""
+        joined = self.look_up(join_pages(pages))
+        first, regions, body, article = self._network.score(joined)
+        ranges = enumerate(zip(joined.block_ranges, joined.container_ranges, strict=True))
+        return [
+            Scores(first[blocks], regions[containers], body[blocks], article[page : page + 1])
+            for page, (blocks, containers) in ranges
+        ]
 
 
 def save_model(path: Path, arrays: Arrays) -> None:

@@ -30,16 +30,15 @@ class Operations:
 
     def layers(self, widths: Mapping[str, int], *inputs: Array | Picked) -> Array:
         """Lay the *inputs* side by side, and pass them through the named layers in turn."""
-        *_, last_width = widths.values()
-        outputs = np.empty((len(inputs[0]), last_width), np.float32)
-        for start in range(0, len(outputs), MOST_JOINED_ROWS):
+        outputs = []
+        for start in range(0, len(inputs[0]), MOST_JOINED_ROWS):
             part = slice(start, start + MOST_JOINED_ROWS)
             values = self.join(*[self.part_of(table, part) for table in inputs])
             for name, width in widths.items():
                 values = self.linear(name, width, values)
                 np.maximum(values, 0, out=values)
-            outputs[part] = values
-        return outputs
+            outputs.append(values)
+        return np.concatenate(outputs) if len(outputs) > 1 else values
 
     def layer(self, name: str, width: int, *inputs: Array | Picked) -> Array:
         return self.layers({name: width}, *inputs)
@@ -49,10 +48,13 @@ class Operations:
 
     def linear(self, name: str, width: int, inputs: Array) -> Array:
         weights = self.weights[name]
-        outputs = np.empty((len(inputs), width), np.float32)
         step = MOST_MULTIPLICATIONS // weights.size
-        for start in range(0, len(inputs), step):
-            np.matmul(inputs[start : start + step], weights, out=outputs[start : start + step])
+        if len(inputs) <= step:
+            outputs = inputs.dot(weights)
+        else:
+            outputs = np.empty((len(inputs), width), np.float32)
+            for start in range(0, len(inputs), step):
+                inputs[start : start + step].dot(weights, outputs[start : start + step])
         outputs += self.weights[f"{name}_bias"]
         return outputs
 
@@ -82,15 +84,16 @@ class Operations:
         return range_totals(values, starts, stops).astype(np.float32)
 
     def pool(self, page: Features, table: Array, weights: Array | None = None) -> Array:
-        """Sum the rows of a page's blocks, each times its weight if there are *weights*."""
+        """Sum the rows of each page's blocks, each times its weight if there are *weights*."""
         if weights is None:
-            return table.sum(axis=0, keepdims=True)
-        return np.einsum("bw,bc->wc", weights, table)
+            return np.add.reduceat(table, [part.start for part in page.block_ranges])
+        sums = [np.einsum("bw,bc->wc", weights[part], table[part]) for part in page.block_ranges]
+        return np.concatenate(sums)
 
     def softmax(self, page: Features, scores: Array) -> Array:
-        """Turn the scores of a page's containers into probabilities that sum to 1."""
-        powers = np.exp(scores - scores.max())
-        return powers / powers.sum()
+        """Turn the scores of each page's containers into probabilities that sum to 1."""
+        powers = [np.exp(scores[part] - scores[part].max()) for part in page.container_ranges]
+        return np.concatenate([part / part.sum() for part in powers])
 
     def detach(self, values: Array) -> Array:
         """Stop gradients from flowing back through *values*. This only matters in training."""
@@ -100,7 +103,8 @@ class Operations:
         return np.bincount(groups.ravel(), values.repeat(groups.shape[1]))[groups]
 
     def inherited(self, values: Array, opens: Array, closes: Array) -> Array:
-        return inherited(values, opens, closes)
+        # In single precision, the rounding errors of one page would carry over into the next.
+        return inherited(values.astype(np.float64), opens, closes).astype(np.float32)
 
     def log(self, values: Array) -> Array:
         return np.log(values)

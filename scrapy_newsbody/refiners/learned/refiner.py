@@ -1,11 +1,15 @@
 """Let the trained classifier choose the blocks. It may overrule stages 3 and 4."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from scrapy_newsbody.options import Options
+from scrapy_newsbody.page.arrays import Mask
 from scrapy_newsbody.refiners.learned.confidence import estimate_confidence
 from scrapy_newsbody.refiners.learned.features import describe
 from scrapy_newsbody.refiners.learned.model import load_model
+from scrapy_newsbody.refiners.learned.network import Scores
 from scrapy_newsbody.refiners.refinement import Refinement
 from scrapy_newsbody.stages.clusters.pruning import Clusters
 from scrapy_newsbody.stages.verdicts import Verdict
@@ -18,20 +22,65 @@ ARTICLE_PROBABILITY = 0.1
 ARTICLE_PROBABILITY_AT_STORY_URL = 0.02
 ARTICLE_PROBABILITY_AT_SECTION_URL = 0.25
 ARTICLE_PROBABILITY_AT_LISTING_URL = 0.5
+_ARTICLE_THRESHOLDS = (
+    ARTICLE_PROBABILITY,
+    ARTICLE_PROBABILITY_AT_STORY_URL,
+    ARTICLE_PROBABILITY_AT_SECTION_URL,
+    ARTICLE_PROBABILITY_AT_LISTING_URL,
+)
+
+CONFIDENCE_DIGITS = 3
+ROUNDING_MARGIN = 2e-5
+"""The other pages of a batch change how sums are rounded, and so move a score by less than this."""
 
 
-def classify(clusters: Clusters, options: Options) -> Refinement:
+def classify(pages: Sequence[Clusters], options: Options) -> list[Refinement]:
+    """Refine pages that have at least one block each, with one pass of the network for them all.
+
+    No page's result depends on the others: one that is a close call is scored again by itself.
+    """
+    if not pages:
+        return []
+    model, features = load_model(options.model), list(map(describe, pages))
+    refinements = []
+    for clusters, page, scores in zip(pages, features, model.score_together(features), strict=True):
+        kept, confidence = _choose(clusters, scores)
+        if len(pages) > 1 and _is_close_call(scores, confidence):
+            kept, confidence = _choose(clusters, scores := model.score(page))
+        refinements.append(_refinement(clusters, kept, confidence, float(scores.article[0, 0])))
+    return refinements
+
+
+def _choose(clusters: Clusters, scores: Scores) -> tuple[Mask, float]:
+    """Return the blocks to keep, and the confidence in that choice."""
+    kept = scores.body[:, 0] >= _least_kept(scores)
+    return kept, estimate_confidence(clusters, scores, kept)
+
+
+def _least_kept(scores: Scores) -> float:
     """Keep the likely blocks. If no block is likely, keep those that come close to the best."""
-    scores = load_model(options.model).score(describe(clusters))
-    probabilities, article = scores.body[:, 0], float(scores.article[0, 0])
-    kept = probabilities >= min(KEPT_PROBABILITY, probabilities.max() / 2)
+    return min(KEPT_PROBABILITY, float(scores.body.max()) / 2)
+
+
+def _is_close_call(scores: Scores, confidence: float) -> bool:
+    """Return True if a change of `ROUNDING_MARGIN` in the *scores* could change the result."""
+    distances = [
+        float(abs(scores.body - _least_kept(scores)).min()),
+        *(abs(float(scores.article[0, 0]) - threshold) for threshold in _ARTICLE_THRESHOLDS),
+    ]
+    lowest, highest = confidence - ROUNDING_MARGIN, confidence + ROUNDING_MARGIN
+    is_rounded_alike = round(lowest, CONFIDENCE_DIGITS) == round(highest, CONFIDENCE_DIGITS)
+    return min(distances) < ROUNDING_MARGIN or not is_rounded_alike
+
+
+def _refinement(clusters: Clusters, kept: Mask, confidence: float, article: float) -> Refinement:
     earlier = clusters.verdicts
     removed = np.where(earlier == Verdict.KEPT.value, Verdict.UNLIKELY.value, earlier)
     is_listing = _is_listing(article, clusters.headline.declared.fetched_url)
     return Refinement(
         verdicts=np.where(kept, Verdict.KEPT.value, removed),
         counted=kept & (not is_listing),
-        confidence=estimate_confidence(clusters, scores, kept),
+        confidence=round(confidence, CONFIDENCE_DIGITS),
         is_listing=is_listing,
     )
 
