@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from scrapy_newsbody.components import Addon, NewsBodyPipeline
     from scrapy_newsbody.daily.spider.news import NewsSpider
     from scrapy_newsbody.exceptions import LimitExceeded
-    from scrapy_newsbody.extractor import Extractor, extract
+    from scrapy_newsbody.extractor import Extractor, extract, extract_many
     from scrapy_newsbody.jobs import ExtractionFailed
     from scrapy_newsbody.options import Options
     from scrapy_newsbody.plugin.exporter import CsvExporter
@@ -28,6 +28,7 @@ __all__ = [
     "NotAnArticle",
     "Options",
     "extract",
+    "extract_many",
 ]
 
 # Names load on first use: Scrapy imports this package on every `scrapy` call, to list its
@@ -45,6 +46,7 @@ _MODULES = {
     "NotAnArticle": "plugin.pipeline",
     "Options": "options",
     "extract": "extractor",
+    "extract_many": "extractor",
 }
 
 
