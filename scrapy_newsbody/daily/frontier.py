@@ -33,7 +33,9 @@ SITEMAPS_KEY = "newsbody_sitemaps"
 
 SAVE_INTERVAL = 1
 SURE_TRIES = 3
-"""So many runs always try a story. After that they wait a share of the time that it has failed."""
+"""So many runs always try a story."""
+BACK_OFF_AFTER = DAY / 24
+"""Once a story has failed for so long, runs wait a share of the time that it has failed."""
 BACK_OFF_SHARE = 0.2
 GIVE_UP_AFTER = 7 * DAY
 SETTLE_AFTER = DAY
@@ -168,7 +170,7 @@ class Frontier:
     def is_worth_trying(self, record: StoryRecord) -> bool:
         """Return True if this run is to try a story that an earlier one left pending."""
         pause = BACK_OFF_SHARE * (record.fetched - record.failing_since)
-        return record.tries < SURE_TRIES or time() - record.fetched >= pause
+        return not has_failed_for(record, BACK_OFF_AFTER) or time() - record.fetched >= pause
 
     def count_try(self, record: StoryRecord) -> None:
         """Note that the story was fetched. Any number of calls in one run count as one try."""

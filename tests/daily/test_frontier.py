@@ -47,6 +47,16 @@ def test_frequent_runs_back_off(tmp_path, monkeypatch):
     assert len(days) < 20 < 7 * 8 < days[-1] * 8
 
 
+def test_every_run_of_the_first_hour_tries_again(tmp_path):
+    with closing(Frontier(Store(tmp_path / "news.db", 90))) as frontier:
+        record = frontier.story(URL)
+        record.tries, record.fetched = 5, frontier.started
+        record.failing_since = frontier.started - 600
+        assert frontier.is_worth_trying(record)
+        record.failing_since = frontier.started - DAY
+        assert not frontier.is_worth_trying(record)
+
+
 def test_a_page_that_stays_missing_is_skipped_after_three_runs(tmp_path, monkeypatch):
     assert tries("status_404", DAY, tmp_path, monkeypatch) == ([0, 1, 2], State.SKIPPED)
 
