@@ -1,7 +1,7 @@
 """Series of similar entries: comments, teasers, products, slides and consent vendors."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -15,6 +15,8 @@ _CLASS = re.compile(' class="[^"]*"')
 
 class RecordWriter(Writer):
     def comments(self) -> str:
+        if self.maybe(0.3):
+            return self.plain_comments()
         other = self.on_another_topic()
         name = self.line("user", self.either(partial(self.link, 1, 2), partial(self.words, 1, 2)))
         head = self.pick(
@@ -40,8 +42,54 @@ class RecordWriter(Writer):
             thread = _CLASS.sub("", thread)
         return self.box("comments", self.box_heading() + form + thread, "section")
 
+    def plain_comments(self) -> str:
+        """Write a thread that differs from a live ticker mainly by the names in its first lines."""
+        other, date = self.on_another_topic(), self.dates()
+        signature = self.random.choice(
+            ["<b>{}</b> {}", "<strong>{}</strong> {}", "{}, {}", "{} {}"]
+        )
+        forms = [
+            "<div><div>{}</div><div><p>{}</p></div></div>",
+            "<div><div>{}</div><p>{}</p></div>",
+        ]
+        forms += [
+            "<div><p>{}</p><p>{}</p></div>",
+            "<h5>{}</h5><p>{}</p><hr>",
+            "<h4>{}</h4><p>{}</p>",
+        ]
+        form, is_numbered = self.random.choice(forms), self.maybe(0.5)
+
+        def comment() -> str:
+            user = self.words(1, 1).lower() + self.number() if is_numbered else self.name()
+            return form.format(signature.format(user, date()), other.text(1, 2))
+
+        thread = self.repeat(3, self.random.choice([8, 15, 40, 90]), comment)
+        return self.box("comments", self.box_heading() * self.maybe(0.5) + thread)
+
+    def cards(self, fewest: int, most: int, name: Callable[[int], str], mark: str = "") -> str:
+        """Write plain cards of a linked *name* and some text, with the attribute *mark* on both.
+
+        Teasers and the entries of list stories share this markup, so that it decides nothing.
+        """
+        other = self.on_another_topic((0.03, 0.12, 0.4, 1))
+        tag, is_short = self.random.choice(["h2", "h3", "h3"]), self.maybe(0.5)
+        picture = self.random.choice(["", "", "<img>", '<a href="/a"><img></a>'])
+
+        def card(number: int) -> str:
+            text = other.words(6, 18) + "." if is_short else other.text(1, 2)
+            heading = f'<{tag} {mark}><a href="/a">{name(number)}</a></{tag}>'
+            return self.box("card", f"{picture}{heading}<p {mark}>{text}</p>")
+
+        return "".join(map(card, range(1, self.random.randint(fewest, most) + 1)))
+
     def feed(self, fewest: int = 3, most: int = 25) -> str:
         other = self.on_another_topic()
+        if self.maybe(0.3):
+            longest, has_numbers = self.random.choice([6, 8, 11]), self.maybe(0.2)
+            cards = self.cards(
+                fewest, min(most, 14), lambda n: other.words(5, longest) + f" {n}" * has_numbers
+            )
+            return cards if self.maybe(0.25) else self.box("related", self.box_heading() + cards)
         tag = self.random.choice(["h2", "h3", "h4", "div", "b"])
         is_linked, is_whole_link = self.maybe(0.75), self.maybe(0.1)
         longest = self.random.choice([6, 11, 11])
