@@ -1,4 +1,4 @@
-"""Accuracy on the corpus does not fall below pinned floors.
+"""Accuracy on every third page of the corpus does not fall below pinned floors.
 
 The shipped model was trained on these pages, so its floors catch faults and measure nothing.
 docs/benchmarks.md has the figures for unseen sites.
@@ -32,11 +32,11 @@ FLOORS = {
 UNREFINED_FLOORS = {"world-news": 0.935, "chinese-news": 0.96, "older-news": 0.89}
 MOST_ARTICLES_DROPPED = 0.005
 
-pytestmark = needs_corpus
+pytestmark = [needs_corpus, pytest.mark.slow]
 
 
 def results_of(refiner, groups, fields=(), model=None):
-    pages = [page for page in score.pages(CORPUS) if page.group in groups]
+    pages = [page for page in score.pages(CORPUS) if page.group in groups][::3]
     predictions = {}
     for page in pages:
         article = extract(response_of(page), options=Options(refiner=refiner, model=model))

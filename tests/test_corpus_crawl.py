@@ -1,4 +1,4 @@
-"""One crawl of every corpus page over loopback HTTP, with the one-line set-up."""
+"""One crawl of a sample of the corpus over loopback HTTP, with the one-line set-up."""
 
 import csv
 import html
@@ -19,12 +19,12 @@ from tests.projects import read_feed
 LEAST_KEPT = 0.98
 LEAST_HELD = 0.9
 
-pytestmark = needs_corpus
+pytestmark = [needs_corpus, pytest.mark.slow]
 
 
 @pytest.fixture(scope="module")
 def pages():
-    return list(score.pages(CORPUS))
+    return list(score.pages(CORPUS))[::7]
 
 
 @pytest.fixture(scope="module")

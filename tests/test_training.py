@@ -15,6 +15,8 @@ from tests.extraction.pages import PROSE, TITLE, page, paragraphs
 from tests.plugin.harness import ROOT
 from training.labels import label_blocks
 
+pytestmark = [pytest.mark.slow, pytest.mark.training]
+
 
 def test_a_body_labels_the_blocks_that_it_came_from():
     texts = ["Home", TITLE, PROSE[0], "No.", PROSE[1], PROSE[2]]

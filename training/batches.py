@@ -1,32 +1,19 @@
-"""Join pages into one large page, for a step of training."""
+"""Prepare the pages of one training step."""
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from typing import Any
 
 import numpy as np
 import torch
 
-from scrapy_newsbody.refiners.learned.features import Features
+from scrapy_newsbody.refiners.learned.features import Features, join_pages
 
 # The network must also work on unknown class names, and in languages that the corpus lacks.
 WORD_DROPOUT = 0.2
 NAMELESS_PAGES = 0.35
 WORDLESS_PAGES = 0.2
 MEASURE_NOISE = 0.05
-
-# What each field of indexes points into: a field, and how many places each row of that has.
-_POINTS_INTO = {
-    **dict.fromkeys(("neighbours", "span_starts", "span_stops"), ("blocks", 1)),
-    **dict.fromkeys(("container_starts", "container_stops"), ("blocks", 1)),
-    **dict.fromkeys(("lineage", "roots", "parents"), ("containers", 1)),
-    **dict.fromkeys(("opens", "closes"), ("containers", 2)),
-    **dict.fromkeys(("block_chains", "container_chains"), ("chain_starts", 1)),
-    **dict.fromkeys(("chain_starts", "chain_stops"), ("node_tags", 1)),
-    **dict.fromkeys(("word_starts", "word_stops"), ("words", 1)),
-    **dict.fromkeys(("name_starts", "name_stops"), ("name_words", 1)),
-    "name_ids": ("name_starts", 1),
-    "groups": ("blocks", 4),
-}
 
 
 def augment(page: Features, random: np.random.Generator) -> Features:
@@ -49,16 +36,12 @@ def augment(page: Features, random: np.random.Generator) -> Features:
     )
 
 
-def join_pages(pages: Sequence[Features]) -> Features:
-    joined = {}
-    for field in fields(Features):
-        parts = [getattr(page, field.name) for page in pages]
-        if field.name in _POINTS_INTO:
-            target, places = _POINTS_INTO[field.name]
-            offsets = np.cumsum([0, *(len(getattr(page, target)) * places for page in pages[:-1])])
-            parts = [part + offset for part, offset in zip(parts, offsets, strict=True)]
-        kind = np.float32 if parts[0].dtype.kind == "f" else np.int64
-        joined[field.name] = torch.from_numpy(
-            np.ascontiguousarray(np.concatenate(parts, dtype=kind))
-        )
-    return Features(**joined)
+def batch_of(pages: Sequence[Features]) -> Features:
+    """Lay pages end to end, with tensors in place of their arrays."""
+    joined = join_pages(pages)
+    return Features(*(_tensor(getattr(joined, field.name)) for field in fields(Features)))
+
+
+def _tensor(array: np.ndarray) -> Any:
+    kind = np.float32 if array.dtype.kind == "f" else np.int64
+    return torch.from_numpy(np.array(array, kind, order="C"))

@@ -10,7 +10,7 @@ from torch.optim import AdamW, Optimizer
 from torch.optim.lr_scheduler import LambdaLR
 
 from scrapy_newsbody.refiners.learned.model import Model
-from training.batches import augment, join_pages
+from training.batches import augment, batch_of
 from training.examples import Example
 from training.loss import loss
 from training.muon import Muon
@@ -58,13 +58,13 @@ def fit(examples: Sequence[Example], seed: int, steps: int = STEPS) -> dict[str,
     pages = list(map(Model(hashes).look_up, (example.features for example in examples)))
     cues = dict.fromkeys(["words", "openings", "endings", "closings"], word_cues)
     network = TrainableNetwork({"names": name_cues, **cues})
-    network.score(join_pages(pages[:1]))
+    network.score(batch_of(pages[:1]))
 
     optimizers = _optimizers(network)
     schedules = [LambdaLR(optimizer, partial(_rate_factor, steps)) for optimizer in optimizers]
     draws = _draws(examples)
     for drawn in random.choice(len(examples), (steps, PAGES_A_STEP), p=draws / draws.sum()):
-        batch = join_pages([augment(pages[n], random) for n in drawn])
+        batch = batch_of([augment(pages[n], random) for n in drawn])
         loss([examples[n] for n in drawn], network.score(batch)).backward()
         torch.nn.utils.clip_grad_norm_(network.weights.values(), 1.0)
         for optimizer, schedule in zip(optimizers, schedules, strict=True):

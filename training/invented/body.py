@@ -110,8 +110,7 @@ class BodyWriter(FrameWriter):
         def card(number: int) -> str:
             name = numbering.format(name=other.words(1, 2), number=number)
             text = other.words(5, 12) + "." if most == 1 else other.text(1, 2)
-            heading = f'<{tag} {BODY_MARK}><a href="/a">{name}</a></{tag}>'
-            return self.box("card", f"{picture}{heading}<p {BODY_MARK}>{text}</p>")
+            return self.card(picture, tag, name, text, BODY_MARK)
 
         cards = "".join(map(card, range(1, self.random.randint(5, 14))))
         return self.box(

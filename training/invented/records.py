@@ -66,19 +66,22 @@ class RecordWriter(Writer):
         thread = self.repeat(3, self.random.choice([8, 15, 40, 90]), comment)
         return self.box("comments", self.box_heading() * self.maybe(0.5) + thread)
 
-    def cards(self, fewest: int, most: int, name: Callable[[int], str], mark: str = "") -> str:
-        """Write plain cards of a linked *name* and some text, with the attribute *mark* on both.
+    def card(self, picture: str, tag: str, name: str, text: str, mark: str = "") -> str:
+        """Write a linked *name* and its *text*, both with the attribute *mark*.
 
         Teasers and the entries of list stories share this markup, so that it decides nothing.
         """
+        heading = f'<{tag} {mark}><a href="/a">{name}</a></{tag}>'
+        return self.box("card", f"{picture}{heading}<p {mark}>{text}</p>")
+
+    def plain_teasers(self, fewest: int, most: int, name: Callable[[int], str]) -> str:
         other = self.on_another_topic((0.03, 0.12, 0.4, 1))
         tag, is_short = self.random.choice(["h2", "h3", "h3"]), self.maybe(0.5)
         picture = self.random.choice(["", "", "<img>", '<a href="/a"><img></a>'])
 
         def card(number: int) -> str:
             text = other.words(6, 18) + "." if is_short else other.text(1, 2)
-            heading = f'<{tag} {mark}><a href="/a">{name(number)}</a></{tag}>'
-            return self.box("card", f"{picture}{heading}<p {mark}>{text}</p>")
+            return self.card(picture, tag, name(number), text)
 
         return "".join(map(card, range(1, self.random.randint(fewest, most) + 1)))
 
@@ -86,7 +89,7 @@ class RecordWriter(Writer):
         other = self.on_another_topic()
         if self.maybe(0.3):
             longest, has_numbers = self.random.choice([6, 8, 11]), self.maybe(0.2)
-            cards = self.cards(
+            cards = self.plain_teasers(
                 fewest, min(most, 14), lambda n: other.words(5, longest) + f" {n}" * has_numbers
             )
             return cards if self.maybe(0.25) else self.box("related", self.box_heading() + cards)

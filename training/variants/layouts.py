@@ -15,6 +15,7 @@ MOST_NESTED = 60
 BOX_NAMES = ["", "ad", "cta", "image", "related"]
 FOLD_NAMES = ["more", "collapse", "hidden", "hide-text", "c3", ""]
 ENTRY_NAMES = ["item", "card", "slide", "gallery-slide", "list-item", "product", "c7", ""]
+PICTURE_FIRST_NAMES = ["item", "card", "c7", ""]
 TICKER_NAMES = ["live", "ticker", "timeline", "event", "post", "update", "c5", "embed"]
 FEWEST_ENTRY_PARAGRAPHS = 6
 
@@ -45,7 +46,7 @@ def make_list_story(variant: Variant, writer: FrameWriter) -> None:
     for number, texts in enumerate(entries, 1):
         title, *pictures = html.fragments_fromstring(heading(number) + picture)
         variant.labels |= {title: 1} | dict.fromkeys(pictures, 0)
-        top = [title, *pictures] if len(name) % 2 else [*pictures, title]
+        top = [*pictures, title] if name in PICTURE_FIRST_NAMES else [title, *pictures]
         if is_boxed:
             entry = etree.SubElement(whole, tag, {"class": name})
             entry.extend(top)
