@@ -141,10 +141,11 @@ def parse_domain(text: object) -> str:
 
 
 def is_same_host(url: str, other: str) -> bool:
-    """Compare hosts and ports exactly. The two URLs may differ in their scheme."""
+    """Compare hosts and ports. The two URLs may differ in their scheme, and by ``www.``."""
     first, second = urlsplit(url), urlsplit(other)
+    hosts = {(one.hostname or "").removeprefix("www.") for one in (first, second)}
     ports = {first.port, second.port}
-    return first.hostname == second.hostname and (len(ports) == 1 or ports <= {None, 80, 443})
+    return len(hosts) == 1 and (len(ports) == 1 or ports <= {None, 80, 443})
 
 
 def has_id_or_long_slug(url: str) -> bool:
