@@ -37,7 +37,9 @@ _PAID_FLAG = re.compile(
     "(?:is|has)?(?:paywall(?:ed)?|premium|paid|locked|subscribers?only)(?:content|article)?"
 )
 _PAID_TIERS = name_set("premium paid locked subscriber subscribers subscription only_paid")
-_TIER_KEYS = name_set("audience access accesslevel accesstype contentcode contenttier tier paywall")
+_TIER_KEYS = name_set(
+    "audience access accesslevel accesstype contentcode contenttier tier paywall visibility"
+)
 _FREE_FLAGS = name_set("isaccessibleforfree isfree")
 _TIME_KEY = re.compile("date|time|publi|created|posted|issued")
 _CHANGE = re.compile("update|modif|expir|cache|server")

@@ -21,6 +21,8 @@ MOST_MEMBERS = 300
 
 _TITLE_WORDS = name_set("title headline headlines heading hed")
 _LINK_WORDS = name_set("url uri href link permalink canonical slug path")
+_STATUS_KEYS = ("status", "_status", "state", "post_status")
+_UNPUBLISHED = ("draft", "DRAFT", "Draft", "auto-draft", "unpublished", "inherit")
 
 
 class Proof:
@@ -72,8 +74,10 @@ class Proof:
         return any(letters(plain(title)) in headlines for title in titles_of(record))
 
     def is_other_story(self, record: Record) -> bool:
-        """Return True if *record* has a title and a link, and neither is the page's."""
+        """Return True for a draft, or if neither the title nor the link of *record* is ours."""
         titles = titles_of(record)
+        if titles and _is_draft(record):
+            return True
         if not titles or not _strings_under(record, _LINK_WORDS) or self.has_url(record):
             return False
         # The heading of a listing may be that of its first teaser, so only declared titles count.
@@ -117,6 +121,11 @@ def _strings_under(record: Any, words: frozenset[str]) -> list[str]:
             is_wrapper = isinstance(value, dict) and len(value) <= MOST_VARIANTS
             found += value.values() if is_wrapper else [value]
     return [text for text in found if isinstance(text, str) and 0 < len(text) <= LONGEST_VALUE]
+
+
+def _is_draft(record: Record) -> bool:
+    is_flagged = record.get("draft") is True or record.get("isDraft") is True
+    return is_flagged or any(record.get(key) in _UNPUBLISHED for key in _STATUS_KEYS)
 
 
 def _is_long(title: str) -> bool:

@@ -22,13 +22,16 @@ CONTENT_WORDS = name_set(
     elements components paragraph paragraphs rendered fields attributes properties rows cells"""
 )
 _BOILERPLATE_WORDS = (names.CLUTTER - names.CAPTION) | name_set(
-    """recommendations recirc teasers promos newsletters nav navigation menu menus translations
-    biography paywall css styles class srcset sizes breadcrumbs sidebar interstitial taxonomy
-    keywords playlist playlists discussion replies"""
+    """recommendations recirc teasers promos newsletters nav navigation menu menus biography
+    paywall css styles class srcset sizes breadcrumbs sidebar interstitial taxonomy keywords
+    playlist playlists discussion replies chat"""
 )
-_VERSION_WORDS = name_set("draft drafts unpublished autosave revisions versions previous prev")
+_VERSION_WORDS = name_set(
+    """draft drafts unpublished autosave revision revisions versions previous prev translations
+    localizations"""
+)
 _NEVER_CONTENT = name_set("script style noscript svg button meta form select head aside")
-_MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL)
+_MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<!\[CDATA\[|<[^<>]*>", re.DOTALL)
 # Thai and its neighbours have no full stop, so any of their letters counts as one.
 _SENTENCE_END = re.compile(rf"[.!?](?<=\D\D.)(?:[\s\"”“’»]|$)|[。！？؟۔।።{UNSPACED_ALPHABETS}]")
 

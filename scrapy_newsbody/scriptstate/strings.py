@@ -5,7 +5,7 @@ from functools import cache
 from html import escape
 from typing import TYPE_CHECKING
 
-from scrapy_newsbody.scriptstate.decoders.escapes import unescape_entities
+from scrapy_newsbody.scriptstate.decoders.escapes import unescape_entities, unescape_javascript
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -27,6 +27,8 @@ _QUERY_AMPERSAND = re.compile(r"&(?=\w++=)")
 # WordPress leaves shortcodes, such as [gallery ids="1,2"], in the stored form of a post.
 _CAPTION_SHORTCODE = re.compile(r"\[caption\b[^\[\]]*+\]([^\[]*+)\[/caption\]")
 _SHORTCODE = re.compile(r'\[embed\][^\[]*+(?=\[/)|\[[a-z_]++ \w++="[^\[\]]*+\]|\[/[a-z_]++\]')
+_BBCODE = re.compile(r"\[(b|i|u|url|quote|color|size)(?:=[^\[\]]*+)?\](?=[^\[]*+\[/\1\])")
+_ESCAPED_TWICE = re.compile(r"\\u003[cC]|\\n\\n|\\r\\n")
 
 _MARKDOWN = re.compile(
     r"^#{1,6} \S|^```|^\|? ?:?--++:? ?\||\n\n(?:> \S|[*-] .*+\n[*-] )"
@@ -34,15 +36,19 @@ _MARKDOWN = re.compile(
     r"|\*\*\w[^*\n]{0,200}\*\*|(?<!\S)([*_])\w[^*_\n]{0,200}(?<=\S)\1(?![*\w])",
     re.MULTILINE,
 )
+_FIRST_ITEM = re.compile(r"^[ \t>]*+[01][.)] ", re.MULTILINE)
+_LEADING_NUMBER = re.compile(r"^\d++(?=[.)] )", re.MULTILINE)
 _TABLE_RULE = re.compile(r"^[ \t>:|-]*+(?<=[ \t:|-])\r?$", re.MULTILINE)
 
 
 def string_html(text: str, *, is_inline: bool = False) -> str:
     """Return a *text* that is not Markdown as paragraphs, or as part of a line."""
+    if not is_inline and "\n" not in text and "</" not in text and _ESCAPED_TWICE.search(text):
+        text = unescape_javascript(text)
     html = _as_html(_CDATA.sub("", text), is_inline)
     if "[" in html:
         html = _CAPTION_SHORTCODE.sub(r"<figure><figcaption>\1</figcaption></figure>", html)
-        html = _SHORTCODE.sub("", html)
+        html = _SHORTCODE.sub("", _BBCODE.sub("", html))
     if is_inline:
         return html
     if _PARAGRAPH_MARKUP.search(html):
@@ -79,6 +85,8 @@ def markdown_cost(text: str) -> int:
 def markdown_html(text: str, *, is_inline: bool = False) -> str:
     if not _BLANK_LINE.search(text) and "|" not in text:  # Each line is then a paragraph.
         text = text.replace("\n", "\n\n")
+    if not _FIRST_ITEM.search(text):  # A line such as "3. Oktober" starts no list.
+        text = _LEADING_NUMBER.sub(r"\g<0>\\", text)
     parser = _markdown_parser()
     html: str = parser.renderInline(text) if is_inline else parser.render(text)
     return html

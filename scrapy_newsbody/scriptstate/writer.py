@@ -1,12 +1,12 @@
 """Write a body as HTML, whether it is a string or a tree of typed nodes."""
 
+import re
 from html import escape
 from itertools import groupby
 from typing import Any
 
 from scrapy_newsbody.page.tags import name_set
 from scrapy_newsbody.scriptstate.decoders.escapes import join_surrogates
-from scrapy_newsbody.scriptstate.decoders.scripts import HOLDS_JSON
 from scrapy_newsbody.scriptstate.nodes import (
     INLINE_TAGS,
     LINE_TAGS,
@@ -38,6 +38,8 @@ _TITLE_KEYS = ("title", "headline", "heading", "subheading", "question", "label"
 _TEXT_KEYS = ("text", "content", "value", "children", "code")
 _LIST_KEYS = ("items", "children", "content")
 _HEAD_KEYS = ("header", "head", "headers", "columns")
+# JSON that is still a string could not be decoded, most often because it was cut off.
+_UNDECODED_JSON = re.compile(r'[\s\ufeff"\[]*+\{\s*+(\\?"|&quot;)[^"&\\]*+\1\s*+:|\s*+\[\s*+".*":')
 
 
 class _OverBudgetError(Exception):
@@ -96,8 +98,8 @@ class _Writer:
         if parent in ("pre", "code"):
             return escape(text)
         is_inline = parent in LINE_TAGS
-        if not is_inline and HOLDS_JSON.match(text) and '":' in text:
-            return ""  # JSON that is still a string was cut off, and could not be decoded.
+        if not is_inline and _UNDECODED_JSON.match(text):
+            return ""
         if not is_markdown(text):
             return string_html(text, is_inline=is_inline)
         self._markdown_cost += markdown_cost(text)

@@ -22,6 +22,10 @@ LONG = [f"On day {n} the work went on. {text}" for n in range(9) for text in PRO
 STATES = {
     "beside a longer one": {"posts": [OTHER_STORY, STORY]},
     "around a longer one": STORY | {"next": OTHER_STORY},
+    "beside its draft": {"posts": [STORY, STORY | {"status": "draft", "body": paragraphs(LONG)}]},
+    "around a translation": STORY | {"translations": [STORY | {"body": paragraphs(LONG)}]},
+    "around a revision": STORY | {"lastRevision": STORY | {"body": paragraphs(LONG)}},
+    "around a chat": STORY | {"liveChat": [{"text": text} for text in LONG]},
     "beside legal text": {"page": {"story": STORY}, "site": {"text": TERMS}},
     "known by its slug": {"slug": URL.rpartition("/")[2], "title": "A new wall", "text": BODY},
     "apart from its headline": {"head": {"title": TITLE}, "main": {"html": paragraphs()}},
@@ -57,6 +61,11 @@ def test_the_state_of_a_shown_story_is_not_decoded(count, monkeypatch):
     related = [{"title": text, "description": f"{text} {text}"} for text in OTHER * 3]
     state = assigned({"title": TITLE, "body": html, "related": related, "vpaid": True})
     assert extract(page(html, head=state), URL).body == joined(*LONG[:count])
+
+
+def test_a_story_that_only_paying_readers_may_see_is_not_given():
+    article = read(assigned(STORY | {"visibility": "paid"}))
+    assert (article.paywalled, article.body) == (True, "")
 
 
 def test_exclusions_apply():

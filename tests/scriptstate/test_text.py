@@ -18,6 +18,10 @@ STRINGS = {
     "escaped breaks": "&lt;br /&gt;&lt;br /&gt;".join(PROSE),
     "escaped twice": escape(escape(paragraphs())),
     "CDATA": f"<![CDATA[{paragraphs()}]]>",
+    "plain CDATA": f"<![CDATA[{BODY}]]>",
+    "BBCode": joined(*(f"[b]{text}[/b]" for text in PROSE)),
+    "escapes of a script": paragraphs().replace("<", r"\u003c").replace(">", r"\u003e"),
+    "escaped line ends": r"\n\n".join(PROSE),
     "blank lines and a box": joined(*PROSE[:3], "<div></div>", *PROSE[3:]),
     "shortcodes": joined(*PROSE[:3], '[gallery ids="1,2"]', "[embed]/v/1[/embed]", *PROSE[3:]),
     "JSON": json.dumps(NODES),
@@ -40,8 +44,17 @@ def test_a_query_string_is_not_read_as_entities(write):
     assert text in read(assigned({"title": TITLE, "body": write(text, *PROSE)})).body
 
 
-def test_json_that_is_cut_off_gives_no_body():
-    cut = json.dumps(NODES)[:-30]
+@pytest.mark.parametrize(
+    "text", ["3. Oktober is the day of the vote.", "[b]ut it stands, he said."]
+)
+def test_text_that_looks_like_markup_stays(text):
+    body = joined("## The wall", *PROSE[:3], text, *PROSE[3:])
+    assert text in read(assigned({"title": TITLE, "body": body})).body
+
+
+@pytest.mark.parametrize("write", [str, escape, json.dumps, "\ufeff{}".format])
+def test_json_that_is_cut_off_gives_no_body(write):
+    cut = write(json.dumps(NODES)[:-30])
     assert not read(linked({"@type": "Article", "headline": TITLE, "articleBody": cut})).body
 
 
