@@ -22,7 +22,12 @@ _BETWEEN_VALUES = re.compile(r"(?:[\s,;]|//[^\n]*+|/\*[^*]*+\*/)*+")
 _PREFIXED_KEY = re.compile(r'"(?:schema:|https?:\\?/\\?/schema\.org\\?/)(\w++"\s*+:)')
 # The group matches what must stay: an escaped backslash, or both halves of a surrogate pair.
 _HALF_A_PAIR = re.compile(r"(\\(?:\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w))|\\u[dD][89a-fA-F]\w\w")
+# Templates leave a comma before a closing bracket, and escape an apostrophe. The group must stay.
+_TEMPLATE_SLIP = re.compile(r"""(\\\\)|\\(?=')|(?<=["\]}\del]),(?=\s*+[\]}])""")
 _REFERENCE_KEYS = frozenset({"@id", "@type", "url"})
+# The value of these properties may be an ``@id`` alone, with no object around it.
+_AGENT_KEYS = ("author", "creator", "publisher")
+_ID_STARTS = ("#", "/", "_:", "http")
 _TYPE = re.compile(r'"@type"\s*+:[\s\[]*+"([^"]{1,60})"')
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -42,7 +47,7 @@ class Graph:
 
     def __init__(self, scripts: Iterable[Element]) -> None:
         self.parsed = {script: data for script in scripts if (data := _parse(script.text or ""))}
-        """The data of each script that is well formed, as a list of its top-level values."""
+        """The data of each script that can be read, as a list of its top-level values."""
         self._names: dict[int, str] = {}
 
     @cached_property
@@ -63,6 +68,9 @@ class Graph:
             value = pending.pop()
             if isinstance(value, list):
                 pending += reversed(value[:MOST_VALUES])
+            elif isinstance(value, str) and key in _AGENT_KEYS and value.startswith(_ID_STARTS):
+                referent = self._referent({"@id": value})
+                found[id(value)] = referent if "name" in referent else value
             elif not isinstance(value, dict):
                 found[id(value)] = value
             elif wrapper := next((k for k in ("@value", "@list", "@set") if k in value), None):
@@ -148,6 +156,10 @@ def _parse(text: str) -> list[Any]:
         text = _PREFIXED_KEY.sub(r'"\1', text)
     if "\\ud" in text or "\\uD" in text:
         text = _HALF_A_PAIR.sub(r"\1", text)
+    return _values(text) or _values(_TEMPLATE_SLIP.sub(r"\1", text))
+
+
+def _values(text: str) -> list[Any]:
     values = []
     start = _JSON_START.search(text, 0, 200)
     with suppress(ValueError, RecursionError):

@@ -15,14 +15,15 @@ LONGEST_CJK_SECTION = 8
 _BARS = "|｜│┃丨︱∣ǀ¦‖"
 # A hyphen or an underscore with no spaces separates only beside CJK text, and not in "78-76".
 _SEPARATOR = re.compile(
-    rf"""(\ (?:[-–—―－_·•・‧∙»«›‹<>/／~]{{1,3}}|::)\ |\ ?[{_BARS}]{{1,3}}\ ?
+    rf"""(\ (?:[-–—―－_·•・‧∙»«›‹<>/／~⋆★☆●◆♦■►▶→⁄]{{1,3}}|::)\ |\ ?[{_BARS}]{{1,3}}\ ?
     |(?<=[{CJK}）)”》」】？！])\ ?[-_－]{{1,2}}\ ?|\ ?[-_－]{{1,2}}(?=[{CJK}]))""",
     re.VERBOSE,
 )
 _QUOTATION = re.compile(r"«[^«»]*»|‹[^‹›]*›|《[^《》]*》|「[^「」]*」|“[^“”]*”")
 # Headlines use these marks too, so they show no section. They separate only the site's name.
 _PUNCTUATION = frozenset("- -- – — ― / ~ · ・ ‧ ∙".split())
-_COLON_AND_NAME = re.compile(r"(.+)(?: : |：| ?——)(.+)")
+# These marks are common within a headline, so only a known name is cut off at one of them.
+_WEAK_MARK_AND_NAME = re.compile(r"(.*\S)(?: : |：| ?——|_|--)(.+)")
 _SITE_LIKE = re.compile(
     r"\.(?:com|net|org|cn)\b|\w\w\.[a-z]{2,4}$|[网網][站络絡]?(?: |$)|[频頻]道|[日晚时時周][报報]$"
 )
@@ -80,8 +81,9 @@ class SiteName:
         while len(pieces) > 1 and self.is_named(pieces[0]):
             del pieces[:2]
         text = "".join(pieces)
-        suffixed = _COLON_AND_NAME.fullmatch(text)
-        return suffixed[1] if suffixed and self.is_named(suffixed[2]) else text
+        while (suffixed := _WEAK_MARK_AND_NAME.fullmatch(text)) and self.is_named(suffixed[2]):
+            text = suffixed[1]
+        return text
 
     def remove_from(self, title: str, *, expected: bool = False) -> str:
         """Return a declared *title* without the site's name and the sections beside that name.
@@ -96,7 +98,7 @@ class SiteName:
         names = [place for place in places if self.is_named(pieces[place])]
         main = max(places, key=lambda place: self._rank_as_headline(pieces[place]))
         is_name_like = expected or self.could_be_named(pieces[-1])
-        if not names and main != places[-1] and is_name_like and _has_few_words(pieces[-1]):
+        if not names and main != places[-1] and is_name_like and _may_be_name(*pieces[-2:]):
             names = [places[-1]]
         start, stop = 0, len(pieces)
         if after := [place for place in names if place > main]:
@@ -105,7 +107,9 @@ class SiteName:
                 stop -= 2
         if before := [place for place in names if place < main]:
             start = before[-1] + 2
-            while start < main and _is_section(pieces[start], pieces[start + 1]):
+            # A label that has another separator than the name, as in "独家｜…", is the headline's.
+            mark = pieces[start - 1]
+            while start < main and pieces[start + 1] == mark and _is_section(pieces[start], mark):
                 start += 2
         return self.trim("".join(pieces[start:stop]).strip())
 
@@ -129,6 +133,12 @@ def _split(title: str) -> list[str]:
 def _is_section(part: str, separator: str) -> bool:
     is_cjk_dash = "-" in separator and is_cjk(part)
     return _is_label(part) and (is_cjk_dash or separator.strip() not in _PUNCTUATION)
+
+
+def _may_be_name(separator: str, part: str) -> bool:
+    """Return False for a long *part*, and for a phrase after the dot that Korean lists with."""
+    is_listed = separator.strip() in "·・‧∙" and is_cjk(part) and " " in part
+    return _has_few_words(part) and not is_listed
 
 
 def _is_label(part: str) -> bool:

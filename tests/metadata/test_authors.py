@@ -43,6 +43,31 @@ def test_sources(parts):
     assert article(**parts).authors == [ADA, BO]
 
 
+@pytest.mark.parametrize("head", [meta("author", "Coast Times"), news(author="Coast Times")])
+@pytest.mark.parametrize("line", [f'<a rel="author">{ADA}</a>', f"By {ADA}, Coast Times"])
+def test_a_site_that_only_the_title_names_gives_way_to_the_byline(head, line):
+    found = article(line, head=head, title="Gales | Coast Times", heading="<h1>Gales</h1>")
+    assert found.authors == [ADA]
+
+
+def test_an_author_who_ends_the_title_stays():
+    found = article(head=meta("author", ADA), title=f"Gales | {ADA}", heading="<h1>Gales</h1>")
+    assert found.authors == [ADA]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        news(author="#a") + script({"@id": "#a", "name": ADA}),
+        news(author=ADA).replace("}", ", }"),
+        news(author=ADA, description="it's").replace("'", r"\'"),
+    ],
+    ids=["a bare ID", "a trailing comma", "an escaped apostrophe"],
+)
+def test_loosely_written_json_ld_is_read(head):
+    assert article(head=head).authors == [ADA]
+
+
 @pytest.mark.parametrize("name", ["José Ortega y Gasset", "Sam Hill, Jr.", "Ana O’Neil-Ray", "dpa"])
 def test_name_stays_whole(name):
     assert article(head=news(author=name)).authors == [name]

@@ -25,9 +25,10 @@ _NEWS_WORD = re.compile("[网網]|新[闻聞]|[财財][经經]|科技|[体體]�
 
 def read_authors(page: Evidence) -> Iterator[Sourced[list[str]]]:
     yield selected_authors(page.extraction, page.options)
-    for source, names in _Credits(page).candidates():
+    sources = _Credits(page)
+    for source, names in sources.candidates():
         # A byline may name the site after its reporter, as in "Ada Quill, The Coast Times".
-        people = [name for name in names if not page.declared.site.is_named(name)]
+        people = [name for name in names if not sources.is_site_name(name)]
         yield Sourced(distinct(people or names), source)
 
 
@@ -45,7 +46,7 @@ class _Credits:
         linked = [self._split(graph.strings(one.properties, "author")) for one in declared.subjects]
         for names in linked:
             people = [name for name in names if not self._is_site(name)]
-            if people and not self._is_account(people):
+            if people and not self._is_account(people) and not self._is_overruled(people):
                 shown = [bylines.as_linked(name, self._lines) for name in people]
                 yield "JSON-LD", self._completed(shown)
         yield "meta tag", self._split(map(_given_name_first, declared.meta(["citation_author"])))
@@ -53,13 +54,32 @@ class _Credits:
         # Meta tags often name the site, an editor or an account, so a byline overrules them.
         for source, names in self._tagged():
             names = [name for name in names if not self._is_other_than_author(name)]
-            if names and _keys(self._byline) <= _keys(names):
+            if names and _keys(self._byline) <= _keys(names) and not self._is_overruled(names):
                 yield source, names
         yield "byline", list(filter(self._could_be_person, self._byline))
-        yield "byline", list(filter(self._could_be_person, bylines.marked_names(self._lines)))
+        yield "byline", self._marked
         yield "story's end", bylines.signing_names(self._lines)
         for names in linked:  # An unsigned article may name its publisher as its author.
             yield "publisher", [name for name in names if not self._is_website(name)]
+
+    def is_site_name(self, name: str) -> bool:
+        """Return True for the site's name. If it declares none, that is the end of the title."""
+        declared = self._declared
+        return declared.site.is_named(name) or (not declared.site_names and self._ends_title(name))
+
+    def _ends_title(self, name: str) -> bool:
+        title = self._declared.title
+        return title.endswith(name) and title_parts(title)[1:][-1:] == [name]
+
+    def _is_overruled(self, names: list[str]) -> bool:
+        """Return True if *names* is only the undeclared site's name, and a byline has others."""
+        if self._declared.site_names or not all(map(self._ends_title, names)):
+            return False
+        return bool(_keys(self._byline or self._marked) - _keys(names))
+
+    @cached_property
+    def _marked(self) -> list[str]:
+        return list(filter(self._could_be_person, bylines.marked_names(self._lines)))
 
     @cached_property
     def _byline(self) -> list[str]:
