@@ -34,11 +34,15 @@ LONGEST_STOCK_TEXT = 150
 """A text of up to this many words may be a form or an offer that several sites use."""
 LEAST_HEADLINE_SUPPORT = 0.5
 LEAD_WORDS = 50
+SUBJECT_WORDS = 6
+"""A report made from a form names its place within this many words of its start."""
 WORDS_PER_CORRECTION = 200
 CHARACTERS_PER_WORD = 1.6
 """This holds for the scripts without spaces, where a sketch has a byte for each character."""
 
 _LETTERS = re.compile(r"[^\W\d_]+")
+_NUMERALS = frozenset("〇零一二两三四五六七八九十百千万亿")
+_SKETCHED_NUMERALS = frozenset(sketch_of(sorted(_NUMERALS)))
 
 
 @dataclass(frozen=True)
@@ -162,12 +166,21 @@ class Text:
         facts = set(filter(_is_figure, replacements))
         if is_same_site or self._is_short:
             facts.update(_names(replacements, self.body))
+        if is_same_site and self._is_short:
+            facts.update(filter(self._may_be_opening_name, replacements))
         is_in_lead = any(one.position < LEAD_WORDS * self._word_length for one in facts)
         most_corrections = len(self.sketch) / self._word_length // WORDS_PER_CORRECTION
         return is_in_lead or len(facts) > most_corrections
 
+    def _may_be_opening_name(self, replacement: Replacement) -> bool:
+        """In a script without capitals, a new word that opens the story may be a name."""
+        has_no_case = any(word.isalpha() and not word.islower() for word in replacement.novel)
+        return has_no_case and replacement.position < SUBJECT_WORDS * self._word_length
+
 
 def _is_figure(replacement: Replacement) -> bool:
+    if replacement.added & _NUMERALS and replacement.removed <= _SKETCHED_NUMERALS:
+        return True
     adds_number = any(word[0].isdecimal() for word in replacement.added)
     return adds_number and max(replacement.removed) >= IS_NUMBER
 

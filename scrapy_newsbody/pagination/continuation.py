@@ -6,12 +6,14 @@ from typing import NamedTuple
 from scrapy_newsbody.page.identity import Match, compare_dates, compare_headlines
 from scrapy_newsbody.pagination.numbering import Numbering, is_same_story, numberings
 from scrapy_newsbody.pagination.pager import Pager
-from scrapy_newsbody.text import Vocabulary
+from scrapy_newsbody.text import Vocabulary, letters
 from scrapy_newsbody.urls import Address
 
 LEAST_STORY_SIZE = 0.5
 """An undated page with less than this share of the first page's text may be an error message."""
 LEAST_HEADLINE_OVERLAP = 0.5
+LONGEST_PAGE_LABEL = 12
+"""A label such as "page 2 of 3" adds at most this many bytes of letters to a headline."""
 
 
 class PageFacts(NamedTuple):
@@ -43,7 +45,8 @@ def match_further_page(first: PageFacts, page: PageFacts, pager: Pager, number: 
     if headline is Match.SAME:
         # A daily column has the same headline every day, and the pages of a live blog have
         # different dates.
-        is_same = not has_other_date or is_called_a_page or is_canonical or pager.links_back
+        is_other_post = has_other_date or _is_follow_up(first, page, readings)
+        is_same = not is_other_post or is_called_a_page or is_canonical or pager.links_back
     elif has_other_date:
         is_same = is_called_a_page and pager.links_back
     else:
@@ -59,6 +62,14 @@ def match_further_page(first: PageFacts, page: PageFacts, pager: Pager, number: 
         return Match.SAME
     is_other = has_other_date or (first.title and page.title and is_a_story)
     return Match.DIFFERENT if is_other else Match.UNKNOWN
+
+
+def _is_follow_up(first: PageFacts, page: PageFacts, readings: list[Numbering]) -> bool:
+    """Return True for a post at a URL such as ``/floods-2`` whose headline adds to the first."""
+    if not (first.title and readings and all(one.may_be_series for one in readings)):
+        return False
+    added = len(letters(page.title or "").encode()) - len(letters(first.title).encode())
+    return added > LONGEST_PAGE_LABEL
 
 
 def _readings(url: str, first_page: list[Address]) -> list[Numbering]:

@@ -51,6 +51,11 @@ def test_copies(later, earlier):
     assert is_copy(later, earlier)
 
 
+@pytest.mark.parametrize(("old", "new"), [("临港", "北山"), ("三百", "六百")])
+def test_a_chinese_form_with_another_place_or_figure_is_no_copy(old, new):
+    assert not is_copy([CHINESE.replace(old, new)], [CHINESE])
+
+
 @pytest.mark.parametrize(
     ("later", "earlier"),
     [

@@ -58,6 +58,11 @@ def test_a_page_with_proof_is_joined(suffix, second):
     assert [response.url for response in story.responses] == [SITE + SLUG + suffix]
 
 
+def test_a_follow_up_of_the_same_day_is_not_joined():
+    story = joined(SLUG, f"{SLUG}-2", page(2, f"{TITLE} again after storm", 1))
+    assert (story.body, story.next_page) == (pages.body(1), None)
+
+
 def test_page_numbers_in_both_headlines():
     second = page(2, "港口大桥封闭维修（2）")
     assert len(joined("/a/1", "/a/2", second, title="港口大桥封闭维修（1）").pages) == 2
