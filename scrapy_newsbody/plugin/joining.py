@@ -13,7 +13,7 @@ from scrapy_newsbody.jobs import Outcome
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.plugin.responses import is_html
 from scrapy_newsbody.plugin.story import Story, StoryBuilder
-from scrapy_newsbody.urls import is_same_host
+from scrapy_newsbody.urls import host_of, is_same_host
 
 MAX_REDIRECTS = 5
 
@@ -97,6 +97,9 @@ def _request_like(first: Request, url: str, referer: str) -> Request:
     )
     for name in _OWN_HEADERS:
         request.headers.pop(name, None)
+    if host_of(url) != host_of(first.url):  # The two may differ by "www.".
+        request.headers.pop("Authorization", None)
+        request.headers.pop("Cookie", None)
     if "Referer" in request.headers:
         request.headers["Referer"] = referer
     return request
