@@ -36,7 +36,8 @@ def shared_words(sketch: bytes, other: bytes, in_a_row: Literal[4, 8] = MATCH_WO
     """Mark the words of *sketch* that *other* has too, at least *in_a_row* of them together."""
     if min(len(sketch), len(other)) < in_a_row:
         return np.full(len(sketch), sketch in other)
-    return _spread(np.isin(_shingles(sketch, in_a_row), _shingles(other, in_a_row)), in_a_row)
+    ours, others = _shingles(sketch, in_a_row), np.sort(_shingles(other, in_a_row))
+    return _spread(others.take(others.searchsorted(ours), mode="clip") == ours, in_a_row)
 
 
 class Difference:

@@ -4,7 +4,6 @@ Stores hold both, so a change to either needs a new store format.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,12 +56,9 @@ def parts_of(body_words: Sequence[str]) -> list[int]:
 
 def sketch_of(body_words: Sequence[str]) -> bytes:
     """Return a byte for each word: seven bits of its hash, and the bit `IS_NUMBER`."""
-    return bytes(map(_byte_of, body_words))
-
-
-@lru_cache(maxsize=50_000)
-def _byte_of(word: str) -> int:
-    return xxh3_64_intdigest(word.encode()) % IS_NUMBER + (IS_NUMBER if word[0].isdecimal() else 0)
+    hashes = np.fromiter(map(xxh3_64_intdigest, map(str.encode, body_words)), np.uint64)
+    is_number = np.frombuffer(bytes([word[0].isdecimal() for word in body_words]), np.uint8)
+    return (hashes.astype(np.uint8) % IS_NUMBER + IS_NUMBER * is_number).tobytes()
 
 
 def _smallest(hashes: NDArray[np.uint64], count: int) -> list[int]:

@@ -14,8 +14,9 @@ def running_total(values: NDArray[Any]) -> NDArray[Any]:
     """Return ``totals``, such that ``totals[j] - totals[i]`` is the sum of ``values[i:j]``."""
     wide = np.float64 if values.dtype.kind == "f" else np.int64
     totals = np.zeros((len(values) + 1, *values.shape[1:]), wide)
-    totals[1:] = values
-    return np.add.accumulate(totals, out=totals)
+    # NumPy takes a slower path if it must convert the values itself, or if it works in place.
+    np.add.accumulate(values.astype(wide, copy=False), out=totals[1:])
+    return totals
 
 
 def range_totals(values: NDArray[Any], starts: Ints, stops: Ints) -> NDArray[Any]:
@@ -24,6 +25,13 @@ def range_totals(values: NDArray[Any], starts: Ints, stops: Ints) -> NDArray[Any
     sums: NDArray[Any] = totals.take(stops, 0)
     sums -= totals.take(starts, 0)
     return sums
+
+
+def ranks(mask: Mask) -> Ints:
+    """Number the true entries from 0, and give each entry the number of the last one so far."""
+    counts: Ints = np.add.accumulate(mask.astype(np.intp))
+    counts -= 1
+    return counts
 
 
 def changes(values: NDArray[Any]) -> Mask:
@@ -43,7 +51,7 @@ def numbered(keys: NDArray[Any]) -> Ints:
     """Number the distinct keys from 0, and return each entry's number."""
     order = keys.argsort()
     numbers = np.empty(len(keys), np.intp)
-    numbers[order] = changes(keys[order]).cumsum() - 1
+    numbers[order] = ranks(changes(keys[order]))
     return numbers
 
 

@@ -116,11 +116,7 @@ class Characters:
         neighbour *= continues
         neighbour |= 1
         codes[:-1] *= neighbour
-        # Spaces have the code 0, so a word's sum may run on to the start of the next word.
-        sums = np.add.accumulate(codes, out=codes)
-        through = np.concatenate([sums[first[1:] - 1], sums[-1:]])[: len(first)]
-        hashes = through.copy()
-        hashes[1:] -= through[:-1]
+        hashes = np.add.reduceat(codes, first, dtype=np.uint32)
         topical = unspaced[first]
         topical[:-1] |= first[1:] - first[:-1] > LONGEST_COMMON_WORD + 1
         return Words(hashes, topical, first.searchsorted(self._offsets))

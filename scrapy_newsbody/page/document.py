@@ -95,7 +95,7 @@ class Document:
         steps = np.empty(len(self.texts), np.intp)
         steps[self.opens] = values
         steps[self.closes] = -values
-        return steps.cumsum()
+        return np.add.accumulate(steps)
 
     def within(self, nodes: Mask) -> Mask:
         """For each node, whether it or one of its ancestors is among *nodes*."""

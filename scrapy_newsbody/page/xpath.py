@@ -32,7 +32,7 @@ def common_ancestor(elements: Iterable[Element]) -> Element:
 def _step(element: Element) -> str:
     tag = str(element.tag)
     name = tag if _PLAIN_NAME.fullmatch(tag) else "*"
-    before = sum(1 for _ in element.itersiblings(name, preceding=True))
+    before = len(list(element.itersiblings(name, preceding=True)))
     if not before and next(element.itersiblings(name), None) is None:
         return f"/{name}"
     return f"/{name}[{before + 1}]"

@@ -77,12 +77,14 @@ def _nest(opens: Ints) -> tuple[Ints, Ints]:
     levels = (2 * is_start - 1).cumsum(dtype=np.int16) - is_start
     # Within one level, start and end tags alternate.
     by_level = levels.argsort(kind="stable")
-    nodes = (is_start.cumsum() - 1)[by_level[::2]]
+    numbers, node_at = np.arange(len(opens)), np.empty(len(is_start), np.intp)
+    node_at[opens] = numbers
+    nodes = node_at[by_level[::2]]
     closes, parents = np.empty((2, len(opens)), np.intp)
     closes[nodes] = by_level[1::2]
     # A first child comes right after its parent, and its siblings follow it in their level.
     is_first = is_start[by_level[::2] - 1]
-    parents[nodes] = nodes[np.maximum.accumulate(np.arange(len(opens)) * is_first)] - 1
+    parents[nodes] = nodes[np.maximum.accumulate(numbers * is_first)] - 1
     parents[0] = 0
     return closes, parents
 

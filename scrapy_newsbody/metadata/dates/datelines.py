@@ -127,10 +127,11 @@ class DateLines:
 
 def date_attributes(element: Element) -> list[str]:
     """Return the names of the attributes of *element* that may hold the article's date."""
-    if element.tag in {"img", "iframe", "script", "video", "ins", "del"}:
+    if (tag := element.tag) in {"img", "iframe", "script", "video", "ins", "del"}:
         return []
-    keys = list(filter(_DATE_ATTRIBUTE.fullmatch, element.keys()))
-    return [*keys, "title"] if element.tag in {"abbr", "time"} else keys
+    names = element.keys()
+    keys = [name for name in names if name.startswith("dat") and _DATE_ATTRIBUTE.fullmatch(name)]
+    return [*keys, "title"] if tag in {"abbr", "time"} else keys
 
 
 def _label(line: ShownLine, before: str) -> str:

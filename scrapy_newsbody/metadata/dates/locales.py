@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -124,8 +125,8 @@ def _months(identifier: str) -> dict[str, int]:
     }
     # Pages also abbreviate in their own ways, such as "Sept" and "Okt".
     short = {(name[:length], month) for name, month in names.items() for length in _SHORT_LENGTHS}
-    starts = [start for start, _ in short]
-    return {start: number for start, number in short if starts.count(start) == 1} | names
+    starts = Counter(start for start, _ in short)
+    return {start: number for start, number in short if starts[start] == 1} | names
 
 
 def _locale(identifier: str) -> "Locale | None":

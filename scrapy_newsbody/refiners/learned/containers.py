@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scrapy_newsbody.page.arrays import Floats, Ints, changes
+from scrapy_newsbody.page.arrays import Floats, Ints, changes, ranks
 from scrapy_newsbody.page.blocks import Blocks
 
 
@@ -46,12 +46,12 @@ def find_containers(blocks: Blocks) -> tuple[Chains, Containers]:
     bounds = np.concatenate([is_head.nonzero()[0], [len(nodes)]])
     heads = nodes[is_head]
     chain_of_node = np.zeros(len(firsts), np.intp)
-    chain_of_node[nodes] = is_head.cumsum() - 1
+    chain_of_node[nodes] = ranks(is_head)
     chains = Chains(nodes, bounds[:-1], bounds[1:], chain_of_node[blocks.first_holders])
 
     is_container = stops[heads] - firsts[heads] > 1
     is_container[0] = True
-    numbers = is_container.cumsum() - 1
+    numbers = ranks(is_container)
     parents = numbers[chain_of_node[document.parents[heads]]]
     outermost = heads[is_container]
     places = np.concatenate([document.opens[outermost], document.closes[outermost]])

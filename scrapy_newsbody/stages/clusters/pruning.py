@@ -6,7 +6,7 @@ from hashlib import md5
 import numpy as np
 
 from scrapy_newsbody.page import tags
-from scrapy_newsbody.page.arrays import Floats, Ints, Mask, changes, numbered
+from scrapy_newsbody.page.arrays import Floats, Ints, Mask, changes, numbered, ranks
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.page.source import MAX_DEPTH
@@ -110,7 +110,7 @@ def _content_node(blocks: Blocks, winning_sizes: Floats) -> int:
 
 def _nearness(blocks: Blocks, headline: int) -> Floats:
     """Weigh the blocks by their distance from the headline. Comments and teasers come later."""
-    steps = changes(blocks.containers).cumsum()
+    steps = ranks(changes(blocks.containers))
     nearness: Floats = NEAR_CONTAINERS**2 / (NEAR_CONTAINERS**2 + (steps - steps[headline]) ** 2)
     nearness = np.maximum(nearness, LEAST_NEARNESS)
     nearness[:headline] *= BEFORE_HEADLINE

@@ -3,7 +3,7 @@
 import numpy as np
 
 from scrapy_newsbody.page import tags
-from scrapy_newsbody.page.arrays import Mask, changes, sums_by
+from scrapy_newsbody.page.arrays import Mask, changes, ranks, sums_by
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.document import Document
 from scrapy_newsbody.page.markup import Markup
@@ -26,9 +26,9 @@ def group_blocks(document: Document, markup: Markup) -> Blocks:
 
     boundary = np.empty(len(texts), bool)
     boundary[document.opens] = boundary[document.closes] = breaks
-    lines = boundary.cumsum()
+    lines = ranks(boundary)
     first = changes(lines[slots])
-    firsts, of_run = first.nonzero()[0], first.cumsum() - 1
+    firsts, of_run = first.nonzero()[0], ranks(first)
     lasts = np.concatenate([firsts, [len(runs)]])[1:] - 1
     holders = document.run_holders[runs]
     owners = document.nearest(breaks)[holders[firsts]]
