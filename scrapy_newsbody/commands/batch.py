@@ -131,10 +131,11 @@ class Batch:
         keeps_url = self._filters.keeps_url
         inputs = [one for one in self._inputs if not is_url(one.name) or keeps_url(one.name)]
         try:
-            with closing(Downloads()) as downloads:
+            with closing(Downloads()) as downloads, ExitStack() as stack:
                 if process:
                     self._fetch(inputs, process, downloads)
-                self._print_all(inputs, downloads)
+                pool = self._start_pool(stack, has_reactor=process is not None)
+                self._print_all(inputs, downloads, pool)
         except OSError as error:
             self._terminal.abandon_output()
             if isinstance(error, BrokenPipeError):
@@ -162,10 +163,10 @@ class Batch:
         with closing(Progress("Fetching", len(urls))) as progress:
             fetch(process, urls, self._config, self._extractor, into, progress.finish_input)
 
-    def _print_all(self, inputs: list[Input], downloads: Downloads) -> None:
-        with closing(Progress("Extracting", len(inputs))) as progress, ExitStack() as stack:
+    def _print_all(self, inputs: list[Input], downloads: Downloads, pool: Pool | None) -> None:
+        with closing(Progress("Extracting", len(inputs))) as progress:
             entries = self._read(inputs, downloads, progress)
-            if pool := self._start_pool(stack):
+            if pool:
                 self._print_from_pool(entries, pool)
             else:
                 for batch in batched(entries, _size_of):
@@ -205,12 +206,14 @@ class Batch:
                     yield entry
             progress.finish_input()
 
-    def _start_pool(self, stack: ExitStack) -> Pool | None:
+    def _start_pool(self, stack: ExitStack, *, has_reactor: bool) -> Pool | None:
         if self._opts.jobs == 1:
             return None
         finds_pagers = "next_page" in self._config.fields
         try:
-            pool = Pool(self._extractor, self._config, finds_pagers=finds_pagers)
+            pool = Pool(
+                self._extractor, self._config, finds_pagers=finds_pagers, has_reactor=has_reactor
+            )
         except Exception as error:  # A user's extractor may fail to pickle in any way.
             raise UsageError(f"--jobs: {error}") from error
         stack.callback(pool.close)

@@ -1,11 +1,12 @@
 """The pool of worker processes."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import fields, replace
 from queue import Empty, SimpleQueue
-from threading import Thread
+from threading import Thread, active_count
 from traceback import format_exc
 from typing import NamedTuple
 
@@ -37,13 +38,20 @@ class Pool:
     response that Scrapy is waiting on, so Scrapy's limits bound it.
     """
 
-    def __init__(self, extractor: Extractor, config: Config, *, finds_pagers: bool = True) -> None:
+    def __init__(
+        self,
+        extractor: Extractor,
+        config: Config,
+        *,
+        finds_pagers: bool = True,
+        has_reactor: bool = True,
+    ) -> None:
         self._finds_pagers = finds_pagers
         self._fields: tuple[str, ...] = ()
         self.add_fields(config.fields)
         self._queue: SimpleQueue[_Entry | None] = SimpleQueue()
         self._extractor = extractor
-        workers = _start_workers(extractor, config)
+        workers = _start_workers(extractor, config, _start_method(extractor, has_reactor))
         self._threads = [Thread(target=self._feed, args=(one,), daemon=True) for one in workers]
         for thread in self._threads:
             thread.start()
@@ -95,8 +103,18 @@ class Pool:
                 yield (last := entry)
 
 
-def _start_workers(extractor: Extractor, config: Config) -> list[Worker]:
-    workers = [Worker(extractor, config.worker_timeout) for _ in range(config.workers)]
+def _start_method(extractor: Extractor, has_reactor: bool) -> str:
+    """Fork where that is safe, since a spawned worker must import everything again.
+
+    A fork must not inherit a reactor, a lock that another thread holds, or whatever a user's
+    extractor has opened. On macOS it is never safe.
+    """
+    is_alone = not has_reactor and active_count() == 1 and type(extractor) is Extractor
+    return "fork" if is_alone and sys.platform == "linux" else "spawn"
+
+
+def _start_workers(extractor: Extractor, config: Config, method: str) -> list[Worker]:
+    workers = [Worker(extractor, config.worker_timeout, method) for _ in range(config.workers)]
     try:
         for worker in workers:
             worker.wait_until_ready()

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from io import BytesIO
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from pickle import Pickler, Unpickler
 from threading import Event, Thread, Timer
@@ -42,12 +43,15 @@ class WorkerLost(Exception):  # noqa: N818 (named like Twisted's ConnectionLost)
 
 
 class Worker:
-    """A process that extracts one batch of pages at a time. It is started again after a loss."""
+    """A process that extracts one batch of pages at a time. It is started again after a loss.
 
-    def __init__(self, extractor: Extractor, timeout: float) -> None:
+    :param method: The start method of `multiprocessing` for the first start.
+    """
+
+    def __init__(self, extractor: Extractor, timeout: float, method: str = "spawn") -> None:
         self._extractor = extractor
         self._timeout = timeout
-        self._start()
+        self._start(method)
 
     def wait_until_ready(self) -> None:
         with self._deadline(START_TIMEOUT):
@@ -55,7 +59,7 @@ class Worker:
 
     def run(self, tasks: list[Task]) -> list[Outcome]:
         if self._pipe.closed:
-            self._start()
+            self._start("spawn")
             self.wait_until_ready()
         with self._deadline(self._timeout):
             self._pipe.send(tasks)
@@ -68,14 +72,15 @@ class Worker:
         self._process.join()
         self._pipe.close()
 
-    def _start(self) -> None:
-        context = multiprocessing.get_context("spawn")  # A fork would inherit the reactor.
+    def _start(self, method: str) -> None:
+        context: Any = multiprocessing.get_context(method)
         pipe, far_end = context.Pipe()
         with far_end:
             arguments = (far_end, self._extractor, self._timeout)
             process = context.Process(target=_serve, args=arguments, daemon=True)
             process.start()
-        self._process, self._pipe = process, pipe
+        self._process: BaseProcess = process
+        self._pipe: Connection = pipe
 
     @contextmanager
     def _deadline(self, seconds: float) -> Iterator[None]:
