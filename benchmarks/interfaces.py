@@ -1,8 +1,9 @@
-"""Time each way to call the extractor, on small, usual and ten-times-usual pages."""
+"""Time each way to call the extractor, on small, usual and ten-times-usual pages. Needs Linux."""
 
 import argparse
 import subprocess
 import sys
+from collections import deque
 from collections.abc import Callable, Sequence
 from operator import attrgetter
 from pathlib import Path
@@ -12,35 +13,42 @@ from typing import get_args
 
 from scrapy.http import HtmlResponse
 
+from benchmarks.daily.job import daily_command, serve_site
+from benchmarks.loopback import Served
+from benchmarks.processes import measure
 from benchmarks.tables import print_table
 from corpus import score
 from corpus.pages import response_of
 from scrapy_newsbody import Options, extract
 from scrapy_newsbody.article import FIELDS
+from scrapy_newsbody.extractor import extract_many
 from scrapy_newsbody.options import RefinerName
 
 PAGES = 40
+SMALL_PAGE = 11_000  # bytes
 RUNS = 3
 LAZY_FIELDS = FIELDS[FIELDS.index("title") :]
 
 
 def samples(corpus: Path) -> dict[str, list[HtmlResponse]]:
-    """Return the corpus's pages nearest to a tenth of, once, and ten times its median size."""
+    """Return the corpus's pages nearest to `SMALL_PAGE`, its median size, and ten times that."""
     responses = [response_of(page) for page in score.pages(corpus)]
     median = sorted(len(response.body) for response in responses)[len(responses) // 2]
     return {
         f"{size / 1000:.0f} kB": sorted(responses, key=lambda r: abs(len(r.body) - size))[:PAGES]
-        for size in (median / 10, median, median * 10)
+        for size in (SMALL_PAGE, median, median * 10)
     }
 
 
-def milliseconds(call: Callable[[object], object], prepare: Callable[[], Sequence[object]]) -> str:
+def milliseconds(
+    call: Callable[[object], object], prepare: Callable[[], Sequence[object]], pages_each: int = 1
+) -> str:
     def once() -> float:
         inputs = prepare()
         began = process_time()
         for value in inputs:
             call(value)
-        return (process_time() - began) / len(inputs)
+        return (process_time() - began) / (len(inputs) * pages_each)
 
     return f"{1000 * min(once() for _ in range(RUNS)):.2f}"
 
@@ -51,6 +59,9 @@ def column(responses: list[HtmlResponse]) -> dict[str, str]:
         "bytes": milliseconds(extract, lambda: bodies),
         "text": milliseconds(extract, lambda: [response.text for response in responses]),
         "response": milliseconds(lambda page: extract(page.copy()), lambda: responses),
+        "extract_many": milliseconds(
+            lambda pages: deque(extract_many(pages), 0), lambda: [bodies], len(bodies)
+        ),
     }
     for refiner in get_args(RefinerName)[1:]:
         options = Options(refiner=refiner)
@@ -65,6 +76,26 @@ def column(responses: list[HtmlResponse]) -> dict[str, str]:
         command = ["-m", "scrapy", "newsbody", "-f", "jsonl"]
         extra = seconds(*command, folder) - seconds(*command, f"{folder}/0.html")
         cells["command, each further file"] = f"{1000 * extra / (10 * len(bodies) - 1):.2f}"
+    return cells | daily_crawls(responses)
+
+
+def daily_crawls(responses: list[HtmlResponse]) -> dict[str, str]:
+    """Return the CPU time of each further story of ``newscrawl``, alone and with each output."""
+    pages = [Served(response.body, response.encoding) for response in responses]
+
+    def cpu_seconds(served: list[Served], option: str, name: str) -> float:
+        with serve_site(served) as sitemap, TemporaryDirectory() as folder:
+            output = [option, str(Path(folder, name))] if option else []
+            return measure(daily_command(sitemap, Path(folder), *output)).cpu_seconds
+
+    def least(served: list[Served], option: str, name: str) -> float:
+        return min(cpu_seconds(served, option, name) for _ in range(RUNS))
+
+    cells = {}
+    for option, name in ("", ""), ("--archive", "pages"), ("--report", "report.html"):
+        extra = least(pages, option, name) - least(pages[:1], option, name)
+        label = f"newscrawl {option}".strip()
+        cells[f"{label}, each further story"] = f"{1000 * extra / (len(pages) - 1):.2f}"
     return cells
 
 
