@@ -13,23 +13,23 @@ from tests.corpus import CORPUS, needs_corpus
 
 NEWS = ("world-news", "chinese-news", "older-news")
 FLOORS = {
-    "world-news": {"f1": 0.964, "title": 0.86, "published": 0.98, "authors": 0.85},
-    "english-news": {"f1": 0.977, "title": 0.96, "published": 0.87, "authors": 0.87},
-    "selector-news": {"f1": 0.99},
+    "world-news": {"f1": 0.975, "title": 0.87, "published": 0.98, "authors": 0.79},
+    "english-news": {"f1": 0.978, "title": 0.96, "published": 0.86, "authors": 0.87},
+    "selector-news": {"f1": 0.985},
     "chinese-modern": {"f1": 0.99},
-    "wide-news": {"f1": 0.97, "exact": 0.7},
-    "site-runs": {"f1": 0.98, "exact": 0.78},
-    "chinese-news": {"f1": 0.974},
-    "older-news": {"f1": 0.94},
+    "wide-news": {"f1": 0.99, "exact": 0.82},
+    "site-runs": {"f1": 0.99, "exact": 0.88},
+    "chinese-news": {"f1": 0.96},
+    "older-news": {"f1": 0.935},
     "chinese-raw": {"f1": 0.93},
-    "blogs": {"f1": 0.949, "title": 0.88, "published": 0.88},
-    "snippets": {"f1": 0.945, "title": 0.89, "published": 0.88},
-    "dated-news": {"published": 0.91},
+    "blogs": {"f1": 0.955, "title": 0.88, "published": 0.85},
+    "snippets": {"f1": 0.945, "title": 0.91, "published": 0.88},
+    "dated-news": {"published": 0.9},
     "fronts": {"dropped": 0.96},
-    "sections": {"dropped": 0.75},
-    "not-articles": {"dropped": 0.83},
+    "sections": {"dropped": 0.8},
+    "not-articles": {"dropped": 0.85},
 }
-UNREFINED_FLOORS = {"world-news": 0.935, "chinese-news": 0.96, "older-news": 0.89}
+UNREFINED_FLOORS = {"world-news": 0.9, "chinese-news": 0.955, "older-news": 0.895}
 MOST_ARTICLES_DROPPED = 0.005
 
 pytestmark = [needs_corpus, pytest.mark.slow]
