@@ -19,6 +19,9 @@ LONGEST_HEAD = 64 * 1024
 """The most bytes of headers that are read."""
 
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
+# An archiver that rewrites Content-Length keeps the server's value under one of the other names.
+_LENGTH_HEADERS = ("Content-Length", "X-Archive-Orig-Content-Length", "X-Crawler-Content-Length")
+_LENGTH = re.compile(rb"\d{1,18}")
 _RANGE_FROM_START = re.compile(rb"bytes[ =]0-(\d{1,18})/(\d{1,18}|\*)", re.IGNORECASE)
 
 
@@ -34,8 +37,8 @@ def stored_page(
     if not stored.body:
         return Skipped("empty")
     headers, body = Headers(stored.headers), stored.body
-    with suppress(ValueError):
-        is_cut |= int(headers.get("Content-Length") or 0) > len(body)
+    lengths = (_LENGTH.match(headers.get(name) or b"") for name in _LENGTH_HEADERS)
+    is_cut |= any(int(length[0]) > len(body) for length in lengths if length)
     body, ends_early = unpack(body, headers.pop("Content-Encoding", []), max_size)
     kind = responsetypes.from_args(headers=headers, url=stored.url, body=body)
     if not is_html(kind(stored.url, body=body)):
@@ -50,10 +53,10 @@ def stored_page(
 
 def part_held(response: Response, *, is_cut: bool) -> str | None:
     """Return the words for the part of its page that a response holds, or None for the whole."""
-    if response.status == 206:
-        if not (span := _RANGE_FROM_START.match(response.headers.get("Content-Range") or b"")):
-            return "a part"
+    if span := _RANGE_FROM_START.match(response.headers.get("Content-Range") or b""):
         is_cut |= span[2] != b"%d" % (int(span[1]) + 1)
+    elif response.status == 206:
+        return "a part"
     # A length may be wrong, or a stream may lack only its checksum, while the page is all there.
     return "the start" if is_cut and not _has_end_tag(response.body) else None
 
