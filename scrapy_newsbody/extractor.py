@@ -26,11 +26,20 @@ BATCH_PAGES = 16
 
 
 class Extractor:
-    """Finds the article in a page. ``NEWSBODY_EXTRACTOR`` names a class to use in its place."""
+    """Finds the article in a page. ``NEWSBODY_EXTRACTOR`` names a class to use in its place.
+
+    That class may be a subclass which changes the built-in result::
+
+        class TidyExtractor(Extractor):
+            def extract(self, page, url, options):
+                article = super().extract(page, url, options)
+                return dataclasses.replace(article, body=article.body.removesuffix(" (AP)"))
+    """
 
     def extract(
         self, page: Page, url: str | None = None, options: Options = DEFAULT_OPTIONS
     ) -> Article:
+        """Return the article in *page*. The arguments are those of the function `extract`."""
         return _article_in(Source.of(page, url), options)
 
 
@@ -41,12 +50,21 @@ def extract(
     *,
     content_type: str | None = None,
 ) -> Article:
-    """Return the article in *page*: a Scrapy response, or HTML as text or bytes.
+    """Return the article in a page::
 
-    *content_type* is the HTTP header that came with the bytes, whose charset decodes them.
+        article = extract(html, "https://news.example/2025/03/09/night-ferry")
+        if article.is_article:
+            print(article.title, article.body)
 
     A response is extracted once, whoever asks. In a crawl the result is the crawl's own, from
     its extractor and settings; other *options* extract again.
+
+    :param page: A Scrapy response, or HTML as text or bytes.
+    :param url: The page's address. It resolves relative links, and helps to tell a story from a
+        listing. A response has its own.
+    :param options: The options to use in place of the defaults, or of the crawl's.
+    :param content_type: The HTTP header that came with the bytes, whose charset decodes them.
+    :raises LimitExceeded: If the page is too large, or is nested too deeply.
     """
     is_unshared = content_type or inside_extractor.get()
     if is_unshared or isinstance(page, str | bytes) or not hasattr(page, "body"):

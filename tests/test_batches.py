@@ -11,14 +11,8 @@ from hypothesis import strategies as st
 from scrapy.http import HtmlResponse
 from scrapy.settings import Settings
 
-from scrapy_newsbody import Article, Extractor, LimitExceeded, Options, extract
-from scrapy_newsbody.extractor import (
-    BATCH_BYTES,
-    BATCH_PAGES,
-    attempt_batch,
-    batched,
-    extract_many,
-)
+from scrapy_newsbody import Article, Extractor, LimitExceeded, Options, extract, extract_many
+from scrapy_newsbody.extractor import BATCH_BYTES, BATCH_PAGES, attempt_batch, batched
 from scrapy_newsbody.method import prune
 from scrapy_newsbody.page.source import Source
 from scrapy_newsbody.plugin.settings import Config
@@ -26,6 +20,7 @@ from scrapy_newsbody.plugin.workers.pool import Pool
 from scrapy_newsbody.refiners.learned.features import describe
 from scrapy_newsbody.refiners.learned.model import Model, load_model
 from scrapy_newsbody.refiners.learned.refiner import KEPT_PROBABILITY, ROUNDING_MARGIN
+from tests.models import FIXED_MODEL
 from tests.plugin import pages
 from tests.plugin.harness import ADDON, PATIENCE, PIPELINE, ROOT, Crawl, Server
 
@@ -135,16 +130,17 @@ def test_a_users_extractor_is_asked_for_every_page():
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_a_lost_worker_costs_no_page_of_its_batch():
     batch = [*map(pages.story, range(8)), TOO_DEEP]
+    options = Options(model=FIXED_MODEL)  # A worker would otherwise load the shipped one.
     others = set(multiprocessing.active_children())
     pool = Pool(Extractor(), Config.from_settings(Settings({"NEWSBODY_WORKERS": 1})))
     try:
         [worker] = set(multiprocessing.active_children()) - others
         worker.kill()
-        futures = [pool.submit(response_of(html), Options()) for html in batch]
+        futures = [pool.submit(response_of(html), options) for html in batch]
         *outcomes, too_deep = [future.result(PATIENCE) for future in futures]
     finally:
         pool.close()
-    assert [outcome.article for outcome in outcomes] == list(map(extract, batch[:-1]))
+    assert [outcome.article for outcome in outcomes] == list(extract_many(batch[:-1], options))
     assert too_deep.over_limit
     assert sum(len(outcome.lost_workers) for outcome in outcomes) == 1
     # The worker did not compute the title, so it is read from the page that stayed here.

@@ -72,7 +72,7 @@ class Document:
     @cached_property
     def ends(self) -> Ints:
         """For each node, one past its last descendant."""
-        return (self.closes + self.depths + 1) >> 1
+        return (self.closes + self.depths + 1) // 2
 
     @cached_property
     def run_ranges(self) -> tuple[Ints, Ints]:
