@@ -31,6 +31,7 @@ def a(href, label, attributes=""):
         (SLUG, "?page=2#top", "What the engineers found under the second pier", True),
         (SLUG, "?page=2", "Continue reading the story", True),
         (SLUG + "?from=rss&s=1", SLUG + "?oldal=2", "2", True),
+        (SLUG, f"https://www.news.example{SLUG}?page=2", "2", True),
         (SLUG + "/", "2/", "[2]", True),
         (SLUG + "/2/", SLUG + "/3/", "»", False),
         (SLUG, SLUG + "/seite-2", "Nächste Seite", True),

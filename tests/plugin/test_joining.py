@@ -48,6 +48,12 @@ def crawl(server, start, request):
         "unjoined": split(server, "/unjoined", meta={"newsbody": {"max_pages": 1}}),
         "own body": split(server, "/own", own={"body": "mine"}),
         "proxied": add("/a", part(1, "?page=2"), host="proxied.example"),
+        "www": add(
+            "/b",
+            part(1, "http://www.proxied.example/b?page=2"),
+            host="proxied.example",
+        )
+        | {"headers": {"Authorization": "Bearer k"}},
         "bare numbers": add("/bare", part(1, "/bare/2", label="Next")),
         "loop": add("/loop", part(1, "/loop/2")),
         "moved": add("/moved", part(1, "?page=2")),
@@ -55,6 +61,7 @@ def crawl(server, start, request):
         "endless": add("/endless", part(1, "?page=2")),
     }
     add("/a?page=2", part(2), host="proxied.example")
+    add("/b?page=2", part(2), host="www.proxied.example")
     add("/bare/2", part(2, "/bare/3", label="Next"))
     add("/bare/3", part(3))
     add("/loop/2", part(2, "/loop"))
@@ -100,6 +107,12 @@ def test_one_item_has_the_whole_story_in_every_format(crawl, server):
     assert item["fingerprint"] == extract(pages.page(item["body"].split("\n\n"))).fingerprint
 
 
+def test_a_page_on_the_host_with_www_is_joined_and_gets_no_credentials(crawl, server):
+    assert crawl.named["www"]["body"] == whole(1, 2)
+    sent = [headers for url, headers in server.requests if url.endswith(("/b", "/b?page=2"))]
+    assert [headers["Authorization"] for headers in sent] == ["Bearer k", None]
+
+
 def test_each_page_is_fetched_once_as_the_first_was(crawl, server):
     [headers] = [headers for url, headers in server.requests if url.endswith("/split?page=3")]
     assert (headers["Cookie"], headers["X-Key"]) == ("seen=1", "k")
@@ -135,7 +148,7 @@ def test_a_page_that_fails_leaves_what_was_joined(crawl, server):
         assert cause in warning
     assert crawl.ours["further_pages/failed"] == len(FAILURES)
     stopped = len(FAILURES) + len(ENDINGS)
-    assert crawl.ours["further_pages/joined"] == 2 + 1 + 2 + 1 + 1 + 1 + 19 + stopped
+    assert crawl.ours["further_pages/joined"] == 2 + 1 + 1 + 2 + 1 + 1 + 1 + 19 + stopped
     assert not crawl.logged("ERROR")
 
 
