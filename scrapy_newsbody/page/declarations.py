@@ -57,6 +57,8 @@ class Declarations:
                 if name and rdfa_name and name != rdfa_name:
                     self._metas[rdfa_name.strip().lower()].append(element)
                 name = name or rdfa_name or element.get("http-equiv", "")
+                if not name and element.get("itemprop") == "isAccessibleForFree":
+                    name = "isAccessibleForFree"
                 self._metas[name.strip().lower()].append(element)
             elif tag == "title":
                 titles.append(element.text or "")

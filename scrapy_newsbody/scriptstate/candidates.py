@@ -64,6 +64,8 @@ class Claim(IntEnum):
     """It is named as the body of a record that has the page's headline."""
     SURE = 3
     """Besides, that record has the page's URL, or exactly its headline and no other URL."""
+    CERTAIN = 4
+    """That record has both the headline and the URL, which no translation or related story has."""
 
 
 class BodyCandidate(NamedTuple):
@@ -136,6 +138,8 @@ def _claim(body: Place, proof: Proof) -> Claim:
         if place is not body and proof.is_this_story(place.value):
             if not is_named:
                 break
+            if proof.has_url(place.value) and proof.has_headline(place.value):
+                return Claim.CERTAIN
             return Claim.SURE if proof.is_surely_this_story(place.value) else Claim.LIKELY
         words = words_of(place.key) | set(_COMPOUND_NAME.findall(place.key))
         if words.isdisjoint(_PATH_WORDS) or "next" in words:

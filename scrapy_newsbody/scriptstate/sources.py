@@ -120,7 +120,8 @@ class EmbeddedSources:
         """Whether any record of this story in the script state says that it is not free."""
         near = (place.value for anchor in self._anchors for place in anchor.ancestors(2))
         records = {id(record): record for record in near if isinstance(record, dict)}
-        return any(is_paid(one) and self._proof.is_this_story(one) for one in records.values())
+        paid = filter(is_paid, records.values())
+        return any(self._proof.has_headline(one) or self._proof.has_url(one) for one in paid)
 
     @cached_property
     def _proof(self) -> Proof:

@@ -120,6 +120,12 @@ CUTS = {
     "truncated resource": record("resource", URL, LONG[:HALF], HTML, "warc-truncated: time"),
     "segment": record("response", URL, BLOCK + LONG[:HALF], "WARC-Segment-Number: 1"),
     "length": response(URL, LONG[:HALF], HTML, f"Content-Length: {len(LONG)}"),
+    "original length": response(
+        URL, LONG[:HALF], HTML, f"X-Archive-Orig-Content-Length: {len(LONG)}"
+    ),
+    "range with status 200": response(
+        URL, LONG[:HALF], HTML, f"Content-Range: bytes 0-{HALF - 1}/{len(LONG)}"
+    ),
     "within a chunk": response(URL, chunked(LONG)[:HALF], HTML, CHUNKED),
     "between chunks": response(URL, chunked(LONG[:HALF])[:-5], HTML, CHUNKED),
     "wrong chunk": response(URL, chunked(LONG).replace(b"5", b"4", 1), HTML, CHUNKED),

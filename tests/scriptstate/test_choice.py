@@ -26,6 +26,7 @@ STATES = {
     "around a translation": STORY | {"translations": [STORY | {"body": paragraphs(LONG)}]},
     "around a revision": STORY | {"lastRevision": STORY | {"body": paragraphs(LONG)}},
     "around a chat": STORY | {"liveChat": [{"text": text} for text in LONG]},
+    "beside a namesake": {"a": STORY | {"url": URL}, "b": STORY | {"body": paragraphs(OTHER * 9)}},
     "beside legal text": {"page": {"story": STORY}, "site": {"text": TERMS}},
     "known by its slug": {"slug": URL.rpartition("/")[2], "title": "A new wall", "text": BODY},
     "apart from its headline": {"head": {"title": TITLE}, "main": {"html": paragraphs()}},
@@ -65,6 +66,19 @@ def test_the_state_of_a_shown_story_is_not_decoded(count, monkeypatch):
 
 def test_a_story_that_only_paying_readers_may_see_is_not_given():
     article = read(assigned(STORY | {"visibility": "paid"}))
+    assert (article.paywalled, article.body) == (True, "")
+
+
+@pytest.mark.parametrize(
+    "flag",
+    [
+        assigned({"url": URL, "isPremium": True, "terms": TERMS}, "window.ACCESS"),
+        '<meta itemprop="isAccessibleForFree" content="false">',
+    ],
+    ids=["beside the URL alone", "microdata"],
+)
+def test_a_flag_apart_from_the_story_holds_for_it(flag):
+    article = read(flag + assigned(STORY))
     assert (article.paywalled, article.body) == (True, "")
 
 

@@ -25,6 +25,8 @@ STRINGS = {
     "blank lines and a box": joined(*PROSE[:3], "<div></div>", *PROSE[3:]),
     "shortcodes": joined(*PROSE[:3], '[gallery ids="1,2"]', "[embed]/v/1[/embed]", *PROSE[3:]),
     "JSON": json.dumps(NODES),
+    "escaped JSON": escape(json.dumps(NODES)),
+    "JSON after a byte order mark": "\ufeff" + json.dumps(NODES),
     "indented JSON": json.dumps({"blocks": NODES}, indent=1),
     "half an emoji": BODY + "\ud83d",
     "Markdown emphasis": BODY.replace("council", "_council_"),

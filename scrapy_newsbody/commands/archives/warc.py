@@ -125,7 +125,7 @@ def _parse_response(url: str, block: bytes) -> tuple[Response, bool]:
         raise InputError(f"its HTTP header is longer than {LONGEST_HEAD:,} bytes")
     headers = Headers()
     for header, value in http.headers:
-        if header.lower().startswith("content-"):  # Scrapy's headers are slow to build.
+        if "content-" in header.lower():  # Scrapy's headers are slow to build.
             headers.appendlist(header, value)
     body, lacks_chunks = block[head.tell() :], False
     for coding in http.get_header("Transfer-Encoding", "").lower().replace(",", " ").split():

@@ -27,7 +27,7 @@ MOST_JSON_FAULTS = 5
 
 STREAM_NAMES = ("__next_f", "streamController")
 """A script with one of these names holds a chunk of a stream, and is read however short it is."""
-HOLDS_JSON = re.compile(r'\s*+(?:\{\s*+(?:"|&q)|\[\s*+[{\["]|"\\?[{<])|%7B|%5B|eyJ|W3si')
+HOLDS_JSON = re.compile(r'[\s\ufeff]*+(?:\{\s*+(?:"|&q)|\[\s*+[{\["]|"\\?[{<])|%7B|%5B|eyJ|W3si')
 """Matches the start of a string that holds JSON, which may be escaped or encoded."""
 
 _JSON_START = re.compile(r'(?:^(?:<!--)?|[=(])\s*+(?=\{\s*+"|\[\s*+[{\["\d]|(?<=\()")')
@@ -96,7 +96,7 @@ def read_scripts(
 def decode(text: str) -> Any:
     """Return the JSON in a string that `HOLDS_JSON` matches, or the string if it has none."""
     with suppress(ValueError, RecursionError):
-        return _linked(_DECODER.decode(_unescaped(text)))
+        return _linked(_DECODER.decode(_unescaped(text.lstrip("\ufeff"))))
     return text
 
 
@@ -105,7 +105,7 @@ def _unescaped(text: str) -> str:
         return b64decode(text + "==", "-_" if "-" in text or "_" in text else None).decode()
     if text.startswith(("%7B", "%5B")):
         return unquote(text)
-    if text.startswith("{&quot;"):
+    if text.startswith(("{&quot;", "[{&quot;")):
         return unescape_entities(text)
     if text.startswith("{&q;"):
         for escape, character in _ANGULAR_ESCAPES.items():
