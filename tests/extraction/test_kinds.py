@@ -3,6 +3,7 @@
 import pytest
 
 from scrapy_newsbody import extract
+from scrapy_newsbody.refiners.learned import refiner
 from tests.extraction.pages import (
     OTHER,
     PROSE,
@@ -132,3 +133,10 @@ def test_a_table_is_whole_however_long():
     rows = "".join(f"<tr><td>Ward {n}<td>{n % 97}<td>{n % 13}" for n in range(20_000))
     body = body_of(amid(f"<table>{rows}</table>"))
     assert (body.count("Ward "), PROSE[-1] in body) == (20_000, True)
+
+
+def test_a_page_without_links_is_no_listing(monkeypatch):
+    monkeypatch.setattr(refiner, "ARTICLE_PROBABILITY_AT_LISTING_URL", 2)  # No page reaches this.
+    html, url = f"<article><h1>{TITLE}</h1>{TEXT}</article>", "https://news.example/tag/ferries"
+    assert extract(html, url).drop_reason is None
+    assert extract(html + links(3), url).drop_reason == "listing"

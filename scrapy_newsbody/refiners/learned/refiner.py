@@ -76,7 +76,9 @@ def _is_close_call(scores: Scores, confidence: float) -> bool:
 def _refinement(clusters: Clusters, kept: Mask, confidence: float, article: float) -> Refinement:
     earlier = clusters.verdicts
     removed = np.where(earlier == Verdict.KEPT.value, Verdict.UNLIKELY.value, earlier)
-    is_listing = _is_listing(article, clusters.headline.declared.fetched_url)
+    # A listing links to its entries, however unlike a story a page without links may look.
+    has_links = clusters.blocks.document.has_tag("a")
+    is_listing = has_links and _is_listing(article, clusters.headline.declared.fetched_url)
     return Refinement(
         verdicts=np.where(kept, Verdict.KEPT.value, removed),
         counted=kept & (not is_listing),
