@@ -14,6 +14,7 @@ from benchmarks.loopback import PIPELINE, PagesSpider, Served, crawl, serve
 from corpus import score
 from scrapy_newsbody import extract
 from tests.corpus import CORPUS, needs_corpus
+from tests.models import FIXED_MODEL
 from tests.projects import read_feed
 
 LEAST_KEPT = 0.98
@@ -33,6 +34,7 @@ def feeds(pages, tmp_path_factory):
     feeds = {kind: folder / f"items.{kind}" for kind in ("jsonl", "csv", "xml")}
     settings = {**PIPELINE, "FEEDS": {path: {"format": kind} for kind, path in feeds.items()}}
     settings["NEWSBODY_MAX_PAGES"] = 1  # The server would answer "/2" with another site's page.
+    settings["NEWSBODY_MODEL"] = str(FIXED_MODEL)
     with serve([served(page) for page in pages].__getitem__) as server:
         crawl(PagesSpider, settings, server=server, count=len(pages))
     return feeds
