@@ -77,8 +77,10 @@ def main() -> None:
     add_corpus_arguments(parser)
     parser.add_argument("--only", nargs="+", choices=EXTRACTORS, default=list(EXTRACTORS))
     parser.add_argument("--unseen", action="store_true", help=is_unseen.__doc__)
+    parser.add_argument("--every", type=int, default=1, help="take only every nth page")
     args = parser.parse_args()
     pages = [page for page in score.pages(args.corpus) if is_held_out(page) or not args.held_out]
+    pages = pages[:: args.every]
     if not pages:
         parser.error(f"{args.corpus} has no */labels.jsonl.gz")
     logging.disable()
