@@ -21,7 +21,7 @@ def refine(clusters: Clusters) -> Refinement:
     noise = density[~tested]
     if len(noise) < FEWEST_NOISE_BLOCKS:
         return unrefined(clusters)
-    null = NormalDist(noise.mean(), max(noise.std(), LEAST_SPREAD))
+    null = NormalDist(float(noise.mean()), max(float(noise.std()), LEAST_SPREAD))
     p_values = 1 - np.array(list(map(null.cdf, density[tested].tolist())))
     dense = np.zeros(len(density), bool)
     dense[tested] = benjamini_hochberg(p_values, FALSE_DISCOVERY_RATE)

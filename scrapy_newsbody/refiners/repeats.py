@@ -49,5 +49,6 @@ def _pull_quotes(blocks: Blocks, kept: Mask) -> Mask:
     pulled = np.zeros(len(blocks), bool)
     if len(quotes):
         rest = "\n".join(map(blocks.text, np.flatnonzero(kept & ~apart).tolist())).lower()
-        pulled[quotes] = [blocks.text(n).strip(_QUOTE_MARKS).lower() in rest for n in quotes]
+        texts = map(blocks.text, quotes.tolist())
+        pulled[quotes] = [text.strip(_QUOTE_MARKS).lower() in rest for text in texts]
     return pulled

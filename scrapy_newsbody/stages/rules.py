@@ -21,8 +21,8 @@ def prune_by_rules(blocks: Blocks, link_ratio: float | Literal["page"]) -> Mask:
     Otherwise a wrapper around the whole page would be marked because of its menus.
     """
     if link_ratio == "page":
-        page_ratio = blocks.links.sum() / max(blocks.plain_sizes.sum(), 1)
-        link_ratio = max(PAGE_RATIO_FACTOR * float(page_ratio), LEAST_PAGE_RATIO)
+        page_ratio = float(blocks.links.sum()) / max(float(blocks.plain_sizes.sum()), 1)
+        link_ratio = max(PAGE_RATIO_FACTOR * page_ratio, LEAST_PAGE_RATIO)
     links = group_total(blocks.containers, blocks.links)
     plain = group_total(blocks.containers, blocks.plain_sizes)
     marked = (links > link_ratio * plain) | (blocks.linked_sizes > LINKED_LINE_SHARE * blocks.sizes)

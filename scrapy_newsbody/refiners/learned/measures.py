@@ -123,7 +123,8 @@ def _past_second_headline(page: Analysis) -> Mask | bool:
         is_twin |= page.styled == page.styled[anchor]
     is_twin &= blocks.text_hashes != blocks.text_hashes[anchor]
     is_twin &= page.index > page.opening
-    return np.logical_or.accumulate(is_twin)
+    is_past: Mask = np.logical_or.accumulate(is_twin)
+    return is_past
 
 
 BLOCK = Measures(

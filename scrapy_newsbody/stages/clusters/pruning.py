@@ -62,7 +62,7 @@ class Clusters:
     def ranked(self, limit: int) -> list[Cluster]:
         """Return the clusters with the most content, largest first."""
         totals = np.bincount(self.merged, self.weights)
-        numbers = (-totals).argsort(kind="stable")[:limit]
+        numbers = (-totals).argsort(kind="stable")[:limit].tolist()
         return [self._describe(number) for number in numbers if totals[number]]
 
     def _describe(self, number: int) -> Cluster:

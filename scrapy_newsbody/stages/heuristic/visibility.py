@@ -33,7 +33,7 @@ def hidden_by_class(document: Document, names: list[str], name_ids: Ints) -> Mas
     classes = list(map(str.split, map(str.lower, names)))
 
     def having(hiding: frozenset[str]) -> Mask:
-        found = ~np.frombuffer(bytes(map(hiding.isdisjoint, classes)), bool)
+        found: Mask = ~np.frombuffer(bytes(map(hiding.isdisjoint, classes)), bool)
         for name in found.nonzero()[0].tolist():
             found[name] = not _SHOWING_CLASS.search(names[name])
         return found[name_ids]
