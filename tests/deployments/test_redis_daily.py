@@ -19,8 +19,10 @@ def test_two_processes_and_a_store_deliver_each_url_once(start, free_port, tmp_p
 
     def publish(day):
         """One site has a feed, and the other only links."""
+        # The pages are dated, since one with no proof of being its story is fetched again.
         listed, linked = (
-            [story(site, f"{site.url}/story/{n}") for n in range(6 * day)] for site in (fed, plain)
+            [story(site, f"{site.url}/story/{n}", published="2025-03-09") for n in range(6 * day)]
+            for site in (fed, plain)
         )
         feed(fed, f"{fed.url}/rss", dict.fromkeys(listed, "2025-03-09"))
         front(fed, f"{fed.url}/", head=FEED_LINK.format("/rss"))
