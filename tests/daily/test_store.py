@@ -224,6 +224,30 @@ def fill(path, numbers):
         store.save()
 
 
+def test_two_crawls_on_one_queue_undo_none_of_each_others_deliveries(tmp_path):
+    def listed(number):
+        return StoryRecord(f"a.test/{number}", f"{HOME}{number}", "a.test", time(), time())
+
+    def deliver(store, record):
+        done = replace(record, state=State.DELIVERED, fetched=time() - 1, digest=1, is_changed=True)
+        store.put_story(done)
+
+    path = tmp_path / "news.db"
+    with closing(Store(path, 90)) as first, closing(Store(path, 90)) as second:
+        first.put_story(listed(1), is_newly_pending=True)
+        first.save_pending()
+        deliver(second, listed(1))
+        assert second.unsettled_stories("a.test", "") == []
+
+        deliver(first, listed(2))
+        second.put_story(listed(2), is_newly_pending=True)
+        first.save()
+        second.save_pending()
+        second.save()
+    with closing(Store(path, 90)) as store:
+        assert [store.story(f"a.test/{n}").state for n in (1, 2)] == [State.DELIVERED] * 2
+
+
 def test_it_forgets(tmp_path, monkeypatch):
     path, now = tmp_path / "news.db", time()
     fill(path, [1])

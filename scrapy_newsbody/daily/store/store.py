@@ -81,10 +81,14 @@ class Store:
             self._replace("run.unsaved", (record.address,))
 
     def unsettled_stories(self, site: str, earliest_day: str) -> list[StoryRecord]:
-        """Return what earlier runs left pending, or filtered out and dated *earliest_day* on."""
+        """Return what earlier runs left pending, or filtered out and dated *earliest_day* on.
+
+        A story that this run has met is left out: a shared queue may have brought it already.
+        """
         query = """SELECT * FROM main.stories INDEXED BY unsettled
             WHERE site = ? AND state IN ('pending', 'filtered') AND seen >= ?
             AND (state = 'pending' OR reason = 'too_new' OR coalesce(published, modified, '9') >= ?)
+            AND address NOT IN (SELECT address FROM run.stories)
         """
         return self._stories(query, site, self._oldest(), earliest_day)
 
@@ -198,7 +202,10 @@ class Store:
         self._database.close()
 
     def _save_as_pending(self, record: StoryRecord) -> None:
-        """Write what the lists say of a story, and nothing of what this run has made of it."""
+        """Write what the lists say of a story, and nothing of what this run has made of it.
+
+        A story that another crawl has delivered since this one listed it stays delivered.
+        """
         self._database.execute(
             """INSERT INTO main.stories (address, url, site, state, reason, fetched, listed, seen,
                    is_in_list, title, published, modified, changed, seems_new)
@@ -207,7 +214,7 @@ class Store:
                ON CONFLICT (address) DO UPDATE
                SET state = 'pending', reason = 'not_fetched', site = excluded.site,
                    listed = excluded.listed, seen = excluded.seen, seems_new = excluded.seems_new
-               WHERE fetched < excluded.seen""",
+               WHERE fetched < excluded.seen AND (state != 'delivered' OR :digest IS NOT NULL)""",
             vars(record),
         )
 
