@@ -30,7 +30,7 @@ def url_of(number: int) -> str:
 def text_of(number: int) -> Text:
     """Random hashes, since a million real bodies would take long to write and to hash."""
     random = Random(number)
-    return Text([random.getrandbits(32) for _ in range(10)], random.randbytes(WORDS_PER_STORY), 1)
+    return Text("", [random.getrandbits(32) for _ in range(10)], random.randbytes(WORDS_PER_STORY))
 
 
 def add(store: Store, number: int) -> None:
