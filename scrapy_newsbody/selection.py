@@ -48,7 +48,7 @@ class Period:
         now = datetime.now(UTC)
         first = _parse_limit("since", since, now, time.min)
         last = _parse_limit("until", until, now, time.max)
-        if first and last and _seconds(last) < _seconds(first):
+        if first and last and unix_time(last) < unix_time(first):
             raise ValueError(f"until ({until}) is before since ({since})")
         is_age = _AGE.fullmatch(str(since).strip())
         return cls(first, last, now - first if first and is_age else None)
@@ -68,13 +68,13 @@ class Period:
     def is_before(self, when: str | None) -> bool:
         """Return True if an ISO 8601 day or time is certainly earlier than the period."""
         if self.since and (readings := _readings(when, self.since)):
-            return max(readings) < _seconds(self.since)
+            return max(readings) < unix_time(self.since)
         return False
 
     def is_after(self, when: str | None) -> bool:
         """Return True if an ISO 8601 day or time is certainly later than the period."""
         if self.until and (readings := _readings(when, self.until)):
-            return min(readings) > _seconds(self.until)
+            return min(readings) > unix_time(self.until)
         return False
 
     def may_overlap(self, first: date, last: date) -> bool:
@@ -107,16 +107,17 @@ def _readings(when: str | None, limit: datetime) -> list[float]:
         moment = datetime.fromisoformat(when or "")
     except ValueError:
         return []
-    start = _seconds(moment)
+    start = unix_time(moment)
     if moment.tzinfo:
-        return [start] if limit.tzinfo else [start, _seconds(moment.replace(tzinfo=None))]
+        return [start] if limit.tzinfo else [start, unix_time(moment.replace(tzinfo=None))]
     if ":" in str(when):
         return [start - _WIDEST_OFFSET, start + _WIDEST_OFFSET]
-    end = _seconds(datetime.combine(moment, time.max))
+    end = unix_time(datetime.combine(moment, time.max))
     return [start - _WIDEST_OFFSET, end + _WIDEST_OFFSET] if limit.tzinfo else [start, end]
 
 
-def _seconds(moment: datetime) -> float:
+def unix_time(moment: datetime) -> float:
+    """Return the seconds since 1970. A *moment* without an offset is read as UTC."""
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
 
 

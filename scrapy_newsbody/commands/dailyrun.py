@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from logging import LogRecord
 from typing import Any
@@ -17,7 +16,12 @@ from tqdm import tqdm
 from scrapy_newsbody.commands.terminal import Terminal
 from scrapy_newsbody.components import PIPELINE_PRIORITY, NewsBodyPipeline, enable
 from scrapy_newsbody.daily.archive import Archive
-from scrapy_newsbody.daily.report.page import OUTCOMES, PROBLEM_LABELS, SiteEntry, worst_first
+from scrapy_newsbody.daily.report.page import (
+    PROBLEM_LABELS,
+    SiteEntry,
+    story_totals,
+    worst_first,
+)
 from scrapy_newsbody.daily.spider.arguments import ARGUMENTS, read_scope
 from scrapy_newsbody.daily.spider.news import NewsSpider
 from scrapy_newsbody.daily.store.store import Store
@@ -67,8 +71,8 @@ class DailyRun:
     def run(self) -> int:
         """Crawl, print the summary to standard error, and return the exit status."""
         try:
-            self._check_input()
-            self._check_files()
+            config = self._check_input()
+            self._check_files(config)
         except ValueError as error:
             self._terminal.note(f"Could not start: {error}")
             return NOT_DELIVERED
@@ -93,18 +97,18 @@ class DailyRun:
         has_problems = any(entry["problems"] for entry in report.sites.values())
         return SITE_PROBLEMS if has_problems else ALL_WELL
 
-    def _check_input(self) -> None:
+    def _check_input(self) -> Config:
         """Find the mistakes here, since Scrapy would report each with a long traceback."""
         try:
-            Config.from_settings(self._process.settings)
+            config = Config.from_settings(self._process.settings)
             scope = read_scope(NewsSpider(**self._arguments), warn=lambda message: None)
         except ValueError as error:
             raise UsageError(str(error)) from error
         if not scope.sites:
             raise UsageError(f"{self._arguments['sites']} has no domain or http(s) URL")
+        return config
 
-    def _check_files(self) -> None:
-        config = Config.from_settings(self._process.settings)
+    def _check_files(self, config: Config) -> None:
         with blaming("--store"):
             Store(config.store, config.store_days).close()
         with blaming("--report"):
@@ -147,10 +151,8 @@ def _summary(sites: Mapping[str, SiteEntry]) -> Iterator[str]:
             yield f"{host:<{width}}  {new:>5}  {pending:>7}  {problem}"
         if len(troubled) > MOST_ROWS:
             yield f"and {len(troubled) - MOST_ROWS} more, which --report shows"
-    totals: Counter[str] = Counter()
-    for entry in sites.values():
-        totals.update(entry["stories"])
-    counts = ", ".join(f"{totals[name]:,} {name.replace('_', ' ')}" for name in OUTCOMES)
+    totals = story_totals(sites)
+    counts = ", ".join(f"{total:,} {name.replace('_', ' ')}" for name, total in totals.items())
     yield f"Sites that need attention: {len(troubled):,} of {len(sites):,}. Stories: {counts}."
 
 

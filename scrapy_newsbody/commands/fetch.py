@@ -19,7 +19,7 @@ from scrapy_newsbody.commands.pages import Downloads, Note, Page
 from scrapy_newsbody.extractor import Extractor
 from scrapy_newsbody.jobs import Outcome, attempt
 from scrapy_newsbody.options import Options
-from scrapy_newsbody.page.source import Source
+from scrapy_newsbody.page.source import Source, header_text
 from scrapy_newsbody.plugin.joining import Joiner
 from scrapy_newsbody.plugin.responses import is_html
 from scrapy_newsbody.plugin.settings import META_KEY, Config
@@ -92,7 +92,7 @@ class _Fetcher(Spider):
             status = response_status_message(response.status)
             self.answer(Note(url, f"the server answered {status}"))
         elif not is_html(response):
-            kind = (response.headers.get("Content-Type") or b"unknown").decode("latin-1")
+            kind = header_text(response.headers, "Content-Type") or "unknown"
             self.answer(Note(url, f"not an HTML page: its type is {kind}"))
         else:
             self.answer(await self._page(url, response))

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 from scrapy.http import Response
 from scrapy.utils.url import strip_url
 
-from scrapy_newsbody.page.source import Source
+from scrapy_newsbody.page.source import Source, header_text
 
 PAGE_FIELD = "Newsbody-Page"
 """The WARC field that places a record in its story. The second of three pages has ``2/3``."""
@@ -84,9 +84,7 @@ def _http_head(response: Response) -> Any:
     """Return a status line and headers that agree with the body as Scrapy holds it."""
     from warcio.statusandheaders import StatusAndHeaders
 
-    headers = {
-        name: (response.headers.get(name) or b"").decode("latin-1") for name in _KEPT_HEADERS
-    }
+    headers = {name: header_text(response.headers, name) for name in _KEPT_HEADERS}
     # A browser re-encodes the page, so the server's own header may name the wrong charset.
     headers["Content-Type"] = Source.of(response).content_type or "text/html"
     headers["Content-Length"] = str(len(response.body))

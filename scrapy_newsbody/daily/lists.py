@@ -19,7 +19,9 @@ from w3lib.encoding import html_to_unicode
 
 from scrapy_newsbody.daily.links import page_url
 from scrapy_newsbody.metadata.dates.datetext import read_certain_date
+from scrapy_newsbody.page.source import header_text
 from scrapy_newsbody.page.values import plain
+from scrapy_newsbody.selection import unix_time
 
 LARGEST_SITEMAP = 50 * 1024 * 1024
 """The sitemap protocol allows this many bytes, once unpacked."""
@@ -72,15 +74,14 @@ class StoryList:
 
 def timestamp(date: str) -> float:
     """Return an ISO 8601 date as a Unix time. One without an offset is read as UTC."""
-    moment = datetime.fromisoformat(date)
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    return unix_time(datetime.fromisoformat(date))
 
 
 def read_list(response: Response) -> StoryList | None:
     """Return None if the response is neither a sitemap nor a feed."""
     body, fault = _unpack(response.body)
     body = body.lstrip(b" \t\r\n")  # An XML declaration counts only at the very start.
-    content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
+    content_type = header_text(response.headers, "Content-Type")
     opening = html_to_unicode(content_type, body[:OPENING_BYTES])[1]
     root = _ROOT.search(opening)
     story_list: StoryList | None = None

@@ -154,6 +154,10 @@ class Document:
     def has_tag(self, name: str) -> bool:
         return bool(self.tag_counts[IDS[name]])
 
+    def count_tags(self, *names: str) -> int:
+        """Count the nodes that have one of these tags."""
+        return sum(self.tag_counts[IDS[name]] for name in names)
+
     @cached_property
     def tag_counts(self) -> list[int]:
         """For each tag number, how many nodes have it."""

@@ -13,7 +13,7 @@ from scrapy_newsbody.page.crowding import without_excess_attributes
 from scrapy_newsbody.page.decoding import is_data, to_utf8
 
 if TYPE_CHECKING:
-    from scrapy.http import Response
+    from scrapy.http import Headers, Response
 
 Element: TypeAlias = etree._Element
 Page: TypeAlias = "Response | str | bytes"
@@ -84,9 +84,14 @@ def with_comments(roots: list[Element]) -> list[Element]:
     return _parse(parser.markup, remove_comments=False) if isinstance(parser, _Parser) else roots
 
 
+def header_text(headers: "Headers", name: str) -> str:
+    """Return the value of an HTTP header, or an empty string if there is none."""
+    return (headers.get(name) or b"").decode("latin-1")
+
+
 def _content_type(response: "Response") -> str:
     """Return the response's Content-Type, with the charset that its maker gave it, if any."""
-    header = (response.headers.get("Content-Type") or b"").decode("latin-1")
+    header = header_text(response.headers, "Content-Type")
     # A browser's download handler re-encodes the page, and passes the new encoding to the response
     # without changing the header.
     given = given_encoding(response)

@@ -4,7 +4,6 @@ import re
 
 from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.page.document import Document
-from scrapy_newsbody.page.tags import IDS
 from scrapy_newsbody.page.values import text_of
 from scrapy_newsbody.pagekind.notices.markup import is_challenge
 from scrapy_newsbody.pagekind.notices.wording import mentions_refusal
@@ -57,14 +56,14 @@ def _is_list_of_links(shown: ShownPage) -> bool:
     blocks, claims = shown.blocks, shown.declared.claims
     if claims.og_article or claims.linked_article:
         return False
-    has_links = bool((blocks.document.tags == IDS["a"]).sum() > MOST_LINKS)
+    has_links = blocks.document.count_tags("a") > MOST_LINKS
     if blocks.linked_sizes.sum() > LARGEST_MENU or (has_links and shown.headline.block is not None):
         return True
     return not shown.has_story_url and (has_links or shown.is_listing)
 
 
 def _noscript_text(document: Document) -> str:
-    nodes = (document.tags == IDS["noscript"]).nonzero()[0][:MOST_NODES]
+    nodes = document.tagged("noscript")[:MOST_NODES]
     return " ".join(text_of(document.elements[node]) for node in nodes)
 
 

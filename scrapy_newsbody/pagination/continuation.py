@@ -14,6 +14,8 @@ LEAST_STORY_SIZE = 0.5
 LEAST_HEADLINE_OVERLAP = 0.5
 LONGEST_PAGE_LABEL = 12
 """A label such as "page 2 of 3" adds at most this many bytes of letters to a headline."""
+COMPARED_FIELDS = ("title", "published", "canonical_url")
+"""The results of an article that `PageFacts` holds."""
 
 
 class PageFacts(NamedTuple):

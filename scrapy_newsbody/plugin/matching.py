@@ -12,7 +12,7 @@ from scrapy.loader import ItemLoader
 
 from scrapy_newsbody.exceptions import LimitExceeded
 from scrapy_newsbody.jobs import jobs
-from scrapy_newsbody.page.source import Source
+from scrapy_newsbody.page.source import Source, header_text
 from scrapy_newsbody.pagination.numbering import names_a_story
 from scrapy_newsbody.plugin.items import ItemFields
 from scrapy_newsbody.plugin.service import Service
@@ -49,7 +49,7 @@ class PageMatcher:
         if (kept := self._kept.get(request)) and Address.of(kept.url) in named:
             return kept
         # "/story" looks like a cleaned form of "/story?comments=1", even where it led there.
-        referer = (request.headers.get("Referer") or b"").decode("latin-1")
+        referer = header_text(request.headers, "Referer")
         came_from_there = carries_item(request) and set(named) & set(_addresses("", referer))
         if not came_from_there and self._is_other_form(named, fetched, response):
             return response

@@ -11,7 +11,7 @@ from scrapy_newsbody.article import FIELDS, Article
 from scrapy_newsbody.jobs import Outcome
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.identity import Match
-from scrapy_newsbody.pagination.continuation import PageFacts, match_further_page
+from scrapy_newsbody.pagination.continuation import COMPARED_FIELDS, PageFacts, match_further_page
 from scrapy_newsbody.urls import Address
 
 if TYPE_CHECKING:
@@ -212,8 +212,7 @@ class StoryBuilder:
 
 
 def _facts(url: str, page: Article, lost_fields: set[str]) -> PageFacts:
-    canonical_url, title, published = (
-        None if name in lost_fields else getattr(page, name)
-        for name in ("canonical_url", "title", "published")
+    title, published, canonical_url = (
+        None if name in lost_fields else getattr(page, name) for name in COMPARED_FIELDS
     )
     return PageFacts(url, canonical_url, title, published, page.cluster_size)

@@ -16,6 +16,7 @@ from scrapy_newsbody.daily.failures import Refused
 from scrapy_newsbody.daily.frontier import SITE_KEY
 from scrapy_newsbody.daily.middlewares.base import SpiderComponent
 from scrapy_newsbody.daily.store.records import DAY, Reason
+from scrapy_newsbody.page.source import header_text
 from scrapy_newsbody.plugin.futures import sleep
 from scrapy_newsbody.urls import host_of
 
@@ -107,9 +108,7 @@ class Pace(SpiderComponent):
 
 def _retry_after(response: Response) -> float | None:
     """Return the seconds of the header, which gives either a number or a date."""
-    value, now = (
-        (response.headers.get(name) or b"").decode("latin-1") for name in ("Retry-After", "Date")
-    )
+    value, now = (header_text(response.headers, name) for name in ("Retry-After", "Date"))
     with suppress(ValueError):
         return min(max(0.0, float(value)), DAY)
     with suppress(ValueError, OverflowError):

@@ -86,6 +86,11 @@ def worst_first(report: Mapping[str, SiteEntry]) -> list[tuple[str, SiteEntry]]:
     return sorted(report.items(), key=urgency)
 
 
+def story_totals(report: Mapping[str, SiteEntry]) -> dict[str, int]:
+    """Count the stories of all sites by their outcome."""
+    return {name: sum(entry["stories"][name] for entry in report.values()) for name in OUTCOMES}
+
+
 def _read(name: str) -> str:
     return files(__package__).joinpath(name).read_text("utf-8")
 
@@ -123,9 +128,8 @@ def _alerts(run: SiteEntry) -> Iterator[str]:
 
 
 def _totals(report: Mapping[str, SiteEntry]) -> str:
-    entries = report.values()
-    totals = {name: sum(entry["stories"][name] for entry in entries) for name in OUTCOMES}
-    totals["requests"] = sum(entry["requests"] for entry in entries)
+    totals = story_totals(report)
+    totals["requests"] = sum(entry["requests"] for entry in report.values())
     return "".join(
         f"<div><dt>{_words(name).capitalize()}</dt><dd>{total:,}</dd></div>"
         for name, total in totals.items()

@@ -23,6 +23,7 @@ from scrapy_newsbody.daily.spider.survey import (
     rank_sitemaps,
 )
 from scrapy_newsbody.daily.store.records import DAY, ListRecord, Reason
+from scrapy_newsbody.page.source import header_text
 from scrapy_newsbody.selection import Period
 from scrapy_newsbody.urls import has_id_or_long_slug, host_of
 
@@ -89,8 +90,8 @@ class ListReader:
         if story_list.sitemaps:
             record.children = json.dumps(story_list.sitemaps)
         if not story_list.fault:
-            record.etag = _header(response, "ETag")
-            record.last_modified = _header(response, "Last-Modified")
+            record.etag = header_text(response.headers, "ETag") or None
+            record.last_modified = header_text(response.headers, "Last-Modified") or None
         entries, record.floor = self._worth_storing(site, survey, lead, story_list)
 
         was_read = bool(earlier and earlier.read_in_full)
@@ -131,7 +132,7 @@ class ListReader:
 
     def _period(self, survey: Survey, lead: Lead) -> Period:
         """Without ``since``, the archive is not wanted of a site that has a live news sitemap."""
-        is_archive = survey.is_covered and lead.rank >= Rank.GENERAL and not lead.is_own
+        is_archive = _is_archive(survey, lead)
         return news_period() if is_archive and not self._scope.period else self._scope.period
 
     def _worth_storing(
@@ -145,7 +146,7 @@ class ListReader:
             is_wider = not period.is_before(oldest.isoformat())
             period = Period((period.since if is_wider else oldest) if is_long else None)
         kept = [entry for entry in entries if not period.is_before(entry.date)]
-        if is_long and survey.is_covered and lead.rank >= Rank.GENERAL and not lead.is_own:
+        if is_long and _is_archive(survey, lead):
             # Each undated page would have to be fetched, only to learn that it is old.
             dated = [entry for entry in kept if entry.date]
             kept, period = dated, news_period() if len(dated) < len(kept) else period
@@ -177,6 +178,11 @@ class ListReader:
         return new
 
 
+def _is_archive(survey: Survey, lead: Lead) -> bool:
+    """Return True for a general list of a site whose news sitemap already has its news."""
+    return survey.is_covered and lead.rank >= Rank.GENERAL and not lead.is_own
+
+
 def _service_of(entries: list[Entry]) -> str | None:
     """Return the host of most of the links. A feed service's links redirect to the site."""
     [(host, links)] = Counter(host_of(entry.url) for entry in entries).most_common(1)
@@ -188,7 +194,3 @@ def _is_restamped(entries: list[Entry]) -> bool:
     times = [entry.changed or 0 for entry in entries if entry.modified]
     is_now = len(times) >= FEWEST_RESTAMPED and time() - min(times) < DAY
     return is_now and max(times) - min(times) < 60
-
-
-def _header(response: Response, name: str) -> str | None:
-    return (response.headers.get(name) or b"").decode("latin-1") or None

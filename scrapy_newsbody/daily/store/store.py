@@ -164,16 +164,14 @@ class Store:
 
     def save_pending(self) -> None:
         """Write the stories that have become pending, even if this run has since delivered them."""
-        with self._database:
-            self._database.execute("BEGIN IMMEDIATE")
+        with self._locked():
             for record in self._stories("SELECT * FROM run.stories WHERE address IN run.unsaved"):
                 self._save_as_pending(record)
             self._database.execute("DELETE FROM run.unsaved")
 
     def save(self) -> int:
         """Write this run to the file, forget what is too old, and count the stories delivered."""
-        with self._database:
-            self._database.execute("BEGIN IMMEDIATE")
+        with self._locked():
             oldest = self._oldest()
             [(last_id,)] = self._rows("SELECT coalesce(max(id), 0) FROM main.texts")
             query = "SELECT id FROM main.texts WHERE fetched >= ? ORDER BY id LIMIT 1"
@@ -193,13 +191,19 @@ class Store:
         return int(self._rows(query)[0][0])
 
     def save_sites(self, records: Mapping[str, SiteRecord]) -> None:
-        with self._database:
-            self._database.execute("BEGIN IMMEDIATE")
+        with self._locked():
             for name, record in records.items():
                 self._replace("sites", (name, time(), json.dumps(vars(record))))
 
     def close(self) -> None:
         self._database.close()
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """Make one transaction, during which no other crawl can write to the file."""
+        with self._database:
+            self._database.execute("BEGIN IMMEDIATE")
+            yield
 
     def _save_as_pending(self, record: StoryRecord) -> None:
         """Write what the lists say of a story, and nothing of what this run has made of it.

@@ -10,7 +10,7 @@ from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.characters import PROSE_SIZE
 from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.tags import IDS, name_set, tag_set
+from scrapy_newsbody.page.tags import name_set, tag_set
 
 MOST_ELEMENTS = 300
 MOST_BARE_LINKS = 12
@@ -41,7 +41,7 @@ def is_challenge(blocks: Blocks, declared: Declarations) -> bool:
 
 def is_bare(blocks: Blocks) -> bool:
     """Return True if the page has too few links to have the menus of a site around it."""
-    if blocks.document.tag_counts[IDS["a"]] > MOST_BARE_LINKS:
+    if blocks.document.count_tags("a") > MOST_BARE_LINKS:
         return False
     # Those counts leave out the links in a ``nav``.
     links = (link for root in blocks.document.roots for link in root.iter("a"))

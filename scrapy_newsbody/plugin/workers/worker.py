@@ -20,6 +20,7 @@ from scrapy.http import HtmlResponse
 from scrapy_newsbody.extractor import Extractor, attempt_batch
 from scrapy_newsbody.jobs import Outcome
 from scrapy_newsbody.options import Options
+from scrapy_newsbody.pagination.continuation import COMPARED_FIELDS
 
 START_TIMEOUT = 120  # Imports are slow on a busy machine, and are no page's fault.
 
@@ -158,7 +159,7 @@ def _compute_fields(task: Task, outcome: Outcome) -> None:
             getattr(holder, name)
     with suppress(Exception):
         if task.finds_pager and (outcome.pager.next_url or outcome.pager.is_later_page):
-            for name in "title", "published", "canonical_url":  # Joining compares these.
+            for name in COMPARED_FIELDS:
                 getattr(outcome.article, name)
 
 

@@ -103,10 +103,6 @@ class Analysis:
             document.opens[nodes]
         )
 
-    def count_tags(self, *names: str) -> int:
-        """Count the page's elements that have one of these tags."""
-        return sum(self.document.tag_counts[tags.IDS[name]] for name in names)
-
     def holding(self, block: int) -> Mask:
         """Mark the containers around a block."""
         return (self.containers.starts <= block) & (block < self.containers.stops)
