@@ -19,10 +19,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 DEFAULT_OPTIONS = Options()
-# A batch saves a fixed amount of time for each page, which matters only on small ones. Large trees
-# would push each other out of the processor's cache.
-BATCH_BYTES = 256 * 1024
-BATCH_PAGES = 16
+# A larger batch is hardly faster, and all its trees are in memory at once.
+BATCH_BYTES = 4 * 1024 * 1024
+BATCH_PAGES = 32
 
 
 class Extractor:
@@ -78,8 +77,8 @@ def extract_many(
 ) -> Iterator[Article | Exception]:
     """Yield the article in each of *pages*, in order, or the exception that it raised.
 
-    The articles are those that `Extractor` gives. Small pages take less time, because they are
-    extracted in batches, for which a few pages are read ahead::
+    The articles are those that `Extractor` gives. They take less time, because pages are
+    extracted in batches, for which up to 4 MiB are read ahead::
 
         for article in extract_many(path.read_bytes() for path in paths):
             if isinstance(article, Article) and article.is_article:
@@ -112,7 +111,7 @@ def batched(pages: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]
 
 
 def may_share_batch(extractor: CanExtract, response: "Response") -> bool:
-    """Return False for a large page, and for a user's extractor, which takes one at a time."""
+    """Return False for a huge page, and for a user's extractor, which takes one at a time."""
     return type(extractor) is Extractor and len(response.body) <= BATCH_BYTES // 2
 
 

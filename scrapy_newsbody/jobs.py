@@ -1,7 +1,8 @@
 """The state of one response: its extraction, and what a crawl has made of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -50,6 +51,10 @@ class Outcome:
     """The lazy fields that failed, and must not be asked for again."""
     lost_workers: list[str] = field(default_factory=list)
     """What happened to each worker that had to be replaced."""
+
+    @property
+    def is_article(self) -> bool:
+        return self.article is not None and self.article.is_article
 
     def unwrap(self) -> Article:
         """Return the article, or raise the error."""
@@ -130,6 +135,18 @@ def attempt(extractor: CanExtract, response: "Response", options: Options) -> Ou
     if not isinstance(article, Article):
         return Outcome(error=f"the extractor returned {type(article).__name__}, not an Article")
     return Outcome(article, article.origin or Origin(Source.of(response), options))
+
+
+def compute_ahead(outcomes: Sequence[Outcome], results: Iterable[str]) -> None:
+    """Compute each of the lazy *results* for a whole batch, which is faster than page by page.
+
+    An error is not reported here. It happens again for whoever asks for that result.
+    """
+    for result in results:
+        for outcome in outcomes:
+            with suppress(Exception):
+                # Crawls and commands read the next page from the pager, which has more in it.
+                _ = outcome.pager if result == "next_page" else getattr(outcome.article, result)
 
 
 def _call(extractor: CanExtract, response: "Response", url: str, options: Options) -> Article:

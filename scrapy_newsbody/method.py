@@ -3,9 +3,13 @@
 Four stages prune the page down to its content node (`prune`). A refiner then chooses the body's
 lines (`read_shown`). Last, `run_stages` looks for a paywall and for a story that the page holds
 without showing it, and decides what kind of page this is.
+
+Each step runs on all the pages of a batch before the next step starts. Its code then stays in the
+processor's cache, which saves more time than keeping one page's data there does.
 """
 
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 
@@ -34,14 +38,22 @@ from scrapy_newsbody.stages.verdicts import Verdict
 def run_stages(sources: Sequence[Source], options: Options) -> list[Extraction]:
     """Run the whole method on a batch of pages, and return the record of each.
 
-    The refiner reads all the pages at once. A page's record is the same in any batch.
+    A page's record is the same in any batch.
     """
-    return [_conclude(shown, options) for shown in read_shown(sources, options)]
+    pages = read_shown(sources, options)
+    paywalls = list(map(find_paywall, pages))
+    # Scripts are not read if a paywall withholds the story, or if the user has selected the body.
+    embedded = [
+        None if paywall or page.is_selected else find_embedded_story(page, options, read_shown)
+        for page, paywall in zip(pages, paywalls, strict=True)
+    ]
+    return list(map(decide, pages, paywalls, embedded, repeat(options)))
 
 
 def read_shown(sources: Sequence[Source], options: Options) -> list[ShownPage]:
     """Find the body among the text that each page shows."""
-    pages = [prune(source.parse(options.max_page_size), source.url, options) for source in sources]
+    trees = [source.parse(options.max_page_size) for source in sources]
+    pages = prune(trees, [source.url for source in sources], options)
     selections = [_selection(clusters.blocks) for clusters in pages]
     unselected = [page for page, selection in zip(pages, selections, strict=True) if not selection]
     refinements = iter(refine(unselected, options))
@@ -51,22 +63,26 @@ def read_shown(sources: Sequence[Source], options: Options) -> list[ShownPage]:
     ]
 
 
-def prune(roots: list[Element], url: str | None, options: Options) -> Clusters:
-    """Run the four stages on a parsed page."""
+def prune(
+    trees: Sequence[list[Element]], urls: Sequence[str | None], options: Options
+) -> list[Clusters]:
+    """Run the four stages on parsed pages. Each of the *trees* is a page's root elements."""
     # Stage 1, preprocessing: walk the tree once into arrays, and count its characters.
-    document = preprocess(roots)
+    documents = list(map(preprocess, trees))
 
     # Stage 2, heuristic pruning: remove scripts, menus and hidden text, and form blocks of text.
-    selected = _select(document, options.content_selector)
-    excluded = _select(document, *options.exclude_selectors)
-    blocks = group_blocks(document, prune_heuristically(document, excluded, selected))
+    selected = [_select(document, options.content_selector) for document in documents]
+    excluded = [_select(document, *options.exclude_selectors) for document in documents]
+    markups = list(map(prune_heuristically, documents, excluded, selected))
+    blocks = list(map(group_blocks, documents, markups))
 
     # Stage 3, rule pruning: mark the containers that have too many links for their text.
-    marked = prune_by_rules(blocks, options.link_ratio)
+    marked = list(map(prune_by_rules, blocks, repeat(options.link_ratio)))
 
     # Stage 4, cluster pruning: group the blocks by their paths, and keep the best cluster's node.
-    headline = find_headline(blocks, url, _select(document, options.title_selector))
-    return prune_by_clusters(blocks, headline, marked)
+    titles = [_select(document, options.title_selector) for document in documents]
+    headlines = list(map(find_headline, blocks, urls, titles))
+    return list(map(prune_by_clusters, blocks, headlines, marked))
 
 
 def _shown(
@@ -82,14 +98,6 @@ def _shown(
         content=Content(blocks, exclude_lines(blocks, verdicts, options.exclude_lines)),
         is_selected=is_selected,
     )
-
-
-def _conclude(shown: ShownPage, options: Options) -> Extraction:
-    paywall = find_paywall(shown)
-    # Scripts are not read if a paywall withholds the story, or if the user has selected the body.
-    may_read_scripts = paywall is None and not shown.is_selected
-    embedded = find_embedded_story(shown, options, read_shown) if may_read_scripts else None
-    return decide(shown, paywall, embedded, options)
 
 
 def _selection(blocks: Blocks) -> Refinement | None:

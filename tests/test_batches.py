@@ -61,8 +61,8 @@ def test_each_page_of_a_batch_has_its_own_options(batch, data):
 @given(st.lists(st.sampled_from(WITH_TEXT), min_size=2, max_size=BATCH_PAGES))
 def test_the_network_scores_pages_together_as_it_does_alone(batch):
     model = load_model(None)
-    clusters = [prune(Source(html).parse(len(html)), None, Options()) for html in batch]
-    features = [describe(page) for page in clusters if len(page.blocks)]
+    pages = prune([Source(html).parse(len(html)) for html in batch], [None] * len(batch), Options())
+    features = describe([page for page in pages if len(page.blocks)])
     for page, together in zip(features, model.score_together(features), strict=True):
         for found, alone in zip(together, model.score(page), strict=True):
             np.testing.assert_allclose(found, alone, rtol=0, atol=ROUNDING_MARGIN / 4)

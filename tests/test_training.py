@@ -42,6 +42,6 @@ def test_one_seed_gives_one_model_that_has_learned(tmp_path):
     for path in tmp_path / "1.npz", tmp_path / "2.npz":
         command = ["-m", "training", tmp_path, "--steps=200", "--output", path]
         subprocess.run([sys.executable, *command], cwd=ROOT, check=True)
-        probabilities.append(load_model(path).score(describe(clusters)).body[:, 0])
+        probabilities.append(load_model(path).score(*describe([clusters])).body[:, 0])
     np.testing.assert_array_equal(*probabilities)
     assert [clusters.blocks.text(n) for n in np.flatnonzero(probabilities[0] > 0.5)] == body

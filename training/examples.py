@@ -71,7 +71,7 @@ def examples_of(page: Page, seed: int) -> list[Example]:
         return []
 
     def example(kind: Kind, made: Labelled) -> Example:
-        features, sizes = _compact(describe(made.clusters)), made.clusters.blocks.sizes
+        features, sizes = _compact(*describe([made.clusters])), made.clusters.blocks.sizes
         return Example(
             page.group, label["site"], kind, made.is_article, features, made.targets, sizes
         )
@@ -99,7 +99,7 @@ def examples_of(page: Page, seed: int) -> list[Example]:
 
 def _labelled(source: Source, label: Record) -> Labelled | None:
     """Label a real page's blocks. Where labellers differ, follow our definition of a body."""
-    clusters = prune(_parse(source), source.url, _OPTIONS)
+    clusters = _prune(_parse(source), source.url)
     blocks, texts = clusters.blocks, _texts(clusters.blocks)
     targets = label_blocks(texts, label)
     found = np.nansum(targets * list(map(len, texts)))
@@ -133,7 +133,7 @@ def _varied(
     if writer and is_article:
         vary_story(variant, writer)
     vary_frame(variant)
-    clusters = prune(variant.roots, None, _OPTIONS)
+    clusters = _prune(variant.roots)
     by_text = by_text | variant.line_labels
     blocks, document = clusters.blocks, clusters.blocks.document
     targets = np.array([by_text.get(text, UNKNOWN) for text in _texts(blocks)])
@@ -148,7 +148,7 @@ def _varied(
 
 def _listing(variant: Variant, writer: Inventor) -> Iterator[Labelled]:
     if len(variant.body) and make_listing(variant, writer):
-        clusters = prune(variant.roots, None, _OPTIONS)
+        clusters = _prune(variant.roots)
         if len(clusters.blocks):
             yield Labelled(clusters, np.zeros(len(clusters.blocks)), is_article=False)
 
@@ -157,18 +157,22 @@ def _invented(inventor: Inventor) -> Iterator[Labelled]:
     is_article = not inventor.maybe(INVENTED_LISTING_CHANCE)
     html = inventor.any_article_page() if is_article else inventor.section_front()
     roots = _parse(Source(html))
-    clusters = prune(roots, None, _OPTIONS)
+    clusters = _prune(roots)
     targets = _within(clusters.blocks, set(roots[0].xpath(f"//*[@{BODY_MARK}]")))
     if LOOSE in html:
         for root in roots:
             etree.strip_tags(root, LOOSE)
-        clusters = prune(roots, None, _OPTIONS)
+        clusters = _prune(roots)
     if 0 < len(targets) == len(clusters.blocks) and targets.any() == is_article:
         yield Labelled(clusters, targets.astype(float), is_article)
 
 
 def _parse(source: Source) -> list[Element]:
     return source.parse(_OPTIONS.max_page_size)
+
+
+def _prune(roots: list[Element], url: str | None = None) -> Clusters:
+    return prune([roots], [url], _OPTIONS)[0]
 
 
 def _texts(blocks: Blocks) -> list[str]:

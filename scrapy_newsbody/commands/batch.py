@@ -23,7 +23,7 @@ from scrapy_newsbody.commands.pages import Downloads, Note, Page
 from scrapy_newsbody.commands.reading import InputReader, tally
 from scrapy_newsbody.commands.terminal import Progress, Terminal
 from scrapy_newsbody.extractor import attempt_batch, batched
-from scrapy_newsbody.jobs import Outcome, attempt
+from scrapy_newsbody.jobs import Outcome, attempt, compute_ahead
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.decoding import GARBLED, is_garbled
 from scrapy_newsbody.plugin.settings import Config, blaming
@@ -32,7 +32,7 @@ from scrapy_newsbody.plugin.workers.pool import Pool
 from scrapy_newsbody.selection import Keywords, Period
 from scrapy_newsbody.urls import domains_of, host_of, parse_domain
 
-PAGES_AHEAD = 16
+PAGES_AHEAD = 32
 """How many pages are read ahead for each worker, so that one slow page leaves no worker idle."""
 
 
@@ -174,12 +174,16 @@ class Batch:
 
     def _print_batch(self, entries: list[Page | Note]) -> None:
         pages = [(one.response, self._options(one)) for one in entries if isinstance(one, Page)]
-        outcomes = iter(attempt_batch(self._extractor, pages))
+        outcomes = attempt_batch(self._extractor, pages)
+        # The other fields of a story that a filter leaves out are never needed.
+        fields = self._filters.fields or self._output.fields
+        compute_ahead([one for one in outcomes if one.is_article], fields)
+        next_outcome = iter(outcomes).__next__
         for entry in entries:
             if isinstance(entry, Note):
                 self._tell(entry)
             else:
-                self._finish(entry, outcomes.__next__)
+                self._finish(entry, next_outcome)
 
     def _print_from_pool(self, entries: Iterator[Page | Note], pool: Pool) -> None:
         """Print the results in the order of the inputs, however many are being worked on."""

@@ -50,7 +50,7 @@ class Ledger:
         self._items: dict[internals.ItemSource, tuple[Request, Decision]] = {}
         if spider:
             spider.connect(self._frontier, self._filer, self._report, config)
-        service.compute_in_workers("title", "published", "canonical_url")
+        service.require("title", "published", "canonical_url")
         crawler.signals.connect(self._start, signals.engine_started)
         crawler.signals.connect(self._note_scraped, signals.item_scraped)
         crawler.signals.connect(self._note_dropped, signals.item_dropped)

@@ -11,7 +11,7 @@ from scrapy.http import Response
 from scrapy.utils.misc import build_from_crawler
 
 from scrapy_newsbody.extractor import attempt_batch, batched, may_share_batch
-from scrapy_newsbody.jobs import Job, Outcome, jobs
+from scrapy_newsbody.jobs import Job, Outcome, compute_ahead, jobs
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.decoding import GARBLED, is_garbled
 from scrapy_newsbody.plugin.futures import result_of, shared_future, sleep
@@ -43,6 +43,7 @@ class Service:
         with blaming("NEWSBODY_WORKERS"):
             self._pool = Pool(self._extractor, config) if config.workers else None
         self._waiting: dict[Job, Response] = {}
+        self._required = ["next_page"]
         self._memory = SiteMemory() if config.site_memory else None
         # Without the middleware, this is what gives extract(response) the crawl's options.
         crawler.signals.connect(self.job, signals.response_received)
@@ -66,8 +67,9 @@ class Service:
             job.skip_reason = _skip_reason(response, meta)
         return job
 
-    def compute_in_workers(self, *results: str) -> None:
-        """Have the workers, if there are any, compute *results* beside the items' fields."""
+    def require(self, *results: str) -> None:
+        """Say that every story's *results* will be read, so that workers and batches have them."""
+        self._required += results
         if self._pool:
             self._pool.add_fields(results)
 
@@ -125,6 +127,7 @@ class Service:
         self._waiting.clear()
         for batch in batched(waiting, lambda entry: len(entry[1].body)):
             outcomes = attempt_batch(self._extractor, [(page, job.options) for job, page in batch])
+            compute_ahead([one for one in outcomes if one.is_article], self._required)
             for (job, page), outcome in zip(batch, outcomes, strict=True):
                 job.settle(page.url, outcome)
 

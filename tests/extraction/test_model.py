@@ -54,7 +54,7 @@ def test_a_model_for_a_later_release_is_refused(tmp_path, name, edit):
 @pytest.mark.parametrize(("name", "expected"), SCORES_OF_VERSION_1.items())
 def test_a_file_of_version_1_gives_the_scores_that_it_gave_when_it_was_written(name, expected):
     clusters = extract((CASES / f"{name}.html").read_bytes()).origin.extraction.clusters
-    scores = load_model(VERSION_1_MODEL).score(describe(clusters))
+    scores = load_model(VERSION_1_MODEL).score(*describe([clusters]))
     assert (scores.body.sum(), scores.article.item()) == pytest.approx(expected, abs=0.002)
 
 

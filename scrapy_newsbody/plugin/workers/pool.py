@@ -31,7 +31,7 @@ class _Entry(NamedTuple):
 
 
 class Pool:
-    """Gives each worker a thread, which hands it the next page, or a batch of small ones.
+    """Gives each worker a thread, which hands it the next page, or a batch of them.
 
     ProcessPoolExecutor cannot end one hung worker, and fails every job when one dies. Pebble's
     pool breaks for good when an idle worker is killed. The queue holds one entry for each
@@ -91,7 +91,7 @@ class Pool:
         worker.stop()
 
     def _with_waiting(self, first: _Entry) -> Iterator[_Entry]:
-        """Yield *first*, and this worker's share of the small pages that wait behind it."""
+        """Yield *first*, and this worker's share of the pages that wait behind it."""
         yield (last := first)
         with suppress(Empty):
             for _ in range(self._queue.qsize() // len(self._threads)):

@@ -18,7 +18,7 @@ from typing import Any
 from scrapy.http import HtmlResponse
 
 from scrapy_newsbody.extractor import Extractor, attempt_batch
-from scrapy_newsbody.jobs import Outcome
+from scrapy_newsbody.jobs import Outcome, compute_ahead
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.pagination.continuation import COMPARED_FIELDS
 
@@ -143,24 +143,22 @@ def _serve(pipe: Connection, extractor: Extractor, timeout: float) -> None:
 def _perform(extractor: Extractor, tasks: list[Task]) -> bytes:
     pages = [(HtmlResponse(**task.response), task.options) for task in tasks]
     outcomes = attempt_batch(extractor, pages)
-    for task, outcome in zip(tasks, outcomes, strict=True):
-        _compute_fields(task, outcome)
+    _compute_fields(tasks[-1], outcomes)
     reply = BytesIO()
     _ReplyWriter(reply, tasks).dump(outcomes)
     return reply.getvalue()
 
 
-def _compute_fields(task: Task, outcome: Outcome) -> None:
-    """The tree stays here, so compute all that joining, site health and the items will ask for."""
-    wanted: list[tuple[object, str]] = [(outcome, "pager")] if task.finds_pager else []
-    wanted += [(outcome.article, name) for name in ("paywalled", *task.fields)]
-    for holder, name in wanted:
+def _compute_fields(latest: Task, outcomes: list[Outcome]) -> None:
+    """The trees stay here, so compute all that joining, site health and the items will ask for.
+
+    A pool only adds to its fields, so the *latest* task has those of the whole batch.
+    """
+    compute_ahead(outcomes, ["paywalled", *latest.fields])
+    for outcome in outcomes if latest.finds_pager else ():
         with suppress(Exception):  # The crawl asks again, and reports the error.
-            getattr(holder, name)
-    with suppress(Exception):
-        if task.finds_pager and (outcome.pager.next_url or outcome.pager.is_later_page):
-            for name in COMPARED_FIELDS:
-                getattr(outcome.article, name)
+            if outcome.pager.next_url or outcome.pager.is_later_page:
+                compute_ahead([outcome], COMPARED_FIELDS)
 
 
 def _exit_with_parent() -> None:

@@ -118,10 +118,21 @@ def join_pages(pages: Sequence[Features]) -> Features:
     return Features(**joined)
 
 
-def describe(clusters: Clusters) -> Features:
-    """Describe a page that has at least one block."""
-    page = Analysis(clusters)
-    blocks, chains, containers = page.blocks, page.chains, page.containers
+def describe(batch: Sequence[Clusters]) -> list[Features]:
+    """Describe pages that have at least one block each."""
+    pages = list(map(Analysis, batch))
+    tables = (
+        measures.PAGE.tables(pages, [1] * len(pages)),
+        measures.BLOCK.tables(pages, [len(page.blocks) for page in pages]),
+        measures.CONTAINER.tables(pages, [len(page.containers.nodes) for page in pages]),
+    )
+    return list(map(_features, pages, *tables))
+
+
+def _features(
+    page: Analysis, of_page: Floats, of_blocks: Floats, of_containers: Floats
+) -> Features:
+    clusters, blocks, chains, containers = page.clusters, page.blocks, page.chains, page.containers
     count, index, markup = len(blocks), page.index, blocks.markup
     lineage = np.array([containers.of_blocks, containers.parents[containers.of_blocks]])
     groups = np.array([clusters.strict, clusters.merged, page.styled, page.same_style])
@@ -130,8 +141,8 @@ def describe(clusters: Clusters) -> Features:
     words, word_bounds = _first_words(page)
     sizes = blocks.plain_sizes + LINK_WEIGHT * blocks.sizes
     return Features(
-        page=measures.PAGE.table(page, 1),
-        blocks=measures.BLOCK.table(page, count),
+        page=of_page,
+        blocks=of_blocks,
         weights=(sizes * page.discounts / SIZE_UNIT).astype(np.float32)[:, None],
         tags=blocks.tags,
         block_chains=chains.of_blocks,
@@ -144,7 +155,7 @@ def describe(clusters: Clusters) -> Features:
         word_starts=word_bounds[:-1],
         word_stops=word_bounds[1:],
         last_words=_last_words(page),
-        containers=measures.CONTAINER.table(page, len(containers.nodes)),
+        containers=of_containers,
         container_chains=containers.chains,
         roots=np.zeros(len(containers.nodes), np.intp),
         parents=containers.parents,

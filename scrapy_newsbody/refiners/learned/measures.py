@@ -5,8 +5,9 @@ Users keep their files, so a feature must keep its meaning once it has been rele
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -48,18 +49,21 @@ class Measures:
     def names(self) -> list[str]:
         return [*self.sizes, *self.counts, *self.shares]
 
-    def table(self, page: Analysis, rows: int) -> Floats:
-        """Return a column for each measure, scaled to a similar range."""
+    def tables(self, pages: Sequence[Analysis], rows: Sequence[int]) -> list[Floats]:
+        """Return a table of so many *rows* for each page, with a scaled column for each measure."""
         measures = [*self.sizes.values(), *self.counts.values(), *self.shares.values()]
-        columns = np.empty((len(measures), rows), np.float32)
+        columns = np.empty((len(measures), sum(rows)), np.float32)
+        parts = [columns[:, start:stop] for start, stop in pairwise([0, *accumulate(rows)])]
+        tables = list(zip(pages, parts, strict=True))
         for index, measure in enumerate(measures):
-            columns[index] = measure(page)
+            for page, part in tables:
+                part[index] = measure(page)
         counts_start, shares_start = len(self.sizes), len(self.sizes) + len(self.counts)
         sizes, counts = columns[:counts_start], columns[counts_start:shares_start]
         np.minimum(sizes, LARGEST_SIZE, out=sizes)
         np.minimum(counts, LARGEST_COUNT, out=counts)
         columns[:shares_start] = np.log(columns[:shares_start] + 1) / 2
-        return columns.T
+        return [part.T for part in parts]
 
 
 def _prose_to_headline(page: Analysis) -> Floats:

@@ -41,7 +41,7 @@ def classify(pages: Sequence[Clusters], options: Options) -> list[Refinement]:
     """
     if not pages:
         return []
-    model, features = load_model(options.model), list(map(describe, pages))
+    model, features = load_model(options.model), describe(pages)
     refinements = []
     for clusters, page, scores in zip(pages, features, model.score_together(features), strict=True):
         kept, confidence = _choose(clusters, scores)
