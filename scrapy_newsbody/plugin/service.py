@@ -26,6 +26,9 @@ from scrapy_newsbody.plugin.workers.pool import Pool
 
 logger = logging.getLogger("scrapy_newsbody")
 
+# Data that has already arrived takes about this many turns of the reactor to reach the pipeline.
+REACTOR_TURNS = 8
+
 
 class Service:
     """Extracts each response of a crawl at most once, and logs and counts what happens."""
@@ -78,9 +81,7 @@ class Service:
             job.in_worker = job.in_worker or self._pool.submit(response, job.options)
             await result_of(job.in_worker)
         elif job.outcome is None and may_share_batch(self._extractor, response):
-            self._waiting[job] = response
-            await sleep(0)  # Other responses that have already arrived get this far meanwhile.
-            self._extract_waiting()
+            await self._extract_in_batch(job, response)
         return job.finish(response)
 
     async def story(self, response: Response, first: Outcome) -> Story:
@@ -121,6 +122,15 @@ class Service:
 
     def log(self, level: int, message: str, *args: object, exc_info: bool = False) -> None:
         logger.log(level, message, *args, exc_info=exc_info, extra={"spider": self.crawler.spider})
+
+    async def _extract_in_batch(self, job: Job, response: Response) -> None:
+        """Let the responses that have arrived catch up. No turn waits for the network."""
+        self._waiting[job] = response
+        for _ in range(REACTOR_TURNS):
+            await sleep(0)
+            if job not in self._waiting:
+                return
+        self._extract_waiting()
 
     def _extract_waiting(self) -> None:
         waiting = [(job, page) for job, page in self._waiting.items() if job.outcome is None]
