@@ -1,4 +1,7 @@
-"""Time each way to call the extractor, on small, usual and ten-times-usual pages. Needs Linux."""
+"""Time each way to call the extractor, on small, usual and ten-times-usual pages.
+
+It needs Linux, and takes about five minutes.
+"""
 
 import argparse
 import subprocess
@@ -12,6 +15,7 @@ from time import perf_counter, process_time
 from typing import get_args
 
 from scrapy.http import HtmlResponse
+from tqdm import tqdm
 
 from benchmarks.daily.job import daily_command, serve_site
 from benchmarks.loopback import Served
@@ -24,9 +28,10 @@ from scrapy_newsbody.article import FIELDS
 from scrapy_newsbody.extractor import extract_many
 from scrapy_newsbody.options import RefinerName
 
-PAGES = 40
+PAGES = 30
 SMALL_PAGE = 11_000  # bytes
-RUNS = 3
+RUNS = 2
+FURTHER_BYTES = 20_000_000  # The commands read about this much, which hides their start-up.
 LAZY_FIELDS = FIELDS[FIELDS.index("title") :]
 
 
@@ -53,6 +58,10 @@ def milliseconds(
     return f"{1000 * min(once() for _ in range(RUNS)):.2f}"
 
 
+def repeated(bodies: list[bytes]) -> list[bytes]:
+    return bodies * min(10, max(1, FURTHER_BYTES // sum(map(len, bodies))))
+
+
 def column(responses: list[HtmlResponse]) -> dict[str, str]:
     bodies = [response.body for response in responses]
     cells = {
@@ -71,11 +80,12 @@ def column(responses: list[HtmlResponse]) -> dict[str, str]:
     for field in LAZY_FIELDS:
         cells[f"+ {field}"] = milliseconds(attrgetter(field), lambda: list(map(extract, bodies)))
     with TemporaryDirectory() as folder:
-        for number, body in enumerate(bodies * 10):
+        files = repeated(bodies)
+        for number, body in enumerate(files):
             Path(folder, f"{number}.html").write_bytes(body)
         command = ["-m", "scrapy", "newsbody", "-f", "jsonl"]
         extra = seconds(*command, folder) - seconds(*command, f"{folder}/0.html")
-        cells["command, each further file"] = f"{1000 * extra / (10 * len(bodies) - 1):.2f}"
+        cells["command, each further file"] = f"{1000 * extra / (len(files) - 1):.2f}"
     return cells | daily_crawls(responses)
 
 
@@ -113,7 +123,8 @@ def seconds(*arguments: str) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    columns = {size: column(pages) for size, pages in samples(parser.parse_args().corpus).items()}
+    sizes = tqdm(samples(parser.parse_args().corpus).items(), unit="size", disable=None)
+    columns = {size: column(pages) for size, pages in sizes}
     names = next(iter(columns.values()))
     print_table(["ms a page", *columns], ([n, *(c[n] for c in columns.values())] for n in names))
     starts = {
