@@ -27,7 +27,8 @@ NAME_HINTS = {
     "comments": """cmt cmts replies discussion kommentar comentario comentarios commentaire
         commentaires commenti komentarz reacties yorum pinglun pl liuyan tie livefyre coral""",
     "caption": """captions credits legende leyenda didascalia podpis photographer imgdesc
-        picinfo pictext tushuo""",
+        picinfo pictext tushuo legenda epigrafe onderschrift bildtext bildetekst kuvateksti
+        popisek""",
     "badge": "badge flag label kicker pill chip topline overline eyebrow",
     "ticker": "live liveblog ticker liveticker timeline livefeed",
     "post": "tweet twitter instagram bluesky mastodon threads",
@@ -42,13 +43,18 @@ NAME_HINTS = {
     "sharing": """shares social sharedaddy addthis sharethis bdsharebuttonbox bshare fenxiang
         fx follow toolbar tools print like vote rating""",
     "byline": """autor auteur autore writer dateline date timestamp published updated datum
-        fecha meta source laiyuan ly zrbj zebian bianji edit""",
-    "tags": "tags tag keywords topics categories breadcrumbs crumb crumbs pagination pager",
+        fecha meta source laiyuan ly zrbj zebian bianji edit tagline signature signoff
+        boilerplate""",
+    "tags": """tags tag hashtags keywords topics categories breadcrumbs crumb crumbs pagination
+        pager""",
     "legal": "disclosure statement declare shengming mzsm banquan legal foot ft",
     "consent": "onetrust didomi overlay",
     "side": "sidebar aside rail widget side nav menu navigation",
     "lead": """lead lede intro standfirst dek deck chapo vorspann entradilla summary zhaiyao
-        daoyu""",
+        daoyu subheadline subline subtitle subtitulo sottotitolo sommario bajada ingress
+        perex excerpt abstract synopsis tldr takeaways""",
+    "quote": "pullquote pull exergue sumario destacado olho zitat citaat",
+    "box": "infobox factbox boxout callout infokasten encadre fakta faktaboks vrezka",
 }
 NAME_CUES = {
     kind: " ".join([*sorted(_SURE_NAMES.get(kind, ())), hints])
@@ -110,7 +116,7 @@ WORD_CUES = {
         muhabir بقلم نویسنده מאת रिपोर्ट penulis pewarta 撰文 采写 取材 취재""",
     "date": """published updated posted veröffentlicht aktualisiert publié publicado
         actualizado atualizado pubblicato aggiornato gepubliceerd publicerad опубликовано
-        обновлено 发布 發布 發佈 更新 입력""",
+        обновлено 发布 發布 發佈 更新 입력 수정 公開 配信""",
     "tags": """tags tagged topics themen schlagwörter etiquetas tagi теги метки 标签 標籤 键词
         键字""",
     "consent": """cookies cookie consent privacy datenschutz einwilligung confidentialité

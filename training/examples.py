@@ -18,6 +18,7 @@ from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Floats, Mask, spanned
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.source import Element, Source
+from scrapy_newsbody.refiners.learned.analysis import Analysis
 from scrapy_newsbody.refiners.learned.features import Features, describe
 from scrapy_newsbody.stages.clusters.pruning import Clusters
 from training.invented.pages import Inventor
@@ -28,13 +29,13 @@ from training.variants.listings import make_listing
 from training.variants.tree import Variant
 
 LEAST_FOUND = 0.5  # A page is left out if less than this share of its labelled body is on it.
-VARIANTS = 5
+VARIANTS = 6
 OLD_PAGE_VARIANTS = 2
 OLD_SETS = ("older-news", "chinese-news")  # These are less like the pages that users crawl.
 LISTING_VARIANTS = 3
 LISTING_CHANCE = 0.4
-INVENTIONS = 3
-INVENTED_LISTING_CHANCE = 0.14
+INVENTIONS = 4
+INVENTED_LISTING_CHANCE = 0.18
 
 _DISCLAIMER = re.compile(r"\W?(?:免[责責]|版[权權])[声聲]明")
 _LIVE_BLOG = re.compile(r"live-?(?:blog|ticker|updates)|news-?(?:blog|ticker)|/live/", re.I)
@@ -110,12 +111,19 @@ def _labelled(source: Source, label: Record) -> Labelled | None:
     if "body" in label:
         if not (is_body := targets > 0.5).any():
             return None
-        is_post = np.array(["twitter-tweet" in name for name in blocks.markup.names])
-        targets[spanned(is_body) & blocks.inside(is_post[blocks.markup.name_ids])] = 1
-        targets[is_body & blocks.inside(blocks.document.tags == tags.IDS["figcaption"])] = UNKNOWN
+        targets[spanned(is_body) & _named(blocks, "twitter-tweet")] = 1
+        is_caption = blocks.inside(blocks.document.tags == tags.IDS["figcaption"])
+        is_caption |= _named(blocks, "#center") & Analysis(clusters).is_pictured
+        targets[is_body & is_caption] = UNKNOWN
         if _LIVE_BLOG.search(label["url"]):  # Its label often holds the introduction alone.
             targets[np.logical_or.accumulate(is_body) & ~is_body & blocks.is_sentence] = UNKNOWN
     return Labelled(clusters, targets, label["article"])
+
+
+def _named(blocks: Blocks, word: str) -> Mask:
+    """Mark the blocks within an element that has *word* in its name."""
+    markup = blocks.markup
+    return blocks.inside(np.array([word in name for name in markup.names])[markup.name_ids])
 
 
 def _targets_by_text(real: Labelled) -> dict[str, float]:

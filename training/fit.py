@@ -25,7 +25,7 @@ WARM_UP = 0.05
 HIDDEN_RATE = 0.01
 HIDDEN_DECAY = 0.2
 # How often a page is drawn. Modern news is what users crawl.
-KIND_DRAWS = {"real": 1.0, "variant": 0.5, "invented": 0.45}
+KIND_DRAWS = {"real": 1.5, "variant": 0.5, "invented": 0.45}
 SMALLEST_SET = 60  # a smaller set is drawn as often as one of this many pages
 SITE_PAGES = 5  # The pages of a site that has more than this many are each drawn less often.
 USUAL_BLOCKS = 100  # A larger page takes longer and teaches little more, so it is drawn less often.

@@ -14,6 +14,7 @@ from training.examples import Example
 F1_WEIGHT = 0.2
 LINE_WEIGHT = 0.1
 FEW_LINES = 2
+BODY_WEIGHT = 1.5  # A lost paragraph does more harm than a stray one.
 FIRST_WEIGHT = 0.3
 REGION_WEIGHT = 0.05
 ARTICLE_WEIGHT = 0.35
@@ -42,6 +43,7 @@ def loss(examples: Sequence[Example], scores: Scores) -> Tensor:
     roots = sizes.sqrt()
     scale = by_page(roots * targets)
     scale = scale + (0.25 * by_page(roots)).minimum(2 * scale + 50) + 10
+    roots = roots * (1 + (BODY_WEIGHT - 1) * targets)
     for probabilities, weight in (scores.first, FIRST_WEIGHT), (scores.body, 1):
         errors = _cross_entropy(probabilities[:, 0], targets)
         losses = losses + weight * by_page(errors * roots) / scale

@@ -10,7 +10,7 @@ class BodyWriter(FrameWriter):
         count = self.random.choice([1, 1, 2, 2, 3, 4, 5, 6, 8, 12, 25])
         return self.body_box(
             self.passage(count)
-            + self.some((0.3, self.last_lines), (0.04, self.endnotes), (0.04, self.pager))
+            + self.some((0.3, self.last_lines), (0.08, self.endnotes), (0.04, self.pager))
         )
 
     def with_standfirst(self) -> str:
@@ -76,6 +76,17 @@ class BodyWriter(FrameWriter):
             rows.append(row + self.some((adverts, self.advert)))
         return "".join(rows)
 
+    def parts(self) -> str:
+        """A story in parts, under headings that may have the headline's tag."""
+        tag = self.random.choice(["h1", "h1", "h2"])
+        numbers = self.random.choice(phrases.NUMBERINGS)[: self.random.randint(2, 5)]
+
+        def part(number: str) -> str:
+            heading = f"<{tag} {BODY_MARK}>{number} {self.words(1, 4)}</{tag}>"
+            return heading + self.repeat(1, 4, self.sentence)
+
+        return self.body_box(self.some((0.4, self.sentence)) + "".join(map(part, numbers)))
+
     def sections(self) -> str:
         def section() -> str:
             content = self.subheading() + self.passage(self.random.randint(1, 3))
@@ -89,7 +100,7 @@ class BodyWriter(FrameWriter):
         is_linked, is_picture_first = self.maybe(0.7), self.maybe(0.4)
 
         def entry() -> str:
-            name = self.link(1, 4) if is_linked else self.words(2, 6)
+            name = self.link(1, 3) if is_linked else self.words(2, 6)
             heading = f"<{tag} {BODY_MARK}>{name}</{tag}>"
             content = picture + heading if is_picture_first else heading + picture
             content += self.repeat(1, most, self.paragraph)
@@ -214,6 +225,7 @@ class BodyWriter(FrameWriter):
 
     def subheading(self) -> str:
         forms = ["<h2 {}>{}</h2>", "<h3 {}>{}</h3>", "<p {}><b>{}</b></p>"] * 3 + ["<h1 {}>{}</h1>"]
+        forms += ["<h4 {}>{}</h4>", "<h5 {}>{}</h5>"]
         forms += ['<p align="center" {}><strong>{}</strong></p>'] * self.is_unspaced
         return self.random.choice(forms).format(BODY_MARK, self.words(1, 6))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from training.invented import phrases
-from training.invented.lines import Lines, LineWriter
+from training.invented.lines import Lines, LineWriter, Paragraph
 from training.invented.writer import Part
 
 
@@ -12,16 +12,19 @@ class FrameWriter(LineWriter):
     def top(self, title: str, *, is_first: bool = True) -> str:
         tag = self.random.choice(["h1"] * (9 if is_first else 2) + ["h2", "h2", "h3", "div", "div"])
         top = f"<{tag}>{title}</{tag}>" + self.some(
-            (0.1, self.badge_line), (0.7 if is_first else 1, self.byline), (0.3, self.date_lines)
+            (0.14, self.badge_line), (0.7 if is_first else 1, self.byline), (0.3, self.date_lines)
         )
         top = self.box("head", top, "header") if self.maybe(0.4) else top
         top += self.box("source", self.link(1, 2)) * self.maybe(0.15)
         return top + self.some((0.15, self.menu), (0.25, self.figure))
 
     def badge_line(self) -> str:
-        """Write a badge such as "Live", with a line of teaser text beside it."""
+        """Write a badge such as "Live", with a teaser or an explanation of it beside it."""
         name = self.random.choice(["badge", "flag", "label", "kicker", "pill"])
         badge = f'<span class="{name}">{self.random.choice(phrases.BADGES)}</span>'
+        if self.maybe(0.4):
+            about = f"<span>{self.words(2, 5)}?</span><p>{self.on_another_topic().text(1, 2)}</p>"
+            return f"<div><div>{badge}</div>{self.box('tip', about)}</div>"
         return f"<div>{badge}<span>{self.text(1, 2)}</span></div>"
 
     def byline(self) -> str:
@@ -55,7 +58,7 @@ class FrameWriter(LineWriter):
         form = self.random.choice(forms)
         numbering = self.random.choice(["", "", "{}. ", "{}、" if self.is_unspaced else "#{} "])
         name = self.link if self.maybe(0.3) else self.words
-        most = self.random.choice([2, 4] if name == self.link else [2, 5, 12])
+        most = self.random.choice([2, 3] if name == self.link else [2, 5, 12])
         return lambda number: form.format(numbering.format(number) + name(1, most))
 
     def entry_picture(self) -> str:
@@ -65,11 +68,12 @@ class FrameWriter(LineWriter):
     def subheadings(self) -> Lines:
         """Choose how a site writes its subheadings, and return a writer of them."""
         bullet, most = self.random.choice(phrases.BULLETS), self.random.choice([2, 4, 9])
-        heading = self.random.choice(["<h2>{}</h2>", "<h3>{}</h3>", "<h4>{}</h4>", *[""] * 4])
+        level = self.random.choice("12233445")
+        heading = f"<h{level}>{{}}</h{level}>" * self.maybe(0.45)
         forms = ["<b>{}</b>", "<strong>{}</strong>", "<b>{}?</b>", f"{bullet} {{}}", "{}"]
         form = self.random.choice(forms)
 
-        def subheading(paragraph: Callable[[str], str]) -> str:
+        def subheading(paragraph: Paragraph) -> str:
             words = self.words(1, most)
             return heading.format(words) or paragraph(form.format(words))
 
@@ -89,6 +93,20 @@ class FrameWriter(LineWriter):
 
         rows = self.repeat(4, self.random.choice([12, 30, 80]), row)
         return f"<table>{f'<tr>{head}</tr>' * self.maybe(0.5)}{rows}</table>"
+
+    def short_list(self, paragraph: Paragraph) -> str:
+        """Write a line that introduces a list, and the list: of names, results or places."""
+        other, most = self.on_another_topic((0.12, 0.4, 1)), self.random.choice([2, 4, 12, 20])
+        colon = "：" if self.is_unspaced else ": "
+        form = self.random.choice(["{2}", "{2}", f"{{0}}{colon}{{2}}", f"{{1}}{colon}{{2}}"])
+        items = [
+            form.format(self.number(), other.words(1, 2), other.words(1, most))
+            for _ in range(self.random.randint(2, self.random.choice([4, 8, 25])))
+        ]
+        introduction = paragraph(self.words(2, 12) + colon)
+        if self.maybe(0.35):
+            return introduction + "".join(map(paragraph, items))
+        return f"{introduction}<ul>{''.join(f'<li>{item}</li>' for item in items)}</ul>"
 
     def list_panels(self) -> str:
         """Write an accordion, each of whose panels has short lists: of names, say."""
@@ -141,10 +159,12 @@ class FrameWriter(LineWriter):
 
     def widget(self) -> str:
         """Write a player or an advert as a browser saves it: hundreds of nodes, and little text."""
-        other, labels = self.on_another_topic(), self.random.choice([0, 0.1, 0.4])
+        other, labels = self.on_another_topic(), self.random.choice([0, 0.1, 0.4, 0.9])
+        kinds = [self.number, self.duration, partial(other.words, 1, 3), partial(other.link, 4, 9)]
+        kinds = self.random.sample(kinds, self.random.randint(1, len(kinds)))
 
         def control() -> str:
-            label = self.either(self.number, partial(other.words, 1, 3), partial(other.link, 4, 9))
+            label = self.either(*kinds)
             content = (
                 label() if self.maybe(labels) else self.random.choice(["", "<svg></svg>", "<img>"])
             )
@@ -167,7 +187,8 @@ class FrameWriter(LineWriter):
         """Write what a listing has below its name: teasers or products, and often some prose."""
         introduction = self.choose({"": 5, f"<p>{self.text(1, 2)}</p>": 3, self.blurb(): 1.5})
         entries = {
-            partial(self.feed, 4, 16): 8,
+            partial(self.feed, 4, 16): 7,
+            self.headline_teasers: 3,
             partial(self.repeat, 2, 6, self.link_list): 2,
             partial(self.link_list, 40, 15): 1,
             self.products: 2,
@@ -194,8 +215,11 @@ class FrameWriter(LineWriter):
         about = self.on_another_topic().blurb()
         return self.box("sidebar", self.box("widget", self.box_heading() + about), "aside")
 
+    def duration(self) -> str:
+        return f"{self.random.randint(0, 9)}:{self.random.randint(0, 59):02}"
+
     def player(self) -> str:
-        title = f"<h3>{self.words(5, 10)}</h3><span>{self.random.randint(0, 9)}:24</span>"
+        title = f"<h3>{self.words(5, 10)}</h3><span>{self.duration()}</span>"
         about = self.box("video-info", f"{title}<p>{self.text(1, 5)}</p>")
         return self.box("video-player", f"<video></video><button>▶</button>{about}")
 
@@ -227,7 +251,7 @@ class FrameWriter(LineWriter):
         def paragraph() -> str:
             return f"<p>{self.repeat(1, 2, lambda: self.phrase(kind))}</p>"
 
-        kind = self.random.choice(["notice", "notice", "appeal"])
+        kind = self.random.choice(["notice", "notice", "notice", "appeal"])
         name = self.random.choice(["disclaimer", "cookie-consent", "newsletter", "statement"])
         return self.box(name, self.repeat(1, 3, paragraph))
 

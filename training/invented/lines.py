@@ -18,7 +18,8 @@ class LineWriter(RecordWriter):
 
     def opening_lines(self) -> Lines:
         """Choose a kind of line that stands before the first paragraph."""
-        return self.choose({self.credit_line: 4, self.captioned_picture: 3, self.pointer: 1})
+        kinds = {self.credit_line: 4, self.captioned_picture: 3, self.pointer: 1, self.date_line: 1}
+        return self.choose(kinds)
 
     def middle_lines(self) -> Lines:
         kinds = {self.pointer: 6, self.captioned_picture: 6, self.pull_quote: 4, self.pointers: 2}
@@ -26,7 +27,8 @@ class LineWriter(RecordWriter):
 
     def closing_lines(self) -> Lines:
         kinds = {self.credit_line: 5, self.appeal: 4, self.pointers: 4, self.pointer: 2}
-        return self.choose(kinds | {self.promotion: 4, self.series: 1.5, self.legal_line: 1.5})
+        kinds |= {self.promotion: 3, self.series: 1, self.legal_line: 1.5, self.tag_line: 1}
+        return self.choose(kinds)
 
     def pointer(self, paragraph: Paragraph) -> str:
         """Write a link to another story, such as "Read also: ..."."""
@@ -42,7 +44,10 @@ class LineWriter(RecordWriter):
             f'<a href="/a">{arrow} {title}</a>': 1,
             link: 2.5,
         }
-        return paragraph(self._emphasised(self.choose(forms), 0.4))
+        line = self.choose(forms)
+        if "href" in line and self.maybe(0.12):
+            return "<{0}>{1}</{0}>".format(self.random.choice(["h2", "h3", "h4"]), line)
+        return paragraph(self._emphasised(line, 0.4))
 
     def pointers(self, paragraph: Paragraph) -> str:
         """Write a label, and under it some links to other stories."""
@@ -82,7 +87,7 @@ class LineWriter(RecordWriter):
         forms = {
             lambda: self.box("photo", picture + self.line_of(tag, "text", caption)): 6,
             lambda: f"<table><tr><td><img></td></tr><tr><td><p>{caption}</p></td></tr></table>": 1,
-            lambda: f'<p align="center"><img></p><p align="center">{caption}</p>': 2,
+            lambda: f'<p align="center"><img></p><p align="center">{caption}</p>': 3,
             lambda: picture + paragraph(self._emphasised(credited, 0.3)): 4,
             lambda: picture + paragraph(f"<em>{caption}</em>"): 1,
             lambda: picture + paragraph(self.random.choice("▲△↑") + caption): 1,
@@ -98,7 +103,7 @@ class LineWriter(RecordWriter):
         if self.maybe(0.3):
             return f"<blockquote>{self.line_of('p', 'pullquote', quote)}</blockquote>"
         line = self.line_of(self.random.choice(["p", "div", "span"]), "quote", quote)
-        return self.box("pullquote", line, "aside")
+        return self.box("pullquote", line, self.random.choice(["aside", "aside", "figure"]))
 
     def credit_line(self, paragraph: Paragraph) -> str:
         """Write a byline or a sign-off."""
@@ -116,9 +121,21 @@ class LineWriter(RecordWriter):
         )
         return paragraph(self._emphasised(line, 0.5))
 
+    def date_line(self, paragraph: Paragraph) -> str:
+        label = self.words(1, 1) + self.random.choice([": ", " : ", " "])
+        return self.box("date", paragraph(label * self.maybe(0.6) + self.stamp()))
+
+    def tag_line(self, paragraph: Paragraph) -> str:
+        """Write the links to the story's topics."""
+        sign, tag = "#" * self.maybe(0.4), self.random.choice(["li", "span"])
+        links = self.repeat(
+            1, 6, lambda: f'<{tag}><a href="/t">{sign}{self.words(1, 2)}</a></{tag}> '
+        )
+        return self.box("tags", links, "ul") if tag == "li" else paragraph(links)
+
     def stamp(self) -> str:
         """Write the times of publication and of the last update."""
-        date, time = self.random.choice(phrases.DATES[:3]), self.random.choice(phrases.TIMES)
+        date, time = self.random.choice(phrases.DATES[:4]), self.random.choice(phrases.TIMES)
         numbers = [self.random.randint(10, 23) for _ in range(2)]
         first = f"{date.format(*numbers)} {time.format(*numbers)}"
         return first + f" {self.random.choice('•|,-')} {self.words(1, 3)} {first}" * self.maybe(0.5)

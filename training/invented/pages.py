@@ -9,12 +9,12 @@ class Inventor(BodyWriter):
         weights = {
             self.flat: 9,
             self.short: 6,
-            self.split: 3,
+            self.split: 4,
             self.card_story: 3,
             self.with_data: 3,
         }
         weights |= dict.fromkeys([self.sections, self.live, self.listicle, self.bare], 2)
-        weights |= dict.fromkeys([self.wandering, self.with_standfirst], 2)
+        weights |= dict.fromkeys([self.wandering, self.with_standfirst, self.parts], 2)
         weights |= dict.fromkeys(
             [self.slide_story, self.paywalled, self.interview, self.spilled], 1
         )
@@ -38,8 +38,14 @@ class Inventor(BodyWriter):
         return self.page(story + self.some((0.3, self.comments), (0.25, self.feed)))
 
     def any_article_page(self) -> str:
-        pages = [self.article_page, self.short_among_links, self.short_before_story, self.chapters]
-        return self.random.choices(pages, [18, 1, 2, 1])[0]()
+        pages = {self.article_page: 18, self.short_among_links: 1, self.short_before_story: 2}
+        return self.choose(pages | {self.short_before_teasers: 1.5, self.chapters: 1})()
+
+    def short_before_teasers(self) -> str:
+        """Only their headlines, which are longer than names, tell these from a list story."""
+        self.title = self.words(5, 10)
+        story = f"{self.top(self.title)}{self.short()}<div>{self.headline_teasers()}</div>"
+        return self.page(self.box("article", story, "article"))
 
     def short_among_links(self) -> str:
         self.title = self.words(4, 10)

@@ -10,10 +10,12 @@ AGENCIES = ["AFP", "AP", "Reuters", "dpa", "EFE", "ANSA", "EPA", "Getty Images"]
 # Signs that open a link to another story or a caption. They open subheadings too.
 ARROWS = [">>", ">>>", ">", "»", "►", "▶", "→", "☞", "👉", "+"]
 BULLETS = ["■", "◆", "●", "◇", "▲", "•", "※", "★"]
+NUMBERINGS = [[""] * 5, [""] * 5, "1. 2. 3. 4. 5.".split(), "I. II. III. IV. V.".split()]
 BADGES = ["Live", "LIVE", "Breaking", "Exclusive", "Video", "Update", "直播"]
 CONSENT = "We and our partners store cookies on your device, and process data with your consent. "
 DATES = [
     "{}/03/2022",
+    "2021.11.{}",
     "2023-04-{} 10:{}",
     "{} May 2024 at 9:{} pm",
     "{}h",

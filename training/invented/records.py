@@ -1,7 +1,7 @@
 """Series of similar entries: comments, teasers, products, slides and consent vendors."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -74,24 +74,23 @@ class RecordWriter(Writer):
         heading = f'<{tag} {mark}><a href="/a">{name}</a></{tag}>'
         return self.box("card", f"{picture}{heading}<p {mark}>{text}</p>")
 
-    def plain_teasers(self, fewest: int, most: int, name: Callable[[int], str]) -> str:
+    def headline_teasers(self, fewest: int = 4, most: int = 14) -> str:
         other = self.on_another_topic((0.03, 0.12, 0.4, 1))
+        longest, has_numbers = self.random.choice([5, 6, 8, 11]), self.maybe(0.2)
         tag, is_short = self.random.choice(["h2", "h3", "h3"]), self.maybe(0.5)
         picture = self.random.choice(["", "", "<img>", '<a href="/a"><img></a>'])
 
         def card(number: int) -> str:
             text = other.words(6, 18) + "." if is_short else other.text(1, 2)
-            return self.card(picture, tag, name(number), text)
+            name = other.words(5, longest) + f" {number}" * has_numbers
+            return self.card(picture, tag, name, text)
 
         return "".join(map(card, range(1, self.random.randint(fewest, most) + 1)))
 
     def feed(self, fewest: int = 3, most: int = 25) -> str:
         other = self.on_another_topic()
-        if self.maybe(0.3):
-            longest, has_numbers = self.random.choice([6, 8, 11]), self.maybe(0.2)
-            cards = self.plain_teasers(
-                fewest, min(most, 14), lambda n: other.words(5, longest) + f" {n}" * has_numbers
-            )
+        if self.maybe(0.4):
+            cards = self.headline_teasers(fewest, min(most, 14))
             return cards if self.maybe(0.25) else self.box("related", self.box_heading() + cards)
         tag = self.random.choice(["h2", "h3", "h4", "div", "b"])
         is_linked, is_whole_link = self.maybe(0.75), self.maybe(0.1)
@@ -145,6 +144,9 @@ class RecordWriter(Writer):
         if self.maybe(0.25):
             figure = self.together(texts)
             parts = [lambda: f"<figure><img><figcaption>{figure()}</figcaption></figure>"]
+        elif self.maybe(0.2):  # Without line breaks, the counter and the caption are one block.
+            parts = self.pick((0.6, lambda: f"<span>{self.random.randint(1, 20)} / 20</span>"))
+            parts += [lambda: f"<img><span>{other.text(1, 3)}</span>"]
         elif self.maybe(0.65):
             parts = [*self.pick((0.4, counter)), lambda: "<img>", caption]
         slides = self.records("slide", parts, self.random.choice([2, 3, 4, 6, 8, 10, 15, 25, 40]))

@@ -12,27 +12,28 @@ LAYOUTS = {
     layouts.shorten: 38,
     layouts.make_list_story: 12,
     layouts.make_ticker: 5,
-    layouts.split: 7,
-    layouts.split_after_lead: 7,
+    layouts.split: 9,
+    layouts.split_after_lead: 9,
     layouts.regroup: 4,
-    layouts.leave_box_open: 2,
+    layouts.leave_box_open: 3,
     layouts.fold: 3,
     layouts.nest: 1,
-    layouts.make_footnotes: 2,
+    layouts.make_footnotes: 3,
     layouts.add_data: 4,
 }
 
 
 def vary_story(variant: Variant, writer: FrameWriter) -> None:
     """Change what stands around the story, its layout, and the lines among its paragraphs."""
-    if variant.maybe(0.22):
+    [layout] = variant.random.choices(list(LAYOUTS), list(LAYOUTS.values()))
+    # A further story is hardest to tell beside a short one.
+    if variant.maybe(0.35 if layout is layouts.shorten else 0.12):
         surroundings.add_further_story(variant, writer)
     surroundings.add_neighbours(variant, writer)
-    if variant.headline is not None and variant.maybe(0.08):
+    if variant.headline is not None and variant.maybe(0.12):
         variant.add(writer.badge_line(), variant.owner(variant.headline), after=True)
     if variant.maybe(0.15):
         surroundings.interrupt(variant, writer)
-    [layout] = variant.random.choices(list(LAYOUTS), list(LAYOUTS.values()))
     layout(variant, writer)
     if layout is layouts.shorten and variant.maybe(0.15):
         surroundings.add_plain_story(variant, writer)

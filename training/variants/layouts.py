@@ -12,7 +12,7 @@ from training.variants.tree import Variant
 
 SHORT_STORY_SIZES = [60, 120, 200, 200, 300, 500, 900]
 MOST_NESTED = 60
-BOX_NAMES = ["", "ad", "cta", "image", "related"]
+BOX_NAMES = ["", "ad", "cta", "image", "related", "promo", "newsletter"]
 FOLD_NAMES = ["more", "collapse", "hidden", "hide-text", "c3", ""]
 ENTRY_NAMES = ["item", "card", "slide", "gallery-slide", "list-item", "product", "c7", ""]
 PICTURE_FIRST_NAMES = ["item", "card", "c7", ""]
@@ -125,11 +125,15 @@ def split(variant: Variant, writer: FrameWriter) -> None:
     """Go on in copies of the body's container. Unlike a further story, they have no headline."""
     random = variant.random
     cuts, levels = random.choices(variant.body, k=random.randint(1, 3)), random.randint(1, 3)
+    subheading = random.choice(["h2", "h3", "h4", "h5"]) * variant.maybe(0.4)
     for paragraph in map(variant.owner, sorted(set(cuts), reverse=True)):
         boxes = list(paragraph.iterancestors())[:-2][:levels]
         if paragraph.tag != "p" or paragraph.getprevious() is None or not boxes:
             continue
         rest = [paragraph, *paragraph.itersiblings()]
+        if subheading:
+            rest.insert(0, html.fromstring(f"<{subheading}>{writer.words(1, 5)}</{subheading}>"))
+            variant.labels[rest[0]] = 1
         for box in boxes:
             twin = deepcopy(box)
             twin.text = twin.tail = None
@@ -165,7 +169,11 @@ def split_after_lead(variant: Variant, writer: FrameWriter) -> None:
 
 
 def leave_box_open(variant: Variant, writer: FrameWriter) -> None:
-    _enclose_rest(variant, variant.random.choice(variant.body), "div", BOX_NAMES)
+    box = _enclose_rest(variant, variant.random.choice(variant.body), "div", BOX_NAMES)
+    if len(box) and variant.maybe(0.6):  # The box starts with what it was meant to hold.
+        variant.add(
+            writer.either(writer.notice, writer.advert, writer.figure)(), box[0], after=False
+        )
 
 
 def fold(variant: Variant, writer: FrameWriter) -> None:

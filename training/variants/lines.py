@@ -34,6 +34,9 @@ def restyle_paragraphs(variant: Variant, writer: FrameWriter) -> None:
             _insert(variant, block, subheading, 1, after=False)
     if variant.maybe(0.2):
         _insert(variant, random.choice(body), lambda mark_up: mark_up(writer.phrase("body")), 1)
+    if variant.maybe(0.2):
+        place = random.choice([body[-1], random.choice(body)])
+        _insert(variant, place, writer.short_list, 1)
     paragraphs = [p for p in variant.paragraphs() if _opening_length(p) >= SHORTEST_RESTYLED]
     for paragraph in random.sample(paragraphs, min(len(paragraphs), random.randint(0, 2))):
         _restyle(variant, paragraph, writer)

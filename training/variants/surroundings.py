@@ -17,9 +17,12 @@ def add_neighbours(variant: Variant, writer: FrameWriter) -> None:
     # A box within the body's own container is rarer than one beside it.
     last = variant.owner(variant.body[-1])
     after = [*path[:3], *path, last, last]
-    for chance, part in (0.3, writer.comments), (0.2, writer.feed), (0.06, writer.blurb_box):
+    for chance, part in (0.3, writer.comments), (0.25, writer.feed), (0.1, writer.blurb_box):
         if variant.maybe(chance):
             variant.add(part(), choice(after), after=True)
+    for chance, part in (0.12, writer.notice), (0.04, writer.biography):
+        if variant.maybe(chance):
+            variant.add(part(), choice([path[0], path[0], last]), after=True)
     for chance, part in (0.05, writer.consent_dialog), (0.07, writer.agreement):
         if variant.maybe(chance):
             variant.add(part(), choice(path[-3:] + path), after=variant.maybe(0.6))
@@ -39,7 +42,7 @@ def interrupt(variant: Variant, writer: FrameWriter) -> None:
 def add_further_story(variant: Variant, writer: FrameWriter) -> None:
     """Print other text in the story's own markup, as pages with endless scrolling do."""
     blocks = variant.body
-    has_headline = variant.headline is not None and variant.maybe(0.8)
+    has_headline = variant.headline is not None and variant.maybe(0.65)
     if has_headline:
         blocks = np.append(blocks, variant.headline)
     path = variant.path_to(blocks)
@@ -57,7 +60,7 @@ def add_further_story(variant: Variant, writer: FrameWriter) -> None:
     story.tail = None
     if not has_headline:
         tag = variant.random.choice(["h1", "h1", "h2", "div"])
-        top = f"<{tag}>{writer.words(5, 10)}</{tag}>{writer.some((0.6, writer.byline))}"
+        top = f"<{tag}>{writer.words(6, 14)}</{tag}>{writer.some((0.4, writer.byline))}"
         if variant.maybe(0.5):
             story[:0] = html.fragments_fromstring(top)
         else:
