@@ -13,6 +13,7 @@ from scrapy.settings import Settings
 
 from scrapy_newsbody import Article, Extractor, LimitExceeded, Options, extract, extract_many
 from scrapy_newsbody.extractor import BATCH_BYTES, BATCH_PAGES, attempt_batch, batched
+from scrapy_newsbody.jobs import compute_ahead
 from scrapy_newsbody.method import prune
 from scrapy_newsbody.page.source import Source
 from scrapy_newsbody.plugin.settings import Config
@@ -62,7 +63,7 @@ def test_each_page_of_a_batch_has_its_own_options(batch, data):
 def test_the_network_scores_pages_together_as_it_does_alone(batch):
     model = load_model(None)
     pages = prune([Source(html).parse(len(html)) for html in batch], [None] * len(batch), Options())
-    features = describe([page for page in pages if len(page.blocks)])
+    features = describe([page for page in pages if len(page.blocks)], model.features)
     for page, together in zip(features, model.score_together(features), strict=True):
         for found, alone in zip(together, model.score(page), strict=True):
             np.testing.assert_allclose(found, alone, rtol=0, atol=ROUNDING_MARGIN / 4)
@@ -116,6 +117,19 @@ def test_a_value_that_is_no_page_fails_alone():
     first, failure, last = extract_many([pages.story(1), None, pages.story(2)])
     assert isinstance(failure, TypeError)
     assert (first.body, last.body) == (pages.body(1), pages.body(2))
+
+
+def test_a_result_that_fails_ahead_of_time_fails_again_for_its_reader():
+    outcomes = attempt_batch(
+        Extractor(), [(response_of(pages.story(n)), Options()) for n in (0, 1)]
+    )
+    failing, sound = (outcome.article for outcome in outcomes)
+    with patch.object(failing.origin, "metadata", None):
+        compute_ahead(outcomes, ["title", "next_page"])
+        with pytest.raises(AttributeError):
+            _ = failing.title
+    assert vars(sound)["title"] == "Harbour news"
+    assert all("pager" in vars(outcome) for outcome in outcomes)
 
 
 def test_a_users_extractor_is_asked_for_every_page():

@@ -11,6 +11,7 @@ from scrapy_newsbody import Options, extract
 from scrapy_newsbody.refiners.learned.features import describe
 from scrapy_newsbody.refiners.learned.model import load_model
 from tests.extraction.pages import PROSE, page, paragraphs
+from tests.extraction.test_layouts import cards
 from tests.models import SHIPPED_MODEL, VERSION_1_MODEL
 
 PAGE = page(paragraphs())
@@ -28,6 +29,13 @@ def model_with(path, **changes):
     with np.load(VERSION_1_MODEL) as arrays:
         np.savez(path, **{**arrays, **{name: edit(arrays[name]) for name, edit in changes.items()}})
     return Options(model=path)
+
+
+def judging(folder, probability, **changes):
+    """Return options with a model that gives every page this *probability* of being an article."""
+    odds = np.log(probability / (1 - probability))
+    fixed = {"article": np.zeros_like, "article_bias": lambda bias: np.full_like(bias, odds)}
+    return model_with(folder / "doubtful.npz", **fixed, **changes)
 
 
 def test_a_users_model_decides(tmp_path):
@@ -54,7 +62,8 @@ def test_a_model_for_a_later_release_is_refused(tmp_path, name, edit):
 @pytest.mark.parametrize(("name", "expected"), SCORES_OF_VERSION_1.items())
 def test_a_file_of_version_1_gives_the_scores_that_it_gave_when_it_was_written(name, expected):
     clusters = extract((CASES / f"{name}.html").read_bytes()).origin.extraction.clusters
-    scores = load_model(VERSION_1_MODEL).score(*describe([clusters]))
+    model = load_model(VERSION_1_MODEL)
+    scores = model.score(*describe([clusters], model.features))
     assert (scores.body.sum(), scores.article.item()) == pytest.approx(expected, abs=0.002)
 
 
@@ -97,7 +106,11 @@ def test_threads_leave_the_users_blas_alone():
     ],
 )
 def test_the_url_settles_a_doubtful_page(tmp_path, url, probability, is_article):
-    odds = np.log(probability / (1 - probability))
-    fixed = {"article": np.zeros_like, "article_bias": lambda bias: np.full_like(bias, odds)}
-    options = model_with(tmp_path / "doubtful.npz", **fixed)
-    assert extract(PAGE, url, options).is_article == is_article
+    assert extract(PAGE, url, judging(tmp_path, probability)).is_article == is_article
+
+
+@pytest.mark.parametrize(("probability", "is_article"), [(0.3, False), (0.7, True)])
+def test_a_body_of_teasers_settles_a_doubtful_page_at_any_url(tmp_path, probability, is_article):
+    options = judging(tmp_path, probability, final_bias=lambda bias: bias + 100)
+    url = "https://news.example/council-votes-on-wall"
+    assert extract(page(cards(8)), url, options).is_article == is_article

@@ -130,5 +130,14 @@ def test_likely_prose_outside_the_body_lowers_the_confidence():
     prose = clusters.winners[:, None].astype(float)
     lead = prose * (prose.cumsum(axis=0) == 1)
     whole, cut = (Scores(prose, None, body, np.ones((1, 1))) for body in (prose, lead))
-    assert estimate_confidence(clusters, whole, prose[:, 0] > 0) == pytest.approx(1)
-    assert estimate_confidence(clusters, cut, lead[:, 0] > 0) < 0.5
+    styles = clusters.strict
+    assert estimate_confidence(clusters, styles, whole, prose[:, 0] > 0) == pytest.approx(1)
+    assert estimate_confidence(clusters, styles, cut, lead[:, 0] > 0) < 0.5
+
+
+def test_text_in_a_style_of_its_own_lowers_the_confidence_however_sure_the_network_is():
+    clusters = extract(page(TEXT)).origin.extraction.clusters
+    kept = clusters.winners
+    scores = Scores(kept[:, None] * 1.0, None, kept[:, None] * 1.0, np.ones((1, 1)))
+    each_its_own = np.arange(len(kept))
+    assert 0.9 < estimate_confidence(clusters, each_its_own, scores, kept) < 0.98

@@ -10,12 +10,13 @@ from scrapy_newsbody.page.arrays import (
     Ints,
     Mask,
     group_sizes,
+    group_total,
     numbered,
     range_totals,
     running_total,
     sums_by,
 )
-from scrapy_newsbody.page.characters import PROSE_SIZE
+from scrapy_newsbody.page.characters import PROSE_SIZE, Kind
 from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.page.values import LONGEST_VALUE
 from scrapy_newsbody.refiners.learned.containers import find_containers, inherited
@@ -24,6 +25,7 @@ from scrapy_newsbody.stages.verdicts import Verdict
 
 # Any number of containers of one shape, such as a thread's comments, weigh as this many.
 MOST_RECORDS = 8
+PASSAGE_SIZE = 250  # A standfirst or a byline seldom has this much text.
 _BUCKETS = 2**14
 _MEDIA = tags.tag_set("img picture video audio iframe object")
 _HOST = re.compile(r"^(?:\w+:)?//[^/?]*")
@@ -53,15 +55,15 @@ class Analysis:
         """The headline's block. Without a headline, it is the winning cluster's first block."""
         is_prose = (blocks.plain_sizes >= PROSE_SIZE) & ~clusters.clutter.any
         self.opening = int((is_prose & (self.index >= self.anchor)).argmax())
-        """The first prose after the anchor. It is usually the body's first paragraph."""
+        """The first prose from the anchor on. It may be a long headline, or a standfirst."""
         self.around_anchor = self.holding(self.anchor)
 
         self.node_classes = self._classes()
         self.node_styles = styles = self.node_classes * len(tags.NAMES) + document.tags
         self.styled = number_paths(blocks, tags.BREAKS_TEXT[document.tags], styles)
         """Clusters whose paths agree in class names as well as tags."""
+        self.styled_counts = group_sizes(self.styled)
         self.same_style = numbered(styles[blocks.owners])
-        self.container_styles = numbered(styles[containers.nodes])
         self.container_shapes = shapes = self._shapes()
         self.container_records = group_sizes(numbered(shapes * len(shapes) + containers.parents))
 
@@ -77,13 +79,15 @@ class Analysis:
         gap_stops = np.concatenate([blocks.starts + 1, [len(document.texts)]])
         self.tags_between = gap_stops - gap_starts
         self._media_slots = media = document.opens[_MEDIA[document.tags]]
-        self.media_between = media.searchsorted(gap_stops) - media.searchsorted(gap_starts)
+        media_before = media.searchsorted(gap_starts)
+        self.media_between = media.searchsorted(gap_stops) - media_before
+        self.is_pictured = media_before[1:] > media_before[:-1]
+        """Whether a picture or a player stands right before the block, or within it."""
 
-        chains = self.chains
-        self.wrappers = chains.nodes[chains.starts[chains.of_blocks]]
-        """The outermost node of each block's chain."""
-        self.is_wrapped = chains.of_blocks != containers.chains[containers.of_blocks]
-        """Whether that node holds no other block."""
+        self.lead = self._find_lead(
+            is_prose & (self.index >= self.anchor + len(self.headline.lines))
+        )
+        """The block that is most likely the body's first paragraph."""
 
         words = document.runs.words
         places = words.topical.nonzero()[0]
@@ -111,11 +115,36 @@ class Analysis:
         """For each container, the sum of its blocks' values."""
         return range_totals(values, self.containers.starts, self.containers.stops)
 
+    def share_held(self, values: Floats) -> Floats:
+        """For each container, its share of the sum of the blocks' values."""
+        held = self.held(values)
+        share: Floats = held / (held[0] + 1)
+        return share
+
     def inherit(self, values: Floats | Mask) -> Floats:
         """For each block, the sum of the values of the containers around it."""
         containers = self.containers
         totals = inherited(values.astype(float), containers.opens, containers.closes)
         return totals[containers.of_blocks]
+
+    def share_in_style(self, marked: Mask) -> Floats:
+        """For each block, the share of the blocks in its `styled` cluster that are *marked*."""
+        return group_total(self.styled, marked) / self.styled_counts
+
+    def _find_lead(self, is_prose: Mask) -> int:
+        """Find the first of the prose blocks that is not a standfirst, byline or caption.
+
+        Such a line is the only one in its style, or it follows a picture. If no style has much
+        text, the story is short, and a ``p`` element is the best guess.
+        """
+        blocks = self.blocks
+        has_sentence = is_prose & (blocks.counts[:, Kind.STOP.value] > 0)
+        has_sentence &= ~tags.HEADING[blocks.tags]
+        running = has_sentence & ~self.is_pictured
+        in_style = group_total(self.styled, blocks.plain_sizes * running)
+        is_paragraph = blocks.tags == tags.IDS["p"]
+        rank = is_prose + has_sentence * np.where(in_style >= PASSAGE_SIZE, 3, 1 + is_paragraph)
+        return int(rank.argmax())
 
     def _classes(self) -> Ints:
         """Number the nodes by class, with 0 for none. Ids are ignored, since each is unique."""

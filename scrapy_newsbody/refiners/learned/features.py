@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scrapy_newsbody.page.arrays import Floats, Ints, changes, running_total
-from scrapy_newsbody.refiners.learned import measures
 from scrapy_newsbody.refiners.learned.analysis import Analysis
+from scrapy_newsbody.refiners.learned.measures import CURRENT, FeatureSet
 from scrapy_newsbody.stages.clusters.pruning import Clusters
 
 MOST_WORDS = 24  # The first words of a block are enough to recognise a disclaimer or a label.
@@ -72,6 +72,11 @@ class Features:
     name_stops: Ints
     """For each distinct name, its range of `name_words`."""
 
+    @property
+    def styles(self) -> Ints:
+        """Each block's number in the clustering by tags and class names."""
+        return self.groups[:, 2]
+
     @cached_property
     def block_ranges(self) -> list[slice]:
         """For each page, its rows of `blocks`."""
@@ -118,13 +123,13 @@ def join_pages(pages: Sequence[Features]) -> Features:
     return Features(**joined)
 
 
-def describe(batch: Sequence[Clusters]) -> list[Features]:
+def describe(batch: Sequence[Clusters], wanted: FeatureSet = CURRENT) -> list[Features]:
     """Describe pages that have at least one block each."""
     pages = list(map(Analysis, batch))
     tables = (
-        measures.PAGE.tables(pages, [1] * len(pages)),
-        measures.BLOCK.tables(pages, [len(page.blocks) for page in pages]),
-        measures.CONTAINER.tables(pages, [len(page.containers.nodes) for page in pages]),
+        wanted.page.tables(pages, [1] * len(pages)),
+        wanted.blocks.tables(pages, [len(page.blocks) for page in pages]),
+        wanted.containers.tables(pages, [len(page.containers.nodes) for page in pages]),
     )
     return list(map(_features, pages, *tables))
 

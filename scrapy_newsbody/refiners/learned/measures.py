@@ -1,21 +1,31 @@
 """The named numeric features of a page, its blocks and its containers.
 
-A model file lists the features that it was trained on, and ignores any that were added later.
-Users keep their files, so a feature must keep its meaning once it has been released.
+A model file lists the features that it was trained on, and only those are computed for it. Users
+keep their files, so a released feature keeps its meaning. If it is dropped, it moves to `retired`.
 """
 
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from scrapy_newsbody.page import tags
-from scrapy_newsbody.page.arrays import Floats, Ints, Mask, group_sizes, group_total
+from scrapy_newsbody.page.arrays import (
+    Floats,
+    Mask,
+    changes,
+    group_sizes,
+    group_total,
+    range_totals,
+)
 from scrapy_newsbody.page.characters import PROSE_SIZE, Kind
+from scrapy_newsbody.page.source import MAX_DEPTH
 from scrapy_newsbody.refiners.learned.analysis import Analysis
+from scrapy_newsbody.refiners.learned.legal import count_legal_words
+from scrapy_newsbody.stages.clusters.headline import FULL_SIZE
 from scrapy_newsbody.stages.clusters.pruning import number_paths
 from scrapy_newsbody.stages.verdicts import Verdict
 from scrapy_newsbody.urls import names_a_listing
@@ -24,13 +34,10 @@ from scrapy_newsbody.urls import names_a_listing
 LARGEST_SIZE = 5000
 LARGEST_COUNT = 60
 DATE_DIGITS = 4
-MOST_FRAMES = 2
-QUOTED_SHARE = 0.6
+HEAD_BLOCKS = 3  # A section's name or a date may stand above a headline.
 TEASER_LINK_SIZE = 25
 NEAR_RUNS = 40
-TITLE_WORD_RATE = 0.1  # About this share of a story's topic words are in its title or description.
-_BOLD = tags.tag_set("b strong")
-_ITALIC = tags.tag_set("i em")
+_TOP_HEADING = tags.tag_set("h1 h2")
 _PATH_WORD = re.compile(r"[^\W_]+")
 
 Columns = Mapping[str, Callable[[Analysis], Any]]
@@ -49,6 +56,18 @@ class Measures:
     def names(self) -> list[str]:
         return [*self.sizes, *self.counts, *self.shares]
 
+    def select(self, names: Sequence[str], others: Self) -> Self:
+        """Return the features with these *names*, from among these and some *others*."""
+
+        def group(*known: Columns) -> Columns:
+            return {name: one[name] for name in names for one in known if name in one}
+
+        return type(self)(
+            group(self.sizes, others.sizes),
+            group(self.counts, others.counts),
+            group(self.shares, others.shares),
+        )
+
     def tables(self, pages: Sequence[Analysis], rows: Sequence[int]) -> list[Floats]:
         """Return a table of so many *rows* for each page, with a scaled column for each measure."""
         measures = [*self.sizes.values(), *self.counts.values(), *self.shares.values()]
@@ -66,25 +85,19 @@ class Measures:
         return [part.T for part in parts]
 
 
+class FeatureSet(NamedTuple):
+    page: Measures
+    blocks: Measures
+    containers: Measures
+
+
 def _prose_to_headline(page: Analysis) -> Floats:
     between: Floats = page.prose_before[:-1] - page.prose_before[page.anchor]
     return abs(between)
 
 
-def _levels_above_headline(page: Analysis) -> Floats:
-    """Count the containers around the headline that a block is outside."""
-    around = page.around_anchor
-    levels: Floats = np.count_nonzero(around) - page.inherit(around)
-    return levels
-
-
 def _character_share(page: Analysis, kind: Kind) -> Floats:
     return page.blocks.counts[:, kind.value] / page.blocks.sizes
-
-
-def _like_opening(page: Analysis, groups: Ints) -> Mask:
-    alike: Mask = groups == groups[page.opening]
-    return alike
 
 
 def _marked_as_body(page: Analysis) -> Mask | bool:
@@ -95,19 +108,27 @@ def _marked_as_body(page: Analysis) -> Mask | bool:
     return page.blocks.inside(is_body[markup.name_ids])
 
 
-def _in_copy_of_frame(page: Analysis) -> Mask:
-    """Mark the blocks in a later node with the tag and class of the story's own frame.
+def _in_headed_copy(page: Analysis) -> Mask | bool:
+    """Mark the blocks in a later copy of a node around the lead, if it starts with a headline.
 
-    The frame holds the headline and the opening, so a copy of it is often a further story.
+    A further story has one. The next part of the same story has none, or a small subheading.
     """
-    document, starts = page.document, page.blocks.starts
-    around = document.around(starts[page.anchor], starts[page.opening])
-    is_distinct = (page.blocks.markup.name_ids > 0) | (document.tags == tags.IDS["article"])
-    frames = page.node_styles[around & is_distinct][-MOST_FRAMES:]
-    copies = document.mask([])
-    for style in frames.tolist():
-        copies |= page.node_styles == style
-    return page.blocks.inside(copies & (document.opens > starts[page.opening]))
+    blocks, document, start = page.blocks, page.document, page.blocks.starts[page.lead]
+    is_headline = _TOP_HEADING[blocks.tags] & (blocks.sizes >= FULL_SIZE)
+    if not np.count_nonzero(is_headline[page.lead :]):
+        return False
+    styles = page.node_styles * MAX_DEPTH + document.depths
+    firsts, stops = blocks.of_nodes
+    is_headed = range_totals(is_headline, firsts, np.minimum(stops, firsts + HEAD_BLOCKS)) > 0
+    later = (is_headed & (document.opens > start)).nonzero()[0]
+    frames = set(styles[document.around(start, start)].tolist())
+    copies = later[[style in frames for style in styles[later].tolist()]]
+    return blocks.inside(document.mask(copies))
+
+
+def _after(marked: Mask) -> Mask:
+    """Mark the blocks that come right after a *marked* one."""
+    return np.concatenate([[False], marked[:-1]])
 
 
 def _past_second_headline(page: Analysis) -> Mask | bool:
@@ -142,18 +163,16 @@ BLOCK = Measures(
         "full_stops": lambda page: page.blocks.counts[:, Kind.STOP.value],
         "copies": lambda page: group_sizes(page.blocks.text_hashes),
         "blocks_to_headline": lambda page: abs(page.index - page.anchor),
-        "levels_above_headline": _levels_above_headline,
         "recurring_words": lambda page: page.recurring_words,
         "media_before": lambda page: page.media_between[:-1],
         "tags_before": lambda page: page.tags_between[:-1],
         "tags_after": lambda page: page.tags_between[1:],
         "cluster_blocks": lambda page: group_sizes(page.clusters.strict),
-        "styled_cluster_blocks": lambda page: group_sizes(page.styled),
+        "styled_cluster_blocks": lambda page: page.styled_counts,
         "commas": lambda page: page.blocks.counts[:, Kind.COMMA.value],
         "symbols": lambda page: page.blocks.counts[:, Kind.SYMBOL.value],
         "title_words": lambda page: page.title_words,
-        "media_after": lambda page: page.media_between[1:],
-        "media_in_wrapper": lambda page: page.media_in(page.wrappers) * page.is_wrapped,
+        "legal_words": lambda page: count_legal_words(page.blocks),
     },
     shares={
         "linked": lambda page: page.blocks.linked_sizes / page.blocks.sizes,
@@ -167,20 +186,22 @@ BLOCK = Measures(
         "kept_by_stages": lambda page: page.clusters.verdicts == Verdict.KEPT.value,
         "in_fold": lambda page: page.blocks.inside(page.blocks.markup.revealed),
         "marked_as_body": _marked_as_body,
-        "in_copy_of_frame": _in_copy_of_frame,
         "past_second_headline": _past_second_headline,
         "record_discount": lambda page: page.discounts,
         "is_headline": lambda page: (page.index == page.anchor) & (page.headline.block is not None),
         "after_headline": lambda page: page.index > page.anchor,
-        "in_openings_cluster": lambda page: _like_opening(page, page.clusters.merged),
-        "styled_as_opening": lambda page: _like_opening(page, page.styled),
+        "styled_as_lead": lambda page: page.styled == page.styled[page.lead],
         "like_title": lambda page: page.headline.like_title,
         "in_description": lambda page: page.headline.in_description,
         "headline_like_title": lambda page: page.headline.like_title[page.anchor],
-        "starts_with_link": lambda page: page.blocks.markup.linked[page.blocks.starts],
-        "bold": lambda page: page.blocks.inside(_BOLD[page.document.tags]),
-        "italic": lambda page: page.blocks.inside(_ITALIC[page.document.tags]),
-        "capitals": lambda page: _character_share(page, Kind.CAPITAL),
+        "in_headed_copy": _in_headed_copy,
+        "before_lead": lambda page: page.index < page.lead,
+        # What comes before each block of a style tells a gallery, a list story and running text.
+        "style_is_pictured": lambda page: page.share_in_style(page.is_pictured),
+        "style_follows_heading": lambda page: page.share_in_style(
+            _after(tags.HEADING[page.blocks.tags])
+        ),
+        "style_follows_itself": lambda page: page.share_in_style(~changes(page.styled)),
     },
 )
 
@@ -188,26 +209,6 @@ BLOCK = Measures(
 def _prose_since_headline(page: Analysis) -> Floats:
     passed: Floats = page.prose_before[page.containers.starts] - page.prose_before[page.anchor]
     return np.maximum(passed, 0)
-
-
-def _share_of(page: Analysis, values: Floats) -> Floats:
-    """Return each container's share of the page's *values*."""
-    held = page.held(values)
-    share: Floats = held / (held[0] + 1)
-    return share
-
-
-def _described(page: Analysis) -> Floats:
-    """Return each container's share of the text that the description quotes: often the lead."""
-    is_quoted = page.headline.in_description > QUOTED_SHARE
-    return _share_of(page, page.blocks.prose_sizes * is_quoted)
-
-
-def _on_title_topic(page: Analysis) -> Floats:
-    """Return how much a container's text uses the title's words. Other stories seldom do."""
-    found, usual = page.held(page.title_words), TITLE_WORD_RATE * page.held(page.topic_words)
-    share: Floats = found / np.add(found, usual + 1)
-    return share
 
 
 def _signed_siblings(page: Analysis) -> Floats:
@@ -225,13 +226,6 @@ def _dated_lines(page: Analysis) -> Floats:
     is_dated = (blocks.counts[:, Kind.DIGIT.value] >= DATE_DIGITS) & (blocks.sizes < PROSE_SIZE)
     share: Floats = page.held(is_dated) / (containers.stops - containers.starts)
     return share
-
-
-def _repeats_story_frame(page: Analysis) -> Mask:
-    """Mark the containers with the tag and class of one that holds the opening."""
-    frames, styles = page.holding(page.opening), page.container_styles
-    repeats: Mask = (group_total(styles, frames) > 0) & ~frames
-    return repeats
 
 
 CONTAINER = Measures(
@@ -253,17 +247,13 @@ CONTAINER = Measures(
         "of_parent_prose": lambda page: (
             page.container_prose / (page.container_prose[page.containers.parents] + 1)
         ),
-        "of_winning_cluster": lambda page: _share_of(
-            page, page.clusters.weights * page.clusters.winners
+        "of_winning_cluster": lambda page: page.share_held(
+            page.clusters.weights * page.clusters.winners
         ),
-        "of_described_text": _described,
         "dated_lines": _dated_lines,
         "holds_headline": lambda page: page.around_anchor,
-        "holds_opening": lambda page: page.holding(page.opening),
         "after_headline": lambda page: page.containers.starts > page.anchor,
-        "repeats_story_frame": _repeats_story_frame,
         "starts_with_heading": lambda page: tags.HEADING[page.blocks.tags[page.containers.starts]],
-        "on_title_topic": _on_title_topic,
     },
 )
 
@@ -306,3 +296,6 @@ PAGE = Measures(
         "has_author": lambda page: any(page.headline.declared.meta(["author", "article:author"])),
     },
 )
+
+CURRENT = FeatureSet(PAGE, BLOCK, CONTAINER)
+"""The features that training uses."""

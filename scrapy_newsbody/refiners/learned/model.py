@@ -14,20 +14,17 @@ from numpy.typing import NDArray
 
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Ints
-from scrapy_newsbody.refiners.learned import measures
 from scrapy_newsbody.refiners.learned.features import Features, join_pages
+from scrapy_newsbody.refiners.learned.measures import CURRENT, FeatureSet, Measures
 from scrapy_newsbody.refiners.learned.network import Network, Scores
+from scrapy_newsbody.refiners.learned.retired import RETIRED
 
 MODEL_PATH = Path(__file__).with_name("model.npz")
 FORMAT_VERSION = 2
 _BUCKET_MASK = 2**19 - 1
 
-# For each table of `Features`: the array in which a file names its columns, and today's columns.
-_TABLES = {
-    "page": ("page_feature_list", measures.PAGE.names),
-    "blocks": ("block_feature_list", measures.BLOCK.names),
-    "containers": ("container_feature_list", measures.CONTAINER.names),
-}
+# The arrays in which a file names its features, in the order of a `FeatureSet`.
+_FEATURE_LISTS = ("page_feature_list", "block_feature_list", "container_feature_list")
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -51,17 +48,13 @@ class Vocabulary:
 class Model:
     """A network with its weights and vocabularies, made from the *arrays* of a model file."""
 
-    def __init__(self, arrays: Arrays) -> None:
+    def __init__(self, arrays: Arrays, features: FeatureSet = CURRENT) -> None:
         self._names = Vocabulary(arrays["name_hashes"])
         self._words = Vocabulary(arrays["word_hashes"])
         weights = {name: array for name, array in arrays.items() if array.dtype.kind == "f"}
         self._network = Network({name: array.astype(np.float32) for name, array in weights.items()})
-        # A model that was trained before some features were added reads only those that it names.
-        self._columns = {
-            table: [names.index(name) for name in arrays[key]]
-            for table, (key, names) in _TABLES.items()
-            if key in arrays and arrays[key].tolist() != names
-        }
+        self.features = features
+        """What the network reads. `describe` must be given these."""
 
     def look_up(self, page: Features) -> Features:
         """Return the page with each word's hash replaced by its row in the embeddings."""
@@ -70,7 +63,6 @@ class Model:
             name_words=self._names.rows(page.name_words),
             words=self._words.rows(page.words),
             last_words=self._words.rows(page.last_words),
-            **{name: getattr(page, name)[:, columns] for name, columns in self._columns.items()},
         )
 
     def score(self, page: Features) -> Scores:
@@ -90,7 +82,7 @@ class Model:
 def save_model(path: Path, arrays: Arrays) -> None:
     """Write a model file, which also names the features and tags that the model was trained on."""
     contents: dict[str, Any] = {"format_version": FORMAT_VERSION, "tag_list": tags.NAMES}
-    contents.update(_TABLES.values(), **arrays)
+    contents.update(zip(_FEATURE_LISTS, (one.names for one in CURRENT), strict=True), **arrays)
     with path.open("wb") as file:  # Given a name, NumPy would add ".npz" to it.
         np.savez_compressed(file, **contents)
 
@@ -104,10 +96,11 @@ def load_model(path: str | Path | None) -> Model:
     path = path or MODEL_PATH
     try:
         with Path(path).open("rb") as file:
-            arrays = dict(NpzFile(file, allow_pickle=False))
+            arrays: Arrays = dict(NpzFile(file, allow_pickle=False))
         if unknown := _unknown_parts(arrays):
             raise ValueError(f"this release has no {', '.join(unknown)}. Upgrade, or retrain it")
-        return Model(_from_version_1(arrays) if arrays["format_version"] == 1 else arrays)
+        arrays = _from_version_1(arrays) if arrays["format_version"] == 1 else arrays
+        return Model(arrays, _features_of(arrays))
     except KeyError as error:
         raise ValueError(f"cannot read the model {path}: it has no array {error}") from None
     except (OSError, ValueError, BadZipFile, zlib.error) as error:
@@ -122,10 +115,15 @@ def _unknown_parts(arrays: Arrays) -> list[str]:
         return ["such list of tags"]
     return [
         f"feature {name!r}"
-        for key, names in _TABLES.values()
+        for key, known in zip(_FEATURE_LISTS, _features_of(arrays), strict=True)
         for name in arrays[key].tolist()
-        if name not in names
+        if name not in known.names
     ]
+
+
+def _features_of(arrays: Arrays) -> FeatureSet:
+    lists = (arrays[key].tolist() for key in _FEATURE_LISTS)
+    return FeatureSet(*map(Measures.select, CURRENT, lists, RETIRED))
 
 
 def _from_version_1(arrays: Arrays) -> Arrays:

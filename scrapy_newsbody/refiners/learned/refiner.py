@@ -7,7 +7,7 @@ import numpy as np
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.arrays import Mask
 from scrapy_newsbody.refiners.learned.confidence import estimate_confidence
-from scrapy_newsbody.refiners.learned.features import describe
+from scrapy_newsbody.refiners.learned.features import Features, describe
 from scrapy_newsbody.refiners.learned.model import load_model
 from scrapy_newsbody.refiners.learned.network import Scores
 from scrapy_newsbody.refiners.refinement import Refinement
@@ -41,20 +41,21 @@ def classify(pages: Sequence[Clusters], options: Options) -> list[Refinement]:
     """
     if not pages:
         return []
-    model, features = load_model(options.model), describe(pages)
+    model = load_model(options.model)
+    features = describe(pages, model.features)
     refinements = []
     for clusters, page, scores in zip(pages, features, model.score_together(features), strict=True):
-        kept, confidence = _choose(clusters, scores)
+        kept, confidence = _choose(clusters, page, scores)
         if len(pages) > 1 and _is_close_call(scores, confidence):
-            kept, confidence = _choose(clusters, scores := model.score(page))
+            kept, confidence = _choose(clusters, page, scores := model.score(page))
         refinements.append(_refinement(clusters, kept, confidence, float(scores.article[0, 0])))
     return refinements
 
 
-def _choose(clusters: Clusters, scores: Scores) -> tuple[Mask, float]:
+def _choose(clusters: Clusters, page: Features, scores: Scores) -> tuple[Mask, float]:
     """Return the blocks to keep, and the confidence in that choice."""
     kept = scores.body[:, 0] >= _least_kept(scores)
-    return kept, estimate_confidence(clusters, scores, kept)
+    return kept, estimate_confidence(clusters, page.styles, scores, kept)
 
 
 def _least_kept(scores: Scores) -> float:
@@ -78,7 +79,7 @@ def _refinement(clusters: Clusters, kept: Mask, confidence: float, article: floa
     removed = np.where(earlier == Verdict.KEPT.value, Verdict.UNLIKELY.value, earlier)
     # A listing links to its entries, however unlike a story a page without links may look.
     has_links = clusters.blocks.document.has_tag("a")
-    is_listing = has_links and _is_listing(article, clusters.headline.declared.fetched_url)
+    is_listing = has_links and _is_listing(article, clusters, kept)
     return Refinement(
         verdicts=np.where(kept, Verdict.KEPT.value, removed),
         counted=kept & (not is_listing),
@@ -87,9 +88,13 @@ def _refinement(clusters: Clusters, kept: Mask, confidence: float, article: floa
     )
 
 
-def _is_listing(article: float, url: str | None) -> bool:
-    """Most pages are likely enough to be an article at any URL, so their URL is not parsed."""
-    return article < ARTICLE_PROBABILITY_AT_LISTING_URL and article < _least_probability(url)
+def _is_listing(article: float, clusters: Clusters, kept: Mask) -> bool:
+    """If the network is in doubt, a body that is mostly teasers settles it, or else the URL."""
+    if article >= ARTICLE_PROBABILITY_AT_LISTING_URL:
+        return False
+    sizes = clusters.blocks.sizes * kept
+    is_teasers = bool(2 * sizes[clusters.clutter.teasers].sum() > sizes.sum())
+    return is_teasers or article < _least_probability(clusters.headline.declared.fetched_url)
 
 
 def _least_probability(url: str | None) -> float:
