@@ -1,6 +1,6 @@
 """Time each way to call the extractor, on small, usual and ten-times-usual pages.
 
-It needs Linux, and takes about five minutes.
+It needs Linux, and takes about three minutes.
 """
 
 import argparse
