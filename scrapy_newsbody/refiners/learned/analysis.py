@@ -129,7 +129,8 @@ class Analysis:
 
     def share_in_style(self, marked: Mask) -> Floats:
         """For each block, the share of the blocks in its `styled` cluster that are *marked*."""
-        return group_total(self.styled, marked) / self.styled_counts
+        share: Floats = group_total(self.styled, marked) / self.styled_counts
+        return share
 
     def _find_lead(self, is_prose: Mask) -> int:
         """Find the first of the prose blocks that is not a standfirst, byline or caption.
