@@ -111,19 +111,13 @@ def _labelled(source: Source, label: Record) -> Labelled | None:
     if "body" in label:
         if not (is_body := targets > 0.5).any():
             return None
-        targets[spanned(is_body) & _named(blocks, "twitter-tweet")] = 1
+        targets[spanned(is_body) & blocks.inside_name("twitter-tweet")] = 1
         is_caption = blocks.inside(blocks.document.tags == tags.IDS["figcaption"])
-        is_caption |= _named(blocks, "#center") & Analysis(clusters).is_pictured
+        is_caption |= blocks.inside_name("#center") & Analysis(clusters).is_pictured
         targets[is_body & is_caption] = UNKNOWN
         if _LIVE_BLOG.search(label["url"]):  # Its label often holds the introduction alone.
             targets[np.logical_or.accumulate(is_body) & ~is_body & blocks.is_sentence] = UNKNOWN
     return Labelled(clusters, targets, label["article"])
-
-
-def _named(blocks: Blocks, word: str) -> Mask:
-    """Mark the blocks within an element that has *word* in its name."""
-    markup = blocks.markup
-    return blocks.inside(np.array([word in name for name in markup.names])[markup.name_ids])
 
 
 def _targets_by_text(real: Labelled) -> dict[str, float]:

@@ -139,3 +139,10 @@ class Blocks:
             return np.zeros(len(self.starts), bool)
         within = self.document.within(nodes)
         return within[self.first_holders] & within[self.last_holders]
+
+    def inside_name(self, text: str) -> Mask:
+        """For each block, whether all of it is within a node that has *text* in its name."""
+        names = self.markup.names
+        if text not in " ".join(names):
+            return np.zeros(len(self.starts), bool)
+        return self.inside(np.array([text in name for name in names])[self.markup.name_ids])

@@ -100,14 +100,6 @@ def _character_share(page: Analysis, kind: Kind) -> Floats:
     return page.blocks.counts[:, kind.value] / page.blocks.sizes
 
 
-def _marked_as_body(page: Analysis) -> Mask | bool:
-    markup = page.blocks.markup
-    if "#articleBody" not in " ".join(markup.names):
-        return False
-    is_body = np.array(["#articleBody" in name for name in markup.names])
-    return page.blocks.inside(is_body[markup.name_ids])
-
-
 def _in_headed_copy(page: Analysis) -> Mask | bool:
     """Mark the blocks in a later copy of a node around the lead, if it starts with a headline.
 
@@ -185,7 +177,7 @@ BLOCK = Measures(
         "named_as_clutter": lambda page: page.clusters.clutter.named,
         "kept_by_stages": lambda page: page.clusters.verdicts == Verdict.KEPT.value,
         "in_fold": lambda page: page.blocks.inside(page.blocks.markup.revealed),
-        "marked_as_body": _marked_as_body,
+        "marked_as_body": lambda page: page.blocks.inside_name("#articleBody"),
         "past_second_headline": _past_second_headline,
         "record_discount": lambda page: page.discounts,
         "is_headline": lambda page: (page.index == page.anchor) & (page.headline.block is not None),

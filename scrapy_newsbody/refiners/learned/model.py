@@ -13,36 +13,19 @@ from numpy.lib.npyio import NpzFile
 from numpy.typing import NDArray
 
 from scrapy_newsbody.page import tags
-from scrapy_newsbody.page.arrays import Ints
 from scrapy_newsbody.refiners.learned.features import Features, join_pages
 from scrapy_newsbody.refiners.learned.measures import CURRENT, FeatureSet, Measures
 from scrapy_newsbody.refiners.learned.network import Network, Scores
 from scrapy_newsbody.refiners.learned.retired import RETIRED
+from scrapy_newsbody.refiners.learned.vocabulary import Vocabulary
 
 MODEL_PATH = Path(__file__).with_name("model.npz")
 FORMAT_VERSION = 2
-_BUCKET_MASK = 2**19 - 1
 
 # The arrays in which a file names its features, in the order of a `FeatureSet`.
 _FEATURE_LISTS = ("page_feature_list", "block_feature_list", "container_feature_list")
 
 Arrays = Mapping[str, NDArray[Any]]
-
-
-class Vocabulary:
-    """Finds the embedding rows of hashed words. Row 0 stands for every unknown word."""
-
-    def __init__(self, hashes: NDArray[np.uint32]) -> None:
-        self._hashes = np.append(np.uint32(0), hashes)
-        self._rows = np.zeros(_BUCKET_MASK + 1, np.int16)
-        # If two words fall into one bucket, the earlier one keeps it. It is the more common one.
-        buckets, first = np.unique(hashes & _BUCKET_MASK, return_index=True)
-        self._rows[buckets] = first + 1
-
-    def rows(self, hashes: NDArray[np.uint32]) -> Ints:
-        rows: Ints = self._rows.take(hashes & _BUCKET_MASK).astype(np.intp)
-        rows *= self._hashes[rows] == hashes
-        return rows
 
 
 class Model:
