@@ -1,0 +1,1 @@
+"""Read the file of sites: plain lines, a table or OPML."""
