@@ -15,6 +15,7 @@ from scrapy_newsbody.stages.record import Extraction
 if TYPE_CHECKING:
     from scrapy_newsbody.metadata.fields import Metadata
     from scrapy_newsbody.metadata.images.choice import Image
+    from scrapy_newsbody.render.links import BodyLink
     from scrapy_newsbody.render.tree import Node
 
 FIELDS = (
@@ -39,6 +40,7 @@ FIELDS = (
     "lead_image",
     "images",
     "embeds",
+    "links",
     "next_page",
     "fingerprint",
     "markdown",
@@ -209,6 +211,13 @@ class Article:
         from scrapy_newsbody.metadata.embeds import find_embeds
 
         return find_embeds(self.origin.extraction) if self.origin else []
+
+    @cached_property
+    def links(self) -> list["BodyLink"]:
+        """The links in the body, each with its ``url`` and ``text``."""
+        from scrapy_newsbody.render.links import find_links
+
+        return find_links(self.origin.extraction) if self.origin else []
 
     @cached_property
     def next_page(self) -> str | None:

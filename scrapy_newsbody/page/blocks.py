@@ -34,6 +34,8 @@ class Blocks:
     markup: Markup
     texts: list[str]
     """For each slot, its text. Removed text is left out, and lines of code end in a newline."""
+    marked_texts: list[str]
+    """The same for formats with markup: "10<sup>6</sup>" has "6" here, and "⁶" in `texts`."""
     runs: Ints
     """The numbers of the document's runs that stage 2 kept, in order."""
     of_run: Ints

@@ -32,3 +32,7 @@ class Markup:
     """For each node, whether it is hidden but may be story text, as behind "Read more"."""
     selected: Mask
     """For each node, whether ``content_selector`` matches it."""
+    notation: dict[int, str]
+    """The nodes that are superscripts, subscripts or struck out, with "sup", "sub" or "del"."""
+    emails: dict[int, str]
+    """The nodes that show a placeholder for an email address, with that address."""

@@ -14,6 +14,7 @@ _HIDING = re.compile(
 )
 _HIDING_VALUE = re.compile(r":\s*+(?:none|hidden|-\d{4}|rect|inset)")
 _BOX = re.compile(r"display\s*:\s*block")
+_MARK = re.compile(r"vertical-align\s*:\s*(sup|sub)|text-decoration[^;]{0,40}line-through")
 
 
 def may_hide(style: str) -> bool:
@@ -28,3 +29,9 @@ def hides(style: str) -> bool:
 def makes_box(style: str) -> bool:
     """Return True if the element is displayed as a block, on lines of its own."""
     return _BOX.search(style) is not None
+
+
+def mark_of(style: str) -> str | None:
+    """Return "sup", "sub" or "del" if *style* makes text look as it does in that element."""
+    match = _MARK.search(style)
+    return (match[1] or "del") if match else None

@@ -16,6 +16,7 @@ from scrapy_newsbody.urls import Address
 
 if TYPE_CHECKING:
     from scrapy_newsbody.metadata.images.choice import Image
+    from scrapy_newsbody.render.links import BodyLink
 
 SHORTEST_REPEAT = 40
 """A line of fewer UTF-8 bytes, such as a speaker's name, may rightly be on every page."""
@@ -108,6 +109,11 @@ class Story:
     @property
     def embeds(self) -> list[str]:
         return list(dict.fromkeys(url for page in self.pages for url in page.embeds))
+
+    @property
+    def links(self) -> list["BodyLink"]:
+        links = (link for page in self.pages for link in page.links)
+        return list({(link["url"], link["text"]): link for link in links}.values())
 
     @cached_property
     def fingerprint(self) -> str | None:

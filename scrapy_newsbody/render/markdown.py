@@ -1,4 +1,4 @@
-"""Write the body as CommonMark with GitHub's tables, in which the page's text stays text.
+"""Write the body as CommonMark with GitHub's extensions, in which the page's text stays text.
 
 markdownify and html-to-markdown cannot stand in for this: both let a page's text become markup,
 and lose emphasis beside Chinese punctuation.
@@ -11,6 +11,7 @@ from operator import itemgetter
 from typing import cast
 from unicodedata import category
 
+from scrapy_newsbody.page.notation import as_plain_text
 from scrapy_newsbody.render.tree import Node
 
 # Markdown has no merged cells, so empty ones stand in for them, up to this column.
@@ -177,6 +178,8 @@ def _pieces(children: list[Node | str], line_break: str, inherited: int) -> list
                 pieces[-1] = pieces[-1][0], pieces[-1][1][:-1] + "\\!"
             label = _inline(leaf.children, line_break, emphasis)
             text = f"[{label}]({_destination(leaf.attributes['href'])})"
+        elif leaf.tag == "del":
+            text = f"~~{_inline(leaf.children, line_break, emphasis)}~~"
         else:
             code = "".join(map(str, leaf.children)).replace("\n", " ")
             # Two spans of code cannot touch, and "]:" in a link would make it a definition.
@@ -190,12 +193,24 @@ def _pieces(children: list[Node | str], line_break: str, inherited: int) -> list
 
 def _leaves(children: list[Node | str], emphasis: int) -> Iterator[tuple[int, Node | str]]:
     for child in children:
-        if isinstance(child, str) or child.tag in ("a", "br", "code", "img"):
+        if isinstance(child, str) or child.tag in ("a", "br", "code", "del", "img"):
             yield emphasis, child
+        elif child.tag in ("sub", "sup"):
+            yield from _leaves(_as_plain_text(child.tag, child.children), emphasis)
         elif child.tag == "pre":  # This happens only in a table's cell.
             yield from ((0, " "), (0, child.children[0]), (0, " "))
         else:
             yield from _leaves(child.children, emphasis | _EMPHASIS.get(child.tag, 0))
+
+
+def _as_plain_text(mark: str, children: list[Node | str]) -> list[Node | str]:
+    """Markdown has no superscripts or subscripts, so they are written as in the plain body."""
+    return [
+        as_plain_text(mark, child)
+        if isinstance(child, str)
+        else Node(child.tag, child.attributes, _as_plain_text(mark, child.children))
+        for child in children
+    ]
 
 
 def _emphasis_bounds(text: str, before: str, after: str) -> tuple[int, int]:
@@ -207,12 +222,12 @@ def _emphasis_bounds(text: str, before: str, after: str) -> tuple[int, int]:
     start, stop = len(text) - len(text.lstrip()), len(text.rstrip())
     if not start and not _separates_words(before):
         while start < stop and not _is_letter(text[start]):
-            if text[start] in "`[" or text.startswith("![", start):
+            if text[start] in "`[~" or text.startswith("![", start):
                 return 0, 0
             start += 2 if text[start] == "\\" else 1
     if stop == len(text) and not _separates_words(after):
         while stop > start and not _is_letter(text[stop - 1]):
-            if text[stop - 1] in "`)":
+            if text[stop - 1] in "`)~":
                 return 0, 0
             stop -= 1
     return start, stop

@@ -8,20 +8,17 @@ import numpy as np
 
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Mask, changes
-from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.whitespace import clean_line
+from scrapy_newsbody.render.links import link_url
 from scrapy_newsbody.render.tree import Path
 from scrapy_newsbody.stages.record import Content
-from scrapy_newsbody.urls import LINK_SCHEMES, resolve
 
 _MARKS = {
-    **{tag: tag for tag in ("a", "strong", "em", "code", "sub", "sup", "del")},
+    **{tag: tag for tag in ("a", "strong", "em", "code")},
     "b": "strong",
     "i": "em",
     "kbd": "code",
     "samp": "code",
-    "s": "del",
-    "strike": "del",
 }
 _MAY_MARK = tags.tag_set(" ".join(tag if tag in tags.IDS else "?" for tag in _MARKS))
 
@@ -38,16 +35,22 @@ class Marks:
         is_kept = np.zeros(len(blocks), bool)
         is_kept[content.kept] = True
         slots = document.runs.slots[blocks.runs[is_kept[blocks.of_run]]]
-        marks = _MAY_MARK[document.tags] & (document.totals(slots) > 0)
-        if not include_links:
-            marks &= document.tags != tags.IDS["a"]
+        notation = blocks.markup.notation
+        marks = _MAY_MARK[document.tags] | document.mask(list(notation))
+        marks &= document.totals(slots) > 0
         nearest = document.nearest(marks)
 
         self._paths: dict[int, Path] = {0: ()}
         nodes = marks.nonzero()[0]
         outers = nearest[document.parents[nodes]]
         for node, outer in zip(nodes.tolist(), outers.tolist(), strict=True):
-            self._paths[node] = _extend(self._paths[outer], document.elements[node], base)
+            element = document.elements[node]
+            path = _extend(self._paths[outer], notation.get(node))
+            if element.tag != "a":
+                path = _extend(path, _MARKS.get(str(element.tag)))
+            elif include_links and (url := link_url(element, base)):
+                path = _extend(path, "a", href=url)
+            self._paths[node] = path
 
         of_slot = nearest[document.holders]
         self._of_slot: list[int] = of_slot.tolist()
@@ -63,14 +66,15 @@ class Marks:
         return {attributes.get("href") for path in paths for _, _, attributes in path}
 
     def spans(self, block: int) -> Iterator[tuple[Path, str]]:
-        """Yield the block's text, exactly as the body has it. No mark starts or ends in a space."""
+        """Yield the block's text, spaced as the body has it. No mark starts or ends in a space."""
         blocks = self._blocks
-        start, stop, text = int(blocks.starts[block]), int(blocks.stops[block]), blocks.text(block)
+        start, stop = int(blocks.starts[block]), int(blocks.stops[block])
+        text = clean_line("".join(blocks.marked_texts[start:stop]))
         cuts = [start, *(slot for slot in range(start + 1, stop) if self._changes[slot]), stop]
         position = 0
         previous: Path = ()
         for first, last in pairwise(cuts):
-            piece = clean_line("".join(blocks.texts[first:last]))
+            piece = clean_line("".join(blocks.marked_texts[first:last]))
             if not piece:
                 continue
             path = self._paths[self._of_slot[first]]
@@ -82,16 +86,10 @@ class Marks:
             position, previous = end, path
 
 
-def _extend(path: Path, element: Element, base: str) -> Path:
-    """Add an element's mark unless the path has one of its kind. Code is always the innermost."""
-    tag = _MARKS.get(str(element.tag))
+def _extend(path: Path, tag: str | None, **attributes: str) -> Path:
+    """Add a mark unless the path has one of its kind. Code is always the innermost."""
     if tag is None or any(tag == other for _, other, _ in path):
         return path
-    attributes = {}
-    if tag == "a":
-        if not (url := resolve(element.get("href"), base, LINK_SCHEMES)):
-            return path
-        attributes["href"] = url
     step = 0, tag, attributes
     is_in_code = bool(path) and path[-1][1] == "code"
     return (*path[:-1], step, path[-1]) if is_in_code else (*path, step)

@@ -5,6 +5,7 @@ import numpy as np
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Ints, Mask, range_totals
 from scrapy_newsbody.stages.record import Content
+from scrapy_newsbody.stages.verdicts import Verdict
 
 _BREAKS = np.array("\n", object), np.array("\n\n", object)
 _BR = tags.tag_set("br")
@@ -13,7 +14,11 @@ _ITEM = tags.tag_set("li dt dd")
 
 def render_text(content: Content) -> str:
     """Put a blank line between paragraphs, a line break between items, and a tab between cells."""
-    lines = map(content.blocks.text, content.kept.tolist())
+    lines = list(map(content.blocks.text, content.kept.tolist()))
+    if not all(lines):  # A block that is all struck out has no plain text.
+        verdicts = content.verdicts.copy()
+        verdicts[content.kept[[not line for line in lines]]] = Verdict.HIDDEN
+        return render_text(Content(content.blocks, verdicts))
     return "".join([gap + line for gap, line in zip(separators(content), lines, strict=True)])
 
 

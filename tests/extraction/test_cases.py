@@ -21,3 +21,5 @@ def test_case(name, trained_model):
     assert [text for text in case["with"] if text not in body] == []
     assert [text for text in case["without"] if text in body] == []
     assert [text for text in case.get("once", ()) if body.count(text) != 1] == []
+    assert [text for text in case.get("markdown_with", ()) if text not in article.markdown] == []
+    assert [text for text in case.get("markdown_without", ()) if text in article.markdown] == []

@@ -51,6 +51,12 @@ INLINE = {
         "*See [this](https://news.example/x).*",
     ),
     "link in code": ('<code><a href="/x">f</a></code>', "[`f`](https://news.example/x)"),
+    "raised and lowered": ("10<sup><b>6</b></sup> x<sub>i</sub>", "10**⁶** x\\_i"),
+    "struck out": ("for <s>$18 *</s> $12", "for ~~$18 \\*~~ $12"),
+    "masked address": (
+        '<a href="/cdn-cgi/l/email-protection#016041632f6479606c716d64">Ada</a>',
+        "[Ada](mailto:a@b.example)",
+    ),
     "Chinese": ("他说<b>很好</b>就走了", "他说**很好**就走了"),
     "Chinese quotes": ("他说<b>“很好”</b>就走了", "他说“**很好**”就走了"),
     "Chinese label": ("<b>记者：</b>你好", "**记者**：你好"),

@@ -7,12 +7,13 @@ import numpy as np
 
 from scrapy_newsbody.page.arrays import Ints, Mask
 from scrapy_newsbody.page.document import Document
+from scrapy_newsbody.page.emails import MASKED_ATTRIBUTE, unmask
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.styles import hides, makes_box
+from scrapy_newsbody.page.styles import hides, makes_box, mark_of
 from scrapy_newsbody.page.tags import name_set
 
 _NAMING = ("id", "itemprop", "role", "data-testid", "data-component", "align")
-_NOTABLE = frozenset({*_NAMING, "style", "hidden", "popover", "aria-hidden"})
+_NOTABLE = frozenset({*_NAMING, "style", "hidden", "popover", "aria-hidden", MASKED_ATTRIBUTE})
 _RIGHT_ALIGNED = re.compile(r"text-align\s*:\s*right")
 # These have no content, but libxml2 puts what follows them inside them.
 _VOID = name_set("embed source track wbr keygen bgsound")
@@ -27,12 +28,15 @@ class Attributes:
     have_href: Mask
     hidden: Mask
     boxes: Mask
+    styled_marks: dict[int, str]
+    emails: dict[int, str]
 
 
 def read_attributes(document: Document, wanted: Mask) -> Attributes:
     nodes = wanted.nonzero()[0]
     numbers = {"": 0}
     ids, have_href, hidden, boxes = [], [], [], []
+    marks, emails = {}, {}
     elements = document.elements
     for node in nodes.tolist():
         element = elements[node]
@@ -41,27 +45,41 @@ def read_attributes(document: Document, wanted: Mask) -> Attributes:
         if "href" in keys:
             have_href.append(node)
         if not _NOTABLE.isdisjoint(keys):
-            for key in _NAMING:
-                if key in keys:  # The "#" keeps an id from being taken for a class that hides.
-                    name = f"{name} #{element.get(key)}"
-            if "aria-hidden" in keys and element.get("aria-hidden", "").lower() == "true":
-                # This marks a closed dialog, but also the page behind an open one, so it is only
-                # a hint for the model.
-                name += " #unspoken"
             style = element.get("style", "").lower() if "style" in keys else ""
-            if "center" in style:  # This is often all that marks a caption.
-                name += " #center"
-            elif "right" in style and _RIGHT_ALIGNED.search(style):  # And this, a sign-off.
-                name += " #right"
+            name += _further_names(element, keys, style)
             if "block" in style and makes_box(style):
                 boxes.append(node)
             if _is_hidden(element, keys, style):
                 hidden.append(node)
+            if style and (mark := mark_of(style)):
+                marks[node] = mark
+            if MASKED_ATTRIBUTE in keys:
+                emails[node] = unmask(element.get(MASKED_ATTRIBUTE, ""))
         ids.append(numbers.setdefault(name, len(numbers)))
     name_ids = np.zeros(len(wanted), np.intp)
     name_ids[nodes] = ids
     mask = document.mask
-    return Attributes(list(numbers), name_ids, mask(have_href), mask(hidden), mask(boxes))
+    return Attributes(
+        list(numbers), name_ids, mask(have_href), mask(hidden), mask(boxes), marks, emails
+    )
+
+
+def _further_names(element: Element, keys: list[str], style: str) -> str:
+    """Return what follows the class in a name. Each part has a "#", so that it is not a class."""
+    names = ""
+    for key in _NAMING:
+        if key in keys:
+            names += f" #{element.get(key)}"
+    # Both a closed dialog and the page behind an open one have aria-hidden. So it does not remove
+    # the element, and is only a hint for the model.
+    if "aria-hidden" in keys and element.get("aria-hidden", "").lower() == "true":
+        names += " #unspoken"
+    # Alignment is often the only sign of a caption or a signature.
+    if "center" in style:
+        names += " #center"
+    elif "right" in style and _RIGHT_ALIGNED.search(style):
+        names += " #right"
+    return names
 
 
 def _is_hidden(element: Element, keys: list[str], style: str) -> bool:

@@ -7,6 +7,7 @@ from scrapy_newsbody.page.arrays import Mask, changes, ranks, sums_by
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.document import Document
 from scrapy_newsbody.page.markup import Markup
+from scrapy_newsbody.page.notation import as_plain_text
 from scrapy_newsbody.stages.verdicts import Verdict
 
 
@@ -19,6 +20,8 @@ def group_blocks(document: Document, markup: Markup) -> Blocks:
     unseen = document.within(markup.verdicts == Verdict.HIDDEN.value)
     breaks = (tags.BREAKS_TEXT[document.tags] | markup.boxes | markup.selected) & ~unseen
     texts = document.texts.copy()
+    for node, address in markup.emails.items():
+        texts[document.opens[node]] = address or texts[document.opens[node]]
     for slot in all_runs.slots[is_removed].tolist():
         texts[slot] = ""
     if document.has_tag("pre"):
@@ -39,7 +42,8 @@ def group_blocks(document: Document, markup: Markup) -> Blocks:
     return Blocks(
         document=document,
         markup=markup,
-        texts=texts,
+        texts=_without_notation(document, markup, texts),
+        marked_texts=texts,
         runs=runs,
         of_run=of_run,
         first_runs=runs[firsts],
@@ -55,6 +59,21 @@ def group_blocks(document: Document, markup: Markup) -> Blocks:
         linked_sizes=sums_by(of_run, sizes * linked),
         links=sums_by(of_run, link_starts),
     )
+
+
+def _without_notation(document: Document, markup: Markup, texts: list[str]) -> list[str]:
+    """Return *texts* with superscripts, subscripts and struck-out text written as plain text."""
+    if not markup.notation:
+        return texts
+    marks = markup.notation
+    struck = document.mask([node for node in marks if marks[node] == "del"])
+    nearest = document.nearest(document.mask(list(marks)))[document.run_holders]
+    is_struck = document.runs_inside(struck)
+    plain = texts.copy()
+    for run in nearest.nonzero()[0].tolist():
+        slot = document.runs.slots[run]
+        plain[slot] = as_plain_text("del" if is_struck[run] else marks[nearest[run]], texts[slot])
+    return plain
 
 
 def _break_code_lines(document: Document, breaks: Mask, texts: list[str]) -> Mask:

@@ -9,7 +9,9 @@ from scrapy_newsbody.page.markup import Markup
 from scrapy_newsbody.page.tags import IDS
 from scrapy_newsbody.stages.heuristic.attributes import read_attributes
 from scrapy_newsbody.stages.heuristic.folds import find_folds
+from scrapy_newsbody.stages.heuristic.homelinks import find_home_links
 from scrapy_newsbody.stages.heuristic.menus import find_menus
+from scrapy_newsbody.stages.heuristic.notation import find_notation
 from scrapy_newsbody.stages.heuristic.visibility import hidden_by_class
 from scrapy_newsbody.stages.verdicts import Verdict
 
@@ -27,7 +29,8 @@ def prune_heuristically(document: Document, excluded: Mask, selected: Mask) -> M
     menus = document.mask([]) if has_selection else find_menus(document)
     in_menu = document.within(menus)
     firsts, stops = document.run_ranges
-    attributes = read_attributes(document, (stops > firsts) & ~in_menu)
+    wanted = (stops > firsts) & ~in_menu
+    attributes = read_attributes(document, wanted)
     names, name_ids = attributes.names, attributes.name_ids
 
     links = attributes.have_href & (document.tags == IDS["a"]) & (document.sizes <= LARGEST_LINK)
@@ -38,7 +41,7 @@ def prune_heuristically(document: Document, excluded: Mask, selected: Mask) -> M
         revealed |= hiding & (document.count(selected) > 0)
 
     verdicts = np.zeros(len(document.elements), np.intp)
-    verdicts[menus] = Verdict.MENU.value
+    verdicts[menus] = verdicts[find_home_links(document, links)] = Verdict.MENU.value
     verdicts[hiding & ~revealed] = Verdict.HIDDEN.value
     verdicts[document.skipped] = Verdict.NEVER_CONTENT.value
     verdicts[excluded] = Verdict.EXCLUDED.value
@@ -53,4 +56,6 @@ def prune_heuristically(document: Document, excluded: Mask, selected: Mask) -> M
         boxes=attributes.boxes,
         revealed=revealed,
         selected=selected,
+        notation=find_notation(document, wanted, attributes.styled_marks),
+        emails=attributes.emails,
     )
