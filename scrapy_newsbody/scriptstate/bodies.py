@@ -10,9 +10,10 @@ from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.source import Source
 from scrapy_newsbody.page.tags import IDS
-from scrapy_newsbody.pagekind.shown import LARGEST_TEASER, ShownPage
+from scrapy_newsbody.pagekind.shown import LARGEST_TEASER, LONG_STORY, ShownPage
 from scrapy_newsbody.pagekind.topic import LEAST_RELEVANCE, LONGEST_COMPARED, SURE_RELEVANCE
 from scrapy_newsbody.refiners.finishing import exclude_lines
+from scrapy_newsbody.scriptstate.candidates import Claim
 from scrapy_newsbody.scriptstate.sources import EmbeddedText
 from scrapy_newsbody.stages.heuristic.fragment import blocks_of
 from scrapy_newsbody.stages.record import Content
@@ -31,6 +32,8 @@ LEAST_REPEATED_SHARE = 0.7
 # A text that nothing names as the body must be longer than a summary, and must not be a menu.
 SMALLEST_UNDECLARED, LEAST_PROSE_SHARE = 250, 0.3
 LONGEST_LABEL = 120
+LARGEST_STANDFIRST = 250
+LEAST_CONFIDENCE = 0.5
 COMPARED_BLOCKS, COMPARED_LETTERS = 200, 30
 
 
@@ -73,6 +76,11 @@ def _may_replace(text: EmbeddedText, shown: ShownPage) -> bool:
     """Judge a *text* that does not repeat the shown opening, which may be the real story."""
     if not shown.size:
         return True
+    # A standfirst repeats the words of the headline, so it seems more relevant than its own story.
+    # Relevance is therefore not compared if the page's own record names the text as its body.
+    is_named = text.claim >= Claim.SURE or (text.claim > Claim.WEAK and text.is_declared)
+    if is_named and not shown.is_longer_than_teaser:
+        return True
     relevance = shown.topic.relevance(text.html)
     if relevance is None:
         return not shown.is_longer_than_teaser and (text.is_declared or not shown.opening)
@@ -84,9 +92,17 @@ def _may_replace(text: EmbeddedText, shown: ShownPage) -> bool:
     if relevance < SURE_RELEVANCE:
         return False
     # What is shown may be a whole short story, so the state must call this text content.
-    if shown.opening and not text.claim:
+    if shown.opening and not text.claim and not _shows_only_a_fragment(shown, text):
         return False
     return relevance > shown_relevance or (is_short and (text.is_declared or text.is_dated))
+
+
+def _shows_only_a_fragment(shown: ShownPage, text: EmbeddedText) -> bool:
+    """Return True if the shown body is likely to be a standfirst or a caption of this *text*."""
+    confidence = shown.refinement.confidence
+    is_doubted = confidence is not None and confidence < LEAST_CONFIDENCE
+    is_one_line = len(shown.paragraphs) == 1 and shown.size < LARGEST_STANDFIRST
+    return is_one_line and text.is_dated and (is_doubted or text.weight >= LONG_STORY)
 
 
 def _uncleaned(blocks: Blocks, shown: ShownPage, options: Options) -> Content:

@@ -16,7 +16,7 @@ from scrapy_newsbody.scriptstate.decoders.escapes import unescape_entities
 from scrapy_newsbody.scriptstate.precheck import has_paid_flag, may_hold_more
 from scrapy_newsbody.scriptstate.prose import without_markup
 from scrapy_newsbody.scriptstate.sources import EmbeddedSources, EmbeddedText
-from scrapy_newsbody.text import letters
+from scrapy_newsbody.text import is_cjk, letters
 from scrapy_newsbody.urls import has_id_or_long_slug
 
 LARGEST_EMPTY_PAGE = 1000
@@ -24,6 +24,8 @@ SURE_SIGNS = 2
 COMPARED_PIECES = 10
 MOST_EXCESS = 3
 LARGEST_SUMMARY = 400
+LEAST_CJK_RELEVANCE = 0.2
+"""CJK terms are pairs of characters. Many pairs span two words, and so do not recur in a story."""
 
 
 def find_embedded_story(
@@ -103,11 +105,12 @@ def _letters(text: EmbeddedText) -> str:
 
 def _best(texts: list[EmbeddedText], shown: ShownPage) -> EmbeddedText | None:
     """Return the text that is largest, and most about what the page says that it is about."""
+    least = LEAST_CJK_RELEVANCE if is_cjk(shown.topic.headline) else LEAST_RELEVANCE
     best, best_weight = None, 0.0
     for text in texts:
         relevance = _relevance(text, shown)
         weight = text.weight * relevance**2
-        if relevance >= LEAST_RELEVANCE and weight > best_weight:
+        if relevance >= least and weight > best_weight:
             best, best_weight = text, weight
     return best
 

@@ -235,3 +235,17 @@ def test_a_long_teaser_is_completed(scripts, count):
 def test_a_shell_may_have_long_lists_of_links():
     article = read(assigned(STORY), shown=f"<ul>{links(150, 'Parents meet about school')}</ul>")
     assert (article.body, article.is_article) == (BODY, True)
+
+
+STANDFIRST = f"{TITLE}, the council says, after a winter of storms and long delays."
+DESCRIBED = '<meta name="description" content="Council votes to rebuild the harbour wall">'
+
+
+@pytest.mark.parametrize(
+    "members",
+    [{"body": paragraphs()}, {"pieces": paragraphs(LONG)}],
+    ids=["named as the body", "long and dated"],
+)
+def test_a_standfirst_does_not_hide_the_story(members):
+    html = page(paragraphs([STANDFIRST]), head=assigned(RECORD | members))
+    assert PROSE[-1] in extract(html.replace("</title>", f"</title>{DESCRIBED}"), URL).body
