@@ -1,9 +1,11 @@
 """The result of an extraction: an article, and the page from which its other fields are read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from scrapy_newsbody.metadata.authors.removal import without_byline
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.method import run_stages
 from scrapy_newsbody.options import Options
@@ -49,6 +51,11 @@ FIELDS = (
 """The results that ``NEWSBODY_FIELDS`` can select."""
 
 
+def extractions_of(sources: Sequence[Source], options: Options) -> list[Extraction]:
+    """Run the method on a batch of pages, and take any byline out of each body."""
+    return [without_byline(extraction, options) for extraction in run_stages(sources, options)]
+
+
 @dataclass
 class Origin:
     """The page that an article came from, with all that has been computed from it so far.
@@ -61,7 +68,7 @@ class Origin:
 
     @cached_property
     def extraction(self) -> Extraction:
-        return run_stages([self.source], self.options)[0]
+        return extractions_of([self.source], self.options)[0]
 
     @cached_property
     def metadata(self) -> "Metadata":

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
-from scrapy_newsbody.article import Article, Origin
+from scrapy_newsbody.article import Article, Origin, extractions_of
 from scrapy_newsbody.jobs import CanExtract, Job, Outcome, attempt, inside_extractor, jobs
-from scrapy_newsbody.method import run_stages
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.source import Page, Source
 from scrapy_newsbody.page.xpath import xpath_of
@@ -139,7 +138,7 @@ def _articles_together(pages: Sequence[Page], options: Options) -> list[Article]
         with suppress(Exception):
             sources = list(map(Source.of, pages))
             origins = [Origin(source, options) for source in sources]
-            for origin, extraction in zip(origins, run_stages(sources, options), strict=True):
+            for origin, extraction in zip(origins, extractions_of(sources, options), strict=True):
                 origin.extraction = extraction
             return list(map(_article_of, origins))
     return []

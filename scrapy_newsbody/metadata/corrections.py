@@ -17,7 +17,7 @@ from scrapy_newsbody.stages.record import Extraction
 
 def selected_titles(extraction: Extraction, options: Options) -> Iterator[Sourced[str]]:
     for element in _selected(extraction, options.title_selector):
-        yield Sourced(value_of(element), "title_selector")
+        yield Sourced(value_of(element).replace("\t", " "), "title_selector")
 
 
 def selected_dates(

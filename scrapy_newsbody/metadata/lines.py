@@ -12,7 +12,7 @@ from scrapy_newsbody.page import names
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.characters import PROSE_SIZE, Kind
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.tags import IDS, tag_set
+from scrapy_newsbody.page.tags import IDS, NAMES, tag_set
 from scrapy_newsbody.page.values import LONGEST_VALUE, MOST_VALUES, text_of
 from scrapy_newsbody.page.whitespace import clean_line
 from scrapy_newsbody.stages.record import Content
@@ -49,6 +49,15 @@ _NO_STORY_URL = re.compile(
 _DATE_NAME = re.compile(r"(?:post|entry|article|news|publish(?:ed)?|pub)[-_]{0,2}[dD]ate")
 _RIGHT_ALIGNED = re.compile(r"align(?:: ?|-)right|text-right")
 _ITEM = tag_set("li article")
+_STORY_FRAME = tag_set("article main")
+_FOOTER_NAME = re.compile(r"foot(?!ball|note)|copyright|colophon|contentinfo")
+_STORY_NAME = re.compile(r"post|entry|article|story|news(?!letter)|detail")
+# A site's imprint dates its licence or its founding.
+_IMPRINT = re.compile(
+    r"all rights reserved|[©ⓒ]\s?\d{4}\s?[-–]|版[权權]所有|ICP|발행인|등록번호|창간|giấy phép"
+    r"|свидетельств|регистрац",
+    re.IGNORECASE,
+)
 
 
 class Anchors(NamedTuple):
@@ -151,6 +160,21 @@ class ShownLine:
                 return True
             node = document.parents[node]
         return False
+
+    @property
+    def is_in_site_footer(self) -> bool:
+        """Whether the line is in the footer of the whole site, and not in that of the story."""
+        if self.block <= self._anchors.middle:
+            return False
+        if self.block > self._anchors.end and _IMPRINT.search(self.text):
+            return True
+        document, story = self._document, self._blocks.starts[self._anchors.middle]
+        around = document.around(self._blocks.starts[self.block], self._blocks.starts[self.block])
+        if (around & _STORY_FRAME[document.tags]).any():
+            return False
+        nodes = (around & ~document.around(story, story)).nonzero()[0].tolist()
+        names = " ".join(f"{NAMES[document.tags[node]]} {self.name(node)}" for node in nodes)
+        return bool(_FOOTER_NAME.search(names)) and not _STORY_NAME.search(names)
 
     def elements(self) -> Iterator[tuple[int, Element]]:
         """Yield the nodes that start after the previous line's text and before this one's end."""

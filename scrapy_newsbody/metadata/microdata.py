@@ -10,7 +10,7 @@ from lxml import etree
 from scrapy_newsbody.metadata.lines import ASIDE_NAME
 from scrapy_newsbody.page.schema import SchemaKind, kind_of
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.page.values import MOST_VALUES, plain, text_of
+from scrapy_newsbody.page.values import MOST_VALUES, lines_of, plain, text_of
 from scrapy_newsbody.stages.record import Extraction
 
 _ITEMPROPS = etree.XPath("descendant::*/@itemprop")
@@ -65,8 +65,8 @@ class Microdata:
 
 
 def value_of(element: Element) -> str:
-    """Return an element's ``content`` or ``datetime`` attribute, or else its text."""
-    return plain(element.get("content") or element.get("datetime")) or text_of(element)
+    """Return the ``content`` or ``datetime`` attribute, or else the lines, joined by tabs."""
+    return plain(element.get("content") or element.get("datetime")) or "\t".join(lines_of(element))
 
 
 def _scope(element: Element) -> Element | None:

@@ -28,7 +28,7 @@ _NO_CATEGORY = name_set(
     未分类 未分類"""
 )
 _MACHINE_VALUE = re.compile(r"^[\W\d]*$|^/|://|[{}=_]|[0-9a-f]{8}-[0-9a-f]{4}")
-_LIST_MARK = re.compile(r"[|>]|,(?! )")
+_LIST_MARK = re.compile(r"[|>\t]|,(?! )")
 _ARROWS = {">", ">>", "»", "›", "＞", "→", "->"}
 _TOOL = re.compile(r"\b(?:search|suche|back to|zurück|retour|volver)\b|搜索|返回", re.IGNORECASE)
 _ARCHIVE = re.compile(r"/(?:19|20)\d\d(?:/\w+){0,2}$")

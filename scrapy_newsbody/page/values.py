@@ -5,6 +5,8 @@ from html import unescape
 from html.entities import html5
 from itertools import islice
 
+from lxml import etree
+
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.whitespace import clean_line
 
@@ -13,6 +15,7 @@ LONGEST_VALUE = 500
 MOST_VALUES = 100
 """At most this many values of one kind are read."""
 
+_BREAKS_LINE = ("br", "p", "div", "li")
 # JSON can spell half of a surrogate pair, which UTF-8 cannot encode.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|em|strong|span|sup|sub|font|div)(?: [^<>]*=[^<>=]*+)?>")
@@ -32,9 +35,22 @@ def plain(value: object, longest: int = LONGEST_VALUE) -> str:
 
 
 def text_of(element: Element) -> str:
-    """Return the text of a small element."""
-    pieces = (piece[:LONGEST_VALUE] for piece in islice(element.itertext(), MOST_VALUES))
-    return plain(" ".join("".join(pieces).split()))
+    """Return the text of a small element, as one line."""
+    return " ".join(lines_of(element))
+
+
+def lines_of(element: Element) -> list[str]:
+    """Return the lines into which ``br`` and paragraph tags break the text of a small element."""
+    lines = [""]
+    for event, inner in islice(etree.iterwalk(element, ("start", "end")), 2 * MOST_VALUES):
+        if inner.tag in _BREAKS_LINE:
+            lines.append("")
+        if event == "start":
+            lines[-1] += (inner.text or "")[:LONGEST_VALUE]
+        elif inner is not element:
+            lines[-1] += (inner.tail or "")[:LONGEST_VALUE]
+    lines = [" ".join(line.split()) for line in lines]
+    return list(filter(None, map(plain, lines))) if sum(map(len, lines)) <= LONGEST_VALUE else []
 
 
 def _decoded(entity: re.Match[str]) -> str:

@@ -37,5 +37,6 @@ class Verdict(IntEnum):
     REPEATED = 10, "refinement", "a second copy of a paragraph"
     EXCLUDED = 11, "options", "matched by exclude_selectors or exclude_lines"
     UNSELECTED = 12, "options", "outside content_selector"
+    BYLINE = 20, "refinement", "the byline, whose names are given as the authors"
     MENU = 14, "heuristic pruning", "a menu"
     PAYWALL = 13, "refinement", "a paywall's offer, or text that it hides"

@@ -1,8 +1,20 @@
 import pytest
 
-from tests.metadata.pages import CHINESE, article, chinese, meta, news, script
+from scrapy_newsbody import Options, extract
+from tests.metadata.pages import (
+    CHINESE,
+    ENGLISH,
+    HEADLINE,
+    article,
+    chinese,
+    meta,
+    news,
+    page,
+    script,
+)
 
 ADA, BO = "Ada Quill", "Bo de Wit"
+NO_REFINER = Options(refiner="none")
 SITE = meta("og:site_name", "Coast Times")
 
 
@@ -257,3 +269,53 @@ def test_a_section_is_not_the_creator():
 )
 def test_a_declared_name_ends_where_its_link_does(line, name):
     assert article(line, head=news(author="Ada Quill Northby")).authors == [name]
+
+
+WEN, LAN = "溫書庭", "藍子晴"
+SALMA, YASSER, WALID = "سلمى الحداد", "ياسر النجار", "محمد وليد حسن"
+MARTA, JOAO = "Marta Quintela", "João Prado"
+REGIONAL_BYLINES = {
+    f"生活中心／{WEN}、{LAN}報導": [WEN, LAN],
+    f"{WEN}／綜合報導": [WEN],
+    f"編譯{WEN}／綜合報導": [WEN],
+    f"2024/06/09 18:58 {WEN} {LAN} 報導": [WEN, LAN],
+    f"【{WEN}╱台北報導】市議會今天開會。": [WEN],
+    f"（中央社記者{WEN}、{LAN}台北9日電）市議會今天開會。": [WEN, LAN],
+    f"文．{WEN}": [WEN],
+    f"◎{WEN}": [WEN],
+    f"本报记者 {WEN} 北京报道": [WEN],
+    "政治中心／綜合報導": [],
+    "國際組／台北報導": [],
+    f"كتب ــ {SALMA} و{YASSER}:": [SALMA, YASSER],
+    f"كتب: {WALID}": [WALID],
+    f"بواسطة {SALMA}": [SALMA],
+    f"القاهرة - {SALMA}": [SALMA],
+    f"{SALMA} (أبوظبي)": [SALMA],
+    f"Por {MARTA} e {JOAO}, TV Costa": [MARTA, JOAO],
+    f"{MARTA} Do G1, em São Paulo": [MARTA],
+    f"<p>{MARTA}</p><p>Da Agência Costa</p>": [MARTA],
+    f"<p itemprop=author>{MARTA}<br>Política</p>": [MARTA],
+    "<p itemprop=author>ANA LUZ<br>RUI PAZ<br>DE PORTO ALEGRE</p>": ["ANA LUZ", "RUI PAZ"],
+}
+
+
+@pytest.mark.parametrize(("line", "names"), REGIONAL_BYLINES.items())
+def test_taiwanese_arabic_and_brazilian_bylines(line, names):
+    assert article(line).authors == names
+
+
+def unrefined(text, **parts):
+    return extract(page(text="", heading=f"<h1>{HEADLINE}</h1>{text}", **parts), options=NO_REFINER)
+
+
+@pytest.mark.parametrize("line", [f"By {ADA}", f"記者{WEN}／台北報導", f"كتبت: {SALMA}"])
+def test_the_byline_that_gave_the_authors_is_not_in_the_body(line):
+    found = unrefined(f"<p>{line}</p>{ENGLISH}")
+    assert len(found.authors) == 1
+    assert found.body == found.markdown == unrefined(ENGLISH).body
+    assert found.cluster_size == unrefined(ENGLISH).cluster_size
+
+
+@pytest.mark.parametrize("line", ["Sam Hill", f"{ADA} went to see the wall."])
+def test_other_lines_with_names_stay_in_the_body(line):
+    assert line in unrefined(f"<p>{line}</p>{ENGLISH}", head=news(author=ADA)).body

@@ -1,7 +1,7 @@
 import pytest
 
 from scrapy_newsbody import extract
-from tests.metadata.pages import ENGLISH, HEADLINE, article, chinese, meta, news, script
+from tests.metadata.pages import ENGLISH, HEADLINE, article, chinese, meta, news, page, script
 
 MOMENT = "2024-06-09T10:30:00+02:00"
 TEASER = '<li><a href="/2">Ferry fares to rise again</a><p>3 May 2021</p></li>'
@@ -272,3 +272,35 @@ def test_a_time_in_utc_gets_the_day_that_the_page_and_its_url_show():
     assert article(**parts).published == "2024-06-10T00:48:19+00:00"
     found = article(**parts, url="https://coast.example/2024/06/09/inquiry")
     assert found.published == "2024-06-09T20:48:19-04:00"
+
+
+@pytest.mark.parametrize(
+    ("line", "published"),
+    [
+        ("2025-12-02 HKT 18:43", "2025-12-02T18:43:00+08:00"),
+        ("2025年12月2日 北京时间 18:43", "2025-12-02T18:43:00+08:00"),
+        ("2025.12.2 화 18:43", "2025-12-02T18:43:00"),
+        ("18:43 GMT, 2 December 2025", "2025-12-02T18:43:00+00:00"),
+        ("08:11 15/11/2022 (GMT+7)", "2022-11-15T08:11:00+07:00"),
+        ("Posted: Thu 10:53 PM, Feb 14, 2019", "2019-02-14T22:53:00"),
+    ],
+)
+def test_a_time_is_kept_wherever_it_stands(line, published):
+    assert article(line).published == published
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "<footer>Coast Times, 3 March 2021</footer>",
+        '<div class="site-foot"><p>Last updated: 3 March 2021</p></div>',
+        "<div>등록일자 : 2012.03.05 | 발행인 : 문서하</div>",
+        "<blockquote>— Ada Quill (@ada) March 3, 2021</blockquote>",
+    ],
+)
+def test_an_undated_page_does_not_get_the_date_in_its_footer(footer):
+    assert extract(page().replace("</main>", f"</main>{footer}")).published is None
+
+
+def test_the_storys_own_footer_dates_it():
+    assert article(below="<footer>3 March 2021</footer>").published == "2021-03-03"

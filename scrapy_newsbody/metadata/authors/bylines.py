@@ -7,12 +7,22 @@ from scrapy_newsbody.metadata.authors.names import (
     is_capitalised,
     is_label,
     keep_names,
+    names_by_place,
     names_in_byline,
     split_names,
     starts_with_label,
 )
-from scrapy_newsbody.metadata.lines import ADJACENT_LINES, LAST_LINES, Lines, ShownLine
+from scrapy_newsbody.metadata.lines import (
+    ADJACENT_LINES,
+    LAST_LINES,
+    SENTENCE_SIZE,
+    Lines,
+    ShownLine,
+)
 from scrapy_newsbody.text import is_cjk, letters, words
+
+PLACED_LINES = 8
+"""A byline with no label or markup must be among this many lines nearest the headline."""
 
 _AUTHOR_NAME = re.compile(r"author|autor|auteur|writer")
 _SIGNATURE = re.compile(
@@ -47,6 +57,16 @@ def signing_names(lines: Lines) -> list[str]:
         if _SIGNATURE.match(line.text) and not line.is_aside:
             return names_in_byline(line.text.partition(";")[0])
     return next(filter(None, map(_signature_names, lines.signature)), [])
+
+
+def placed_names(lines: Lines) -> list[str]:
+    """Return the names beside a city or a desk, as in "Marta Quintela, Do G1"."""
+    for line in lines.opening[:PLACED_LINES]:
+        may_be_byline = line.size < SENTENCE_SIZE and not (line.is_headline or line.is_link)
+        names = names_by_place(line.text, line.text_below) if may_be_byline else []
+        if names and not line.is_aside:
+            return names
+    return []
 
 
 def marked_names(lines: Lines) -> list[str]:

@@ -58,6 +58,7 @@ class _Credits:
                 yield source, names
         yield "byline", list(filter(self._could_be_person, self._byline))
         yield "byline", self._marked
+        yield "byline", list(filter(self._could_be_person, bylines.placed_names(self._lines)))
         yield "story's end", bylines.signing_names(self._lines)
         for names in linked:  # An unsigned article may name its publisher as its author.
             yield "publisher", [name for name in names if not self._is_website(name)]

@@ -7,6 +7,9 @@ from scrapy_newsbody.text import CJK
 
 _SLASHES = "/／∕╱|｜丨●"
 _COLONS = ":：=＝"
+_DOTS = "．‧"
+
+_CITIES = "北京 上海 广州 深圳 香港 成都 杭州 南京 武汉 重庆 天津 西安".split()
 
 USUAL_NAME = 3
 """Few Chinese names have more characters."""
@@ -14,9 +17,9 @@ USUAL_NAME = 3
 
 _LABEL = re.compile(
     rf"""(?<![摄攝]影)(?<![联聯][系繫])(?<!工)
-    (?:作\s?者|撰文|撰稿人?|[采採][写寫]|执笔|執筆|著者|[记記]者|通[讯訊][员員]|[实實][习習]生|特派[员員]
-    |(?<![{CJK}])[图圖]?文(?=\s?[{_SLASHES}{_COLONS}]))
-    (?P<mark>[\s{_SLASHES}{_COLONS}]*+)""",
+    (?:作\s?者|撰文|撰稿人?|[采採][写寫]|执笔|執筆|著者|編譯|[记記]者|通[讯訊][员員]|[实實][习習]生|特派[员員]
+    |(?<![{CJK}])[图圖]?文(?=\s?[{_SLASHES}{_COLONS}{_DOTS}])|^(?=◎))
+    (?P<mark>[\s{_SLASHES}{_COLONS}{_DOTS}◎]*+)""",
     re.VERBOSE,
 )
 _EDITOR = re.compile(r"(?:[责責]任|值班|本文)?[编編][辑輯]|[责責][编編]")
@@ -42,17 +45,29 @@ _PEN_NAME = re.compile(r"\w{2,12}|[A-Za-z][\w.'-]*(?: [A-Z][\w.'-]*){1,3}")
 _OUTLET = re.compile(r"..[报報社网網台刊]$")
 _BRACKETED = re.compile(r"[(（【〔\[]([^()（）【】〔〕\[\]]{3,80})[)）】〕\]]")
 _KOREAN = re.compile(r"(?<!\w)([\uac00-\ud7af]{3})\s(?:기자|특파원)(?!\w)")
+# Taiwanese credits often have no label, as in 生活中心／溫書庭報導 and 溫書庭／台北報導.
+_REPORTED_BY = re.compile(
+    rf"(?:^|(?<=[\d\t]\s)|(?<=[\t【]))(?:(?P<first>[{CJK}、 ]{{2,20}})[{_SLASHES}]\s?)?"
+    rf"(?P<last>[{CJK}、 ]{{2,20}})報導(?![{CJK}])"
+)
+_DESK = re.compile(r"(?:中心|新聞|[組部網報社台室市縣])$")
+# Between brackets, a place may follow the last name with no mark, as in （記者溫書庭台北9日電）.
+_GLUED_PLACE = re.compile(
+    rf"(?:(?<=記者[{CJK}]{{3}})|(?<=、[{CJK}]{{3}}))(?=[{CJK}]{{2,6}}(?:報導|\d+日專?電)$)"
+)
 _DATELINE = re.compile(r"[^，。]{0,20}?[记記]者[^，。]{2,20}?[报報][道導]|作者\s?[:：][^，。]+")
 
 
 def names_in_line(text: str) -> list[str]:
     """Return the names that a line credits, as in 作者：张三 or 记者李四／台北报道."""
-    return [*_credited(text, bare=False), *_KOREAN.findall(text)]
+    return [*_credited(text, bare=False), *_KOREAN.findall(text)] or _unlabelled(text)
 
 
 def names_in_prose(text: str) -> list[str]:
     """Return the names that a paragraph credits, as in 本报讯（记者 张三）."""
-    names = [name for credit in _BRACKETED.findall(text) for name in _credited(credit, bare=True)]
+    names = []
+    for credit in _BRACKETED.findall(text):
+        names += list(_credited(_GLUED_PLACE.sub("／", credit), bare=True)) or _unlabelled(credit)
     dateline = _DATELINE.match(text)
     return names or (names_in_line(dateline[0]) if dateline else [])
 
@@ -62,6 +77,18 @@ def is_editor(name: str, text: str) -> bool:
     return any(
         part.lstrip(f" \t{_COLONS}{_SLASHES}").startswith(name) for part in _EDITOR.split(text)[1:]
     )
+
+
+def _unlabelled(text: str) -> list[str]:
+    """Return the names in a credit that only the word 報導, "reported", marks as one."""
+    if "報導" not in text or not (credit := _REPORTED_BY.search(text)):
+        return []
+    first, last = credit.group("first", "last")
+    if first and not _DESK.search(first.strip()):  # The last part is then a place.
+        names = re.split("[、 ]+", first.strip())
+        return [name for name in names if 1 < len(name) <= USUAL_NAME]
+    names = re.split("[、 ]+", last.strip()) if first or last.endswith(" ") else []
+    return [name for name in names if len(name) == USUAL_NAME and not _DESK.search(name)]
 
 
 def _credited(text: str, *, bare: bool) -> Iterator[str]:
@@ -74,9 +101,8 @@ def _credited(text: str, *, bare: bool) -> Iterator[str]:
         end = _END.search(rest)
         ending = end[0] if end else ""
         if mark or bare or re.match(_REPORTS, ending):
-            names = list(
-                _names(rest[: end.start()] if end else rest, is_labelled=bool(mark.strip()))
-            )
+            credit = rest[: end.start()] if end else rest
+            names = list(_names(credit, is_labelled=bool(mark.strip())))
             yield from names[:-1] if _last_is_no_writer(names, ending) else names
 
 
@@ -84,9 +110,13 @@ def _last_is_no_writer(names: list[str], ending: str) -> bool:
     """Return True if the last name is a photographer (张三 李四摄) or a place (張三 台北報導)."""
     if re.fullmatch(_PICTURE, ending):
         return True
-    return len(names) > 1 and (
-        ending == "報導" or (ending == "报道" and len(names[-1]) > USUAL_NAME)
-    )
+    if len(names) < 2 or ending not in ("報導", "报道"):
+        return False
+    return len(names[-1]) != USUAL_NAME if ending == "報導" else _is_place(names[-1])
+
+
+def _is_place(word: str) -> bool:
+    return len(word) > USUAL_NAME or word in _CITIES
 
 
 def _names(credit: str, *, is_labelled: bool) -> Iterator[str]:

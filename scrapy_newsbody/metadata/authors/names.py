@@ -18,6 +18,7 @@ _BYLINE = re.compile(
 )
 _JOINT = re.compile(rf"\s(,|{words.AND})\s|(,|\s{words.AND})\t|\t(,)")
 _BETWEEN_PEOPLE = re.compile(rf"[;、；]|,?\s(?:{words.AND}|/)\s|(?<=\w)\|(?=\w)")
+_BETWEEN_FULL_NAMES = re.compile(r"( \w+)\t(?=\w+ \w)")
 _COMMA = re.compile(r"[,，،|](?!\s?[JS]r\b)")
 # In Spanish and Italian these join two people, but also one person's two surnames.
 _WEAK_SEPARATOR = re.compile(r"(?<=\w) (?:y|e|i|en) (?=\w+ \w)")
@@ -30,7 +31,8 @@ _END = re.compile(
     |(?:edit(?:ed|ing)|reviewed|photos?)\ by))(?:[\s:]|$)""",
     re.VERBOSE,
 )
-_FULL_STOP = re.compile(r"(?<=\w{3})\.$")  # It leaves that of "Jr.".
+# This matches a full stop, but not that of "Jr.", and the Korean word for "reporter".
+_SUFFIX = re.compile(r"(?<=\w{3})\.$|(?<=\w\w) 기자$")
 _NOT_IN_A_NAME = re.compile(r"\d{3}|\b\d|[:：<>{}=?!/_©]|^[a-z]+[.-][a-z.]+$")
 
 
@@ -39,6 +41,9 @@ def split_names(credit: str) -> list[str]:
     if is_cjk(credit) and (names := cjknames.names_in_line(credit)):
         return keep_names(names)
     credit = _LEADING_LABEL.sub("", _ASIDE.sub("", credit).strip())
+    credit = words.BRAZILIAN_DESK.split(credit, maxsplit=1)[0]
+    if credit.isupper():  # In capitals, each line has a name. Otherwise a job title may follow.
+        credit = _BETWEEN_FULL_NAMES.sub(r"\1;", credit)
     credit = _JOINT.sub(lambda joint: joint[0].replace("\t", " "), credit)
     if words.NO_CREDIT.match(credit):
         return []
@@ -60,6 +65,25 @@ def names_in_byline(line: str) -> list[str]:
     return list(filter(is_capitalised, split_names(credit)))
 
 
+def names_by_place(line: str, line_below: str) -> list[str]:
+    """Return the names in a byline that has no label, but has the reporter's city or desk."""
+    if dateline := words.ARABIC_DATELINE.match(line):
+        credit = dateline["after"] or dateline["before"]
+    elif words.BRAZILIAN_DESK.search(line) or words.BRAZILIAN_DESK.match(line_below):
+        credit = line
+    else:
+        return []
+    return [name for name in split_names(credit) if " " in name and is_capitalised(name)]
+
+
+def names_in_credit(line: str) -> list[str]:
+    """Return the names in a line that is a byline of any form, or is only a full name."""
+    if is_cjk(line):
+        return keep_names(cjknames.names_in_line(line))
+    names = names_in_byline(line) or names_by_place(line, "")
+    return names or (keep_names([line]) if " " in line and line.istitle() else [])
+
+
 def is_label(line: str) -> bool:
     """Return True for a label, such as "Written by", that has no name after it."""
     return bool(_LEADING_LABEL.fullmatch(f"{line}\t"))
@@ -71,7 +95,7 @@ def starts_with_label(line: str) -> bool:
 
 def keep_names(candidates: Iterable[str]) -> list[str]:
     """Return those of the *candidates* that are names, without punctuation or job titles."""
-    names = (_FULL_STOP.sub("", " ".join(name.split()).strip(" :-–—·•*")) for name in candidates)
+    names = (_SUFFIX.sub("", " ".join(name.split()).strip(" :-–—·•*")) for name in candidates)
     return list(filter(_is_name, (words.NAME_AND_TITLE.sub(r"\1", name) for name in names)))
 
 
@@ -99,8 +123,16 @@ def _listed(text: str) -> Iterator[str]:
     if (" " in first or "." in first) and not is_cjk(first):
         others = [part for part in others if _is_coauthor(part)]
     for part in first, *others:
-        pair = _WEAK_SEPARATOR.split(part)
-        yield from pair if " " in pair[0] else [part]
+        yield from _joined_weakly(part)
+
+
+def _joined_weakly(text: str) -> list[str]:
+    """Split *text* at an "and" that may also be part of a name, if that gives full names."""
+    for separator in _WEAK_SEPARATOR, words.ARABIC_AND:
+        names = separator.split(text)
+        if len(names) > 1 and all(" " in name.strip() for name in names):
+            return names
+    return [text]
 
 
 def _could_be_personal(word: str) -> bool:

@@ -1,4 +1,4 @@
-"""Read the time of day that follows a date."""
+"""Read the time of day that stands beside a date."""
 
 import re
 import unicodedata
@@ -7,8 +7,9 @@ from datetime import date, datetime, time, timedelta, timezone
 from scrapy_newsbody.metadata.dates.locales import PageLocale
 
 _CLOCK = re.compile(
-    r"""(?:\s?\([^()]{1,9}\))?[\s,،.|·•@/–—-]{0,4}  # a weekday, and punctuation
-    (?:(?:T|at|um|à|a\slas|às|alle|ore|om|kl|klo|o|в|г|года|เวลา|ساعت|الساعة|م|هـ|(?:星期|周|週).)
+    r"""(?:\s?\([^()]{1,9}\))?[\s,،.|·•@/–—)-]{0,4}  # a weekday, and punctuation
+    (?:(?:T|at|um|à|a\slas|às|alle|ore|om|kl|klo|o|в|г|года|เวลา|ساعت|الساعة|م|هـ|(?:星期|周|週).
+        |[월화수목금토일](?:요일)?|(?:mon|tues|wednes|thurs|fri|satur|sun)day)
         [\s,.-]{0,3}){0,2}
     (?:(?P<morning>上午|早上|凌晨|午前|오전)|(?P<afternoon>下午|午後|오후)|(?P<night>晚上|晚间|晚間)|中午)?\s?
     (?P<hour>\d\d?)(?:[:h]|\s?[时時点시]\s?|\.(?=\d\d\s?(?:uhr|[ap]\.?m|น)))(?P<minute>\d\d)
@@ -21,6 +22,12 @@ _CLOCK = re.compile(
     )\b)?""",
     re.IGNORECASE | re.VERBOSE,
 )
+_TIME = r"\d\d?[:h]\d\d(?::\d\d)?(?:\s?(?i:[ap]\.?m)\b\.?)?"
+_ZONE_FIRST = re.compile(
+    rf"[\s,(]{{0,3}}((?:GMT|UTC)[-+][\d:]{{1,5}}|[A-Z]{{3,4}}|\w\w[时時][间間])\)?\s?({_TIME})"
+)
+_TIME_FIRST = re.compile(rf"(?<![\d:])({_TIME}(?: [A-Z]{{2,4}})?)[\s,|/–-]{{1,3}}(?:ngày |on )?$")
+_ZONE_WORDS = {"北京": "+0800", "香港": "+0800", "台北": "+0800", "台灣": "+0800", "日本": "+0900"}
 _OFFSET = re.compile(r"([-+])\s?(\d\d??)(?:[:.]?(\d\d)|(\.5))?$")
 _MINUS = re.compile(r"−|(?<=GMT|UTC)–")
 
@@ -33,6 +40,7 @@ _ZONES = {
     "CDT": -5,
     "EST": -5,
     "EDT": -4,
+    "BRT": -3,
     "Z": 0,
     "UT": 0,
     "UTC": 0,
@@ -65,11 +73,15 @@ _LOCAL_ZONES: dict[str, dict[str | None, float]] = {
 NOON = 12
 
 
-def with_time(day: date, following: str, locale: PageLocale) -> str:
-    """Return *day* in ISO 8601, with the time and offset that the *following* text starts with."""
+def with_time(day: date, before: str, following: str, locale: PageLocale) -> str:
+    """Return *day* in ISO 8601, with the time that is *following* it, or else just *before* it."""
     if not following.isascii():
         following = _MINUS.sub("-", unicodedata.normalize("NFKC", following))
     clock = _CLOCK.match(following)
+    if not clock and (stamp := _ZONE_FIRST.match(following)):
+        clock = _CLOCK.match(f"{stamp[2]} {_ZONE_WORDS.get(stamp[1][:2], stamp[1])}")
+    if not clock and (stamp := _TIME_FIRST.search(before)):
+        clock = _CLOCK.match(stamp[1] + following)
     if not clock:
         return day.isoformat()
     hours_east = _hours_east(clock, locale)

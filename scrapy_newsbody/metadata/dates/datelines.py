@@ -97,8 +97,7 @@ class DateLines:
     def _dates(self, line: ShownLine) -> list[ShownDate]:
         if line.block not in self._read:
             dates = [*self._in_attributes(line), *self._in_text(line)]
-            is_other = dates and (line.is_aside or (line.is_link and line.size > LONGEST_LINK))
-            self._read[line.block] = [] if is_other else dates
+            self._read[line.block] = [] if dates and _dates_something_else(line) else dates
         return self._read[line.block]
 
     def _in_attributes(self, line: ShownLine) -> Iterator[ShownDate]:
@@ -132,6 +131,12 @@ def date_attributes(element: Element) -> list[str]:
     names = element.keys()
     keys = [name for name in names if name.startswith("dat") and _DATE_ATTRIBUTE.fullmatch(name)]
     return [*keys, "title"] if tag in {"abbr", "time"} else keys
+
+
+def _dates_something_else(line: ShownLine) -> bool:
+    is_teaser = line.is_link and line.size > LONGEST_LINK
+    is_quoted_post = "(@" in line.text and line.is_quoted
+    return is_teaser or is_quoted_post or line.is_aside or line.is_in_site_footer
 
 
 def _label(line: ShownLine, before: str) -> str:

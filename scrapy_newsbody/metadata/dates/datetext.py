@@ -150,12 +150,13 @@ def _dates(text: str, locale: PageLocale) -> Iterator[WrittenDate]:
     end = 0
     for match in sorted(matches, key=re.Match.start):
         if match.start() >= end and (day := _day(match, locale)):
+            before = "" if end else text[: match.start()]  # A time after a date is that date's.
             end = match.end()
             following = match.groupdict().get("clock") or text[end:]
             if _DAY_WITH_OFFSET.match(text, match.start()):
                 following = ""
             is_hijri = number(match["year"]) in HIJRI_YEARS
-            iso = with_time(day, following, locale)
+            iso = with_time(day, before, following, locale)
             yield WrittenDate(iso, match.start(), end, _is_ambiguous(match, day), is_hijri)
 
 
