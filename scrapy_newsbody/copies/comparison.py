@@ -11,17 +11,18 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Self
 
-from scrapy_newsbody.copies.difference import PASSAGE_WORDS, Difference, Replacement
+from scrapy_newsbody.copies.difference import PASSAGE_WORDS, Difference, Replacement, shared_words
 from scrapy_newsbody.copies.fingerprint import IS_NUMBER, parts_of, sketch_of, words_of
 from scrapy_newsbody.page.identity import Match, compare_headlines
 from scrapy_newsbody.text import Vocabulary, is_unspaced, terms
 
-MOST_ADDED_WORDS = 35
-"""A copy may add a credit, a caption or an invitation to subscribe."""
-# Another site's template may add more, such as its own appeal or an author's biography.
-MOST_ADDED_ELSEWHERE = 120
+MOST_ADDED_ON_SITE = 18
+"""A copy on the same site may add this many words, such as a credit. More are a new paragraph."""
+# Another site's template may add more, such as a caption, its own appeal or an author's biography.
+MOST_ADDED_WORDS, MOST_ADDED_ELSEWHERE = 35, 120
 MOST_ADDED_SHARE_ELSEWHERE = 0.15
 MOST_REPLACED_WORDS = 13
 """On one site, more words replaced in one place may be a short story beside a disclaimer."""
@@ -34,12 +35,19 @@ LONGEST_STOCK_TEXT = 150
 """A text of up to this many words may be a form or an offer that several sites use."""
 LEAST_HEADLINE_SUPPORT = 0.5
 LEAD_WORDS = 50
+MOST_NOTES = 10
 SUBJECT_WORDS = 6
 """A report made from a form names its place within this many words of its start."""
 WORDS_PER_CORRECTION = 200
 CHARACTERS_PER_WORD = 1.6
 """This holds for the scripts without spaces, where a sketch has a byte for each character."""
 
+_CORRECTION = re.compile(
+    r"""^\W*(?:correct\w+|clarification|update(?=\s?:)|editor.s\ note|korrektur|berichtigung
+    |correç\w+|corrección|rectifica\w+|errat\w+|rettifica|sprostowanie|düzeltme|ralat
+    |исправление|поправка|تصحيح|更正|[订訂]正|정정)\b.*""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
 _LETTERS = re.compile(r"[^\W\d_]+")
 _NUMERALS = frozenset("〇零一二两三四五六七八九十百千万亿")
 _SKETCHED_NUMERALS = frozenset(sketch_of(sorted(_NUMERALS)))
@@ -102,7 +110,7 @@ class Text:
         old = Difference(sketch, self.sketch, self._word_length)
         if not _is_mostly_the_same(new, old) or _has_grown(new, is_same_site=is_same_site):
             return False
-        if _has_other_passage(new, old, is_same_site=is_same_site):
+        if _has_other_passage(new, old, is_same_site=is_same_site) or self._corrects(sketch):
             return False
         replacements = list(new.replacements(old, words_of(self.body)))
         if not is_same_site:
@@ -143,6 +151,11 @@ class Text:
         may_be_stock = bool(self.paywalled) or self._is_short or is_unrelated
         ours, its = terms(self.title), terms(title)
         return may_be_stock and not (self._is_about(ours - its) or self._is_about(its - ours))
+
+    def _corrects(self, sketch: bytes) -> bool:
+        """Return True if this story has a note of correction that the earlier one lacks."""
+        notes = (sketch_of(words_of(note)) for note in _CORRECTION.findall(self.body))
+        return any(shared_words(note, sketch).mean() < 0.5 for note in islice(notes, MOST_NOTES))
 
     def _is_about(self, headline_terms: set[str]) -> bool:
         return Vocabulary(self.body).overlap(" ".join(headline_terms)) >= LEAST_HEADLINE_SUPPORT
@@ -208,9 +221,10 @@ def _is_mostly_the_same(new: Difference, old: Difference) -> bool:
 
 
 def _has_grown(new: Difference, *, is_same_site: bool) -> bool:
+    if is_same_site:
+        return new.passage_words > MOST_ADDED_ON_SITE
     from_template = min(MOST_ADDED_ELSEWHERE, MOST_ADDED_SHARE_ELSEWHERE * new.words)
-    may_be_template = not is_same_site and not new.has_own_opening
-    return new.passage_words > max(MOST_ADDED_WORDS, from_template if may_be_template else 0)
+    return new.passage_words > max(MOST_ADDED_WORDS, 0 if new.has_own_opening else from_template)
 
 
 def _has_other_passage(new: Difference, old: Difference, *, is_same_site: bool) -> bool:

@@ -75,6 +75,17 @@ def test_updates_and_other_stories(later, earlier):
     assert not is_copy(later, earlier)
 
 
+@pytest.mark.parametrize("is_same_site", [True, False])
+@pytest.mark.parametrize("note", ["Correction: the mayor was not charged.", "更正：市长未被捕。"])
+def test_a_story_that_gains_a_correction_is_no_copy(note, is_same_site):
+    assert not is_copy([*STORY, note], STORY, is_same_site=is_same_site)
+    assert is_copy([CHANGED, note], [*STORY, note], is_same_site=is_same_site)
+
+
+def test_a_story_that_gains_a_short_paragraph_on_its_site_is_no_copy():
+    assert not is_copy([*STORY, f"{OTHER_SHORT_STORY} Tickets go on sale next week."], STORY)
+
+
 def test_another_sites_template_may_add_more_than_the_same_sites():
     with_appeal = [*pages.paragraphs(1, 20), *pages.paragraphs(3, 2)]
     assert is_copy(with_appeal, pages.paragraphs(1, 20), is_same_site=False)
