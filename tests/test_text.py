@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scrapy_newsbody import text
 from scrapy_newsbody.page import identity
 from scrapy_newsbody.page.identity import (
-    Identity,
     Match,
+    compare_any,
     compare_dates,
     compare_headlines,
     compare_slug,
@@ -19,7 +19,6 @@ from scrapy_newsbody.text import Vocabulary, letters, words
 SAME, DIFFERENT, UNKNOWN = Match.SAME, Match.DIFFERENT, Match.UNKNOWN
 HEADLINE = "Harbour bridge closes for repairs"
 OTHER_HEADLINE = "Mayor opens the new clinic"
-OPENING = "The harbour bridge will close for six weeks from Monday, the council said this morning."
 
 
 @pytest.mark.parametrize("module", [text, identity])
@@ -111,25 +110,14 @@ def test_slugs(headline, path, expected):
 
 
 @pytest.mark.parametrize(
-    ("other", "expected"),
-    [
-        (Identity([HEADLINE]), SAME),
-        (Identity(urls=["/news/1"]), SAME),
-        (Identity(opening=f"PORTSEA - {OPENING}"), SAME),
-        (Identity([OTHER_HEADLINE], ["/news/1"], opening=OPENING), SAME),
-        (Identity([OTHER_HEADLINE], ["/news/1"]), UNKNOWN),
-        (Identity(published="2025-06-01"), UNKNOWN),
-        (Identity([OTHER_HEADLINE]), DIFFERENT),
-        (Identity([HEADLINE], ["/news/2"], "2025-06-08"), DIFFERENT),
-    ],
+    ("others", "expected"),
+    [([OTHER_HEADLINE, HEADLINE], SAME), ([OTHER_HEADLINE, ""], DIFFERENT), ([], UNKNOWN)],
 )
-def test_identities(other, expected):
-    page = Identity([HEADLINE], ["https://a.test/news/1"], "2025-06-01", OPENING)
-    assert page.compare(other) is other.compare(page) is expected
+def test_lists_of_headlines(others, expected):
+    assert compare_any(compare_headlines, [HEADLINE], others) is expected
 
 
-@given(st.text(), st.text())
-def test_the_order_of_any_two_sources_makes_no_difference(first, second):
-    one, other = (Identity([value], [value], value, value) for value in (first, second))
-    assert one.compare(other) is other.compare(one)
-    assert one.compare(one) is not DIFFERENT
+@given(st.text(), st.text(), st.sampled_from([compare_headlines, compare_urls, compare_dates]))
+def test_the_order_of_any_two_sources_makes_no_difference(first, second, compare):
+    assert compare(first, second) is compare(second, first)
+    assert compare(first, first) is not DIFFERENT

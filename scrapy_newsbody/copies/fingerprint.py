@@ -28,6 +28,11 @@ def fingerprint(body: str) -> str | None:
     return "".join(f"{part:0{PART_DIGITS}x}" for part in parts_of(words_of(body))) or None
 
 
+def digest(body: str) -> int:
+    """Return a hash that bodies with the same words share. A fingerprint starts with it too."""
+    return xxh3_64_intdigest(" ".join(words_of(body)).encode())
+
+
 def words_of(body: str) -> list[str]:
     """Return the words that the fingerprint and the sketch of *body* are made from."""
     return words(body[:LONGEST_READ])

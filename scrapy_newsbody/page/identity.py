@@ -2,14 +2,12 @@
 
 A second source is anything that can replace, extend or remove the story that a page shows: a
 record in JSON-LD or script state, a further page, an earlier copy, or the entry of a feed.
-`Identity.compare` weighs all that is known of the two. The functions below it compare one thing
-each, for a caller that weighs the signs in its own way.
+Each function compares one sign: headlines, URLs or dates. The callers decide how many signs they need.
 """
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
 from datetime import date
 from enum import Enum
 
@@ -17,7 +15,7 @@ from scrapy_newsbody.text import Vocabulary, letters, terms
 from scrapy_newsbody.urls import LONGEST_URL, Address, has_id_or_long_slug
 
 LONGEST_COMPARED = 500
-"""Only this many characters of a headline or an opening are read."""
+"""Only this many characters of a headline are read."""
 SHORTEST_HEADLINE = 12
 """A text of fewer UTF-8 bytes may be the name of a section, which many headlines contain."""
 HEADLINE_SHARE = 0.4
@@ -27,8 +25,6 @@ FEWEST_TERMS = 3
 SAME_HEADLINE_OVERLAP = 0.9
 SAME_SLUG_OVERLAP = 0.5
 UNRELATED_OVERLAP = 0.2
-OPENING_BYTES = 60
-"""Two openings are the same if this many UTF-8 bytes of their letters are."""
 
 _NUMBER = re.compile(r"\d+")
 _ID = re.compile(r"(?<!\d)(?!(?:19|20)\d\d[01]\d(?:[0-3]\d)?(?!\d))\d{5,}")  # It skips 20250601.
@@ -44,45 +40,20 @@ class Match(Enum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True)
-class Identity:
-    """What a story is known by. Leave out whatever a source does not give.
+def compare_any(
+    compare: Callable[[str, str], Match], ours: Collection[str], its: Collection[str]
+) -> Match:
+    """Compare two lists of headlines or URLs. Empty entries are ignored.
 
-    :param headlines: The headline, and other titles of the story. Empty ones are ignored.
-    :param urls: The story's URLs, which may be relative or bare slugs.
-    :param published: The date of publication, in ISO 8601.
-    :param opening: The start of the body, or a description that quotes it.
+    The result is SAME if any pair is the same, and DIFFERENT only if every pair is different.
 
-    >>> page = Identity(["Harbour bridge closes | The Post"], ["https://post.example/a/1042"])
-    >>> page.compare(Identity(["Harbour bridge closes"]))
+    >>> compare_any(compare_headlines, ["Harbour bridge closes | Post"], ["Harbour bridge closes"])
     <Match.SAME: 'same'>
-    >>> page.compare(Identity(["School roof needs repairs"], ["/a/1043"]))
-    <Match.DIFFERENT: 'different'>
     """
-
-    headlines: Sequence[str] = ()
-    urls: Sequence[str] = ()
-    published: str | None = None
-    opening: str = ""
-
-    def compare(self, other: "Identity") -> Match:
-        """Tell whether *other* is the same story. The order of the two makes no difference."""
-        headline = _best(compare_headlines, self.headlines, other.headlines)
-        url = _best(compare_urls, self.urls, other.urls)
-        day = compare_dates(self.published, other.published)
-        if headline is Match.SAME:
-            # A daily column has the same headline every day.
-            is_other_edition = url is Match.DIFFERENT and day is Match.DIFFERENT
-            return Match.DIFFERENT if is_other_edition else Match.SAME
-        opening = compare_openings(self.opening, other.opening)
-        if url is Match.SAME:
-            # The headline may have been rewritten, but a live blog's entries have its URL too.
-            is_in_doubt = headline is Match.DIFFERENT and opening is not Match.SAME
-            return Match.UNKNOWN if is_in_doubt else Match.SAME
-        is_contradicted = Match.DIFFERENT in (headline, url, day)
-        if opening is Match.SAME:
-            return Match.UNKNOWN if is_contradicted else Match.SAME
-        return Match.DIFFERENT if is_contradicted else Match.UNKNOWN
+    results = {compare(one, other) for one in ours if one for other in its if other}
+    if Match.SAME in results:
+        return Match.SAME
+    return Match.DIFFERENT if results == {Match.DIFFERENT} else Match.UNKNOWN
 
 
 def compare_headlines(first: str, second: str) -> Match:
@@ -143,19 +114,6 @@ def compare_dates(first: str | None, second: str | None) -> Match:
     return {0: Match.SAME, 1: Match.UNKNOWN}.get(abs(days.days), Match.DIFFERENT)
 
 
-def compare_openings(first: str, second: str) -> Match:
-    """Return SAME if either text starts with words that are near the start of the other.
-
-    The result is never DIFFERENT, because one source may start with a standfirst or a caption
-    that the other lacks.
-    """
-    one, other = (letters(text[:LONGEST_COMPARED]).encode() for text in (first, second))
-    if min(len(one), len(other)) < OPENING_BYTES:
-        return Match.UNKNOWN
-    is_same = one[:OPENING_BYTES] in other or other[:OPENING_BYTES] in one
-    return Match.SAME if is_same else Match.UNKNOWN
-
-
 def compare_slug(headline: str, url: str) -> Match:
     """Tell whether the words in the path of *url* are those of *headline*.
 
@@ -173,14 +131,6 @@ def compare_slug(headline: str, url: str) -> Match:
         return Match.SAME
     is_unrelated = overlap < UNRELATED_OVERLAP and _is_latin(slug) == _is_latin(headline)
     return Match.DIFFERENT if is_unrelated else Match.UNKNOWN
-
-
-def _best(compare: Callable[[str, str], Match], ours: Sequence[str], its: Sequence[str]) -> Match:
-    """Return SAME if any pair is the same, and DIFFERENT only if every pair is different."""
-    results = {compare(one, other) for one in ours if one for other in its if other}
-    if Match.SAME in results:
-        return Match.SAME
-    return Match.DIFFERENT if results == {Match.DIFFERENT} else Match.UNKNOWN
 
 
 def _address(url: str) -> Address | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from scrapy_newsbody.page.identity import Identity, Match
+from scrapy_newsbody.page.identity import Match, compare_any, compare_headlines, compare_urls
 from scrapy_newsbody.page.jsonld import Entity, Graph
 from scrapy_newsbody.page.schema import SchemaKind
 from scrapy_newsbody.page.values import plain
@@ -29,17 +29,16 @@ def find_subjects(graph: Graph, urls: Iterable[str], titles: Iterable[str]) -> l
     entities = [entity for entity in graph.entities if entity.kind in kinds]
     if not entities:
         return []
-    titles = list(dict.fromkeys(titles))
-    by_title, by_url = Identity(headlines=titles), Identity(urls=list(dict.fromkeys(urls)))
+    titles, urls = set(titles), set(urls)
     may_be_shell = len(set(words(" ".join(titles)))) <= SITE_NAME_WORDS
 
     def compare(entity: Entity) -> _Comparison:
         names = graph.strings(entity.properties, "headline")
         names = names or graph.strings(entity.properties, "name")
-        headline = by_title.compare(Identity(headlines=names[:1])) if names else None
+        headline = compare_any(compare_headlines, titles, names[:1]) if names else None
         if may_be_shell and headline is Match.DIFFERENT:
             headline = Match.UNKNOWN
-        return _Comparison(entity, headline, by_url.compare(Identity(urls=_urls_of(entity))))
+        return _Comparison(entity, headline, compare_any(compare_urls, urls, _urls_of(entity)))
 
     compared = list(map(compare, entities))
     of_each_kind = ([one for one in compared if one.entity.kind is kind] for kind in kinds)

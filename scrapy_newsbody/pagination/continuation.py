@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from scrapy_newsbody.page.identity import Match, compare_dates, compare_headlines
+from scrapy_newsbody.page.identity import Match, compare_any, compare_dates, compare_headlines
 from scrapy_newsbody.pagination.numbering import Numbering, is_same_story, numberings
 from scrapy_newsbody.pagination.pager import Pager
 from scrapy_newsbody.text import Vocabulary, letters
@@ -87,8 +87,7 @@ def _readings(url: str, first_page: list[Address]) -> list[Numbering]:
 def _compare_titles(first: PageFacts, page: PageFacts, pager: Pager, number: int) -> Match:
     """Compare headlines without their page numbers, as in "Title (1)" and "Title (2)"."""
     page_number = re.compile(rf"(?<![\d.])(?:1|{number})(?![\d.])")
-    ours, its, in_head = (
+    ours, *its = (
         page_number.sub("", title or "") for title in (first.title, page.title, pager.title_tag)
     )
-    is_in_head = compare_headlines(ours, in_head) is Match.SAME
-    return Match.SAME if is_in_head else compare_headlines(ours, its)
+    return compare_any(compare_headlines, [ours], its)

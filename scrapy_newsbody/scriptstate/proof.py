@@ -5,7 +5,13 @@ from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
-from scrapy_newsbody.page.identity import SHORTEST_HEADLINE, Match, compare_headlines, compare_urls
+from scrapy_newsbody.page.identity import (
+    SHORTEST_HEADLINE,
+    Match,
+    compare_any,
+    compare_headlines,
+    compare_urls,
+)
 from scrapy_newsbody.page.tags import name_set
 from scrapy_newsbody.page.values import LONGEST_VALUE, plain
 from scrapy_newsbody.pagekind.shown import ShownPage
@@ -90,9 +96,8 @@ class Proof:
         return bool(titles) and not self.is_this_story(record)
 
     def _is_in(self, text: str, titles: set[str]) -> bool:
-        if not _is_long(text):
-            return False
-        return any(self._compare_headlines(plain(text), title) is Match.SAME for title in titles)
+        match = _is_long(text) and compare_any(self._compare_headlines, [plain(text)], titles)
+        return match is Match.SAME
 
     def _is_link_here(self, link: str, *, is_exact: bool = False) -> bool:
         """Unless the link must be exact, it is enough that it has the ID of the page's URL."""

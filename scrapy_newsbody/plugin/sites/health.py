@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from scrapy_newsbody.article import Article
+from scrapy_newsbody.copies.fingerprint import digest
 from scrapy_newsbody.urls import host_of, is_listing_url
 
 MANY = 5
@@ -96,7 +97,7 @@ class HostHealth:
         if article.paywalled:
             self._note("paywalled", url)
         if article.is_article and article.cluster_size:
-            self._remember(KeptPage(url, article.cluster_size, article.xpath, hash(article.body)))
+            self._remember(KeptPage(url, article.cluster_size, article.xpath, digest(article.body)))
         if not article.selector_missed:
             self._misses_in_a_row = 0
         elif article.is_article or not is_listing_url(url):
