@@ -5,6 +5,7 @@ import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
+from enum import StrEnum
 from typing import Self
 
 from scrapy_newsbody.text import HANGUL, UNSPACED, is_unspaced
@@ -13,6 +14,13 @@ from scrapy_newsbody.text import HANGUL, UNSPACED, is_unspaced
 _WIDEST_OFFSET = timedelta(hours=14).total_seconds()
 _AGE = re.compile(r"(\d+(?:\.\d+)?) *(h|d|w)(?:ours?|ays?|eeks?)?", re.IGNORECASE)
 _UNITS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
+
+
+class OutOfPeriod(StrEnum):
+    """Why the date filter leaves a story out."""
+
+    TOO_EARLY = "too early"
+    TOO_LATE = "too late"
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,12 @@ class Period:
 
     def __bool__(self) -> bool:
         return bool(self.since or self.until)
+
+    def excludes(self, published: str | None) -> OutOfPeriod | None:
+        """Apply the date filter to a story. A story with no date is never excluded."""
+        if self.is_before(published):
+            return OutOfPeriod.TOO_EARLY
+        return OutOfPeriod.TOO_LATE if self.is_after(published) else None
 
     def is_before(self, when: str | None) -> bool:
         """Return True if an ISO 8601 day or time is certainly earlier than the period."""

@@ -144,3 +144,9 @@ def test_the_same_keywords_have_the_same_text():
 @given(st.text(st.characters(categories=["Lu", "Ll", "Nd"]), min_size=1))
 def test_a_word_is_found_among_others(word):
     assert Keywords.parse(word).matches(None, f"Before ({word}) and after")
+
+
+def test_the_date_filter_says_why_it_excludes_a_story():
+    march = Period.parse("2025-03-01", "2025-03-31")
+    days = "2025-02-27", "2025-03-09", None, "2025-04-02"
+    assert list(map(march.excludes, days)) == ["too early", None, None, "too late"]

@@ -75,11 +75,8 @@ class Filters:
         has_no_url = self._domains and not result.page.response.url
         if has_no_url and not self.keeps_url(result.get("canonical_url")):
             return False
-        published = result.get("published") if self._period else None
-        if self._period.is_before(published):
-            return self._leave_out("too early")
-        if self._period.is_after(published):
-            return self._leave_out("too late")
+        if self._period and (cause := self._period.excludes(result.get("published"))):
+            return self._leave_out(cause)
         # An incomplete story may have a keyword in the part that is missing.
         is_searched = self._keywords and not result.page.incomplete
         if is_searched and not self._keywords.matches(result.get("title"), result.get("body")):

@@ -20,6 +20,7 @@ from scrapy_newsbody.extractor import Extractor
 from scrapy_newsbody.jobs import Outcome, attempt
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.source import Source, header_text
+from scrapy_newsbody.page.transfer import DATA_LOSS
 from scrapy_newsbody.plugin.joining import Joiner
 from scrapy_newsbody.plugin.responses import is_html
 from scrapy_newsbody.plugin.settings import META_KEY, Config
@@ -60,7 +61,7 @@ class _CutDataMiddleware:
         codings = response.headers.getlist("Content-Encoding")
         with suppress(InputError):  # Scrapy reports data that cannot be unpacked at all.
             if unpack(response.body, codings, Options.max_page_size)[1]:
-                response.flags.append("dataloss")
+                response.flags.append(DATA_LOSS)
         return response
 
 
@@ -107,8 +108,7 @@ class _Fetcher(Spider):
     async def _page(self, url: str, response: Response) -> Page:
         story = await self._join(response)
         responses = [response, *(story.responses if story else [])]
-        parts = (part_held(one, is_cut="dataloss" in one.flags) for one in responses)
-        part = next(filter(None, parts), None)
+        part = next(filter(None, map(part_held, responses)), None)
         first, *further = map(_detached, responses)
         page = Page(url, first, incomplete=part and f"the server sent only {part} of it")
         return replace(page, further=tuple(further), join_failure=story.failure) if story else page

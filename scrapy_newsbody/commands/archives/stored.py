@@ -13,6 +13,7 @@ from urllib3.exceptions import HTTPError
 from scrapy_newsbody.commands.inputs import InputError
 from scrapy_newsbody.commands.pages import Page, Skipped, too_large
 from scrapy_newsbody.page.decoding import is_data
+from scrapy_newsbody.page.transfer import DATA_LOSS, Transfer, has_end_tag, judge_transfer
 from scrapy_newsbody.plugin.responses import is_html
 
 LONGEST_HEAD = 64 * 1024
@@ -22,7 +23,6 @@ _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
 # An archiver that rewrites Content-Length keeps the server's value under one of the other names.
 _LENGTH_HEADERS = ("Content-Length", "X-Archive-Orig-Content-Length", "X-Crawler-Content-Length")
 _LENGTH = re.compile(rb"\d{1,18}")
-_RANGE_FROM_START = re.compile(rb"bytes[ =]0-(\d{1,18})/(\d{1,18}|\*)", re.IGNORECASE)
 
 
 def stored_page(
@@ -46,19 +46,16 @@ def stored_page(
     if max(len(body), len(stored.body)) > max_size:
         raise too_large(max_size)
     response = HtmlResponse(stored.url, status=stored.status, headers=headers, body=body)
-    part = part_held(response, is_cut=is_cut or ends_early)
+    if is_cut or ends_early:
+        response.flags.append(DATA_LOSS)
+    part = part_held(response)
     incomplete = part and f"the archive holds only {part} of it"
     return Page(source, response, fetched, is_archived=True, incomplete=incomplete)
 
 
-def part_held(response: Response, *, is_cut: bool) -> str | None:
+def part_held(response: Response) -> str | None:
     """Return the words for the part of its page that a response holds, or None for the whole."""
-    if span := _RANGE_FROM_START.match(response.headers.get("Content-Range") or b""):
-        is_cut |= span[2] != b"%d" % (int(span[1]) + 1)
-    elif response.status == 206:
-        return "a part"
-    # A length may be wrong, or a stream may lack only its checksum, while the page is all there.
-    return "the start" if is_cut and not _has_end_tag(response.body) else None
+    return {Transfer.CUT: "the start", Transfer.FRAGMENT: "a part"}.get(judge_transfer(response))
 
 
 def unpack(body: bytes, codings: list[bytes], max_size: int) -> tuple[bytes, bool]:
@@ -70,13 +67,9 @@ def unpack(body: bytes, codings: list[bytes], max_size: int) -> tuple[bytes, boo
     if codings and not _MARKUP.match(body):  # Some archivers unpack the body and keep the header.
         for coding in reversed(b",".join(codings).decode("latin-1").lower().split(",")):
             packed, body = body, _decompress(body, coding.strip(), max_size + 1)
-            if len(body) <= max_size and not _has_end_tag(body):
+            if len(body) <= max_size and not has_end_tag(body):
                 ends_early |= _ends_early(packed, coding.strip())
     return body, ends_early
-
-
-def _has_end_tag(body: bytes) -> bool:
-    return body[-100:].rstrip().lower().endswith(b"</html>")
 
 
 def _decompress(body: bytes, coding: str, most: int) -> bytes:
