@@ -68,9 +68,9 @@ def read_credited_source(page: Evidence) -> Iterator[Sourced[str]]:
 
 def _candidates(page: Evidence) -> Iterator[tuple[str, str]]:
     declared, lines, body = page.declared, page.lines, page.extraction.body
-    near = [line for line in (*lines.opening, *lines.closing) if not line.is_aside]
+    near = *lines.opening, *lines.closing
     for line in near:
-        if match := _CHINESE_LABEL.search(line.text):
+        if (match := _CHINESE_LABEL.search(line.text)) and not line.is_aside:
             yield match[1], "source line"
     for text in map(body.blocks.text, body.kept[:OPENING_PARAGRAPHS].tolist()):
         yield from ((match[1], "dateline") for form in _DATELINES if (match := form.match(text)))
@@ -78,8 +78,9 @@ def _candidates(page: Evidence) -> Iterator[tuple[str, str]]:
         if match := _SIGNATURE.search(text[-LONGEST_SIGNATURE:]):
             yield match[1], "signature"
     for line in near:
-        if not line.is_prose and not _is_under_picture(line):
-            yield from ((name, "source line") for name in _credits(line.text))
+        names = [] if line.is_prose else list(_credits(line.text))
+        if names and not line.is_aside and not _is_under_picture(line):
+            yield from ((name, "source line") for name in names)
     yield from ((name, "meta tag") for name in declared.meta(["contentsource"]))
     for author in *declared.linked("author"), *declared.meta(["author"]):
         yield from ((name, "declared author") for name in _credits(author))

@@ -24,6 +24,7 @@ SAMPLE_BLOCKS = 8
 SHORTEST_SAMPLE = 200
 """In a shorter text, the lack of English words is no sign that it is not English."""
 FEWEST_COMMON_WORDS = 4
+FEWEST_CONFIRMING_WORDS = 6
 SURE_SHARE = 0.06
 """A text is in a language if this share of its words are `_COMMON_WORDS` of that language."""
 LIKELY_SHARE = 0.025
@@ -97,6 +98,16 @@ _COMMON_WORDS = {
     "he": "של את על לא עם כי הוא גם זה היא כל",
     "hi": "के में है की और से को ने पर हैं लिए",
 }
+# These languages have close relatives, so their words only confirm what a page declares.
+_CONFIRMING_WORDS = {
+    "id": "yang dan dengan untuk dari ini itu tidak dalam akan",
+    "cs": "se že pro jako jsou který které podle také už ve",
+    "hu": "az hogy és egy nem is meg volt szerint már",
+    "ro": "și şi în că cu pentru din care pe fost",
+    "fi": "ja on että oli ovat myös mutta kun hän mukaan",
+    "da": "af ikke og til på efter siger blev været",
+    "no": "av ikke og til på etter sier ble vært",
+}
 _LANGUAGE_OF_WORD = {word: code for code, words in _COMMON_WORDS.items() for word in words.split()}
 
 
@@ -144,6 +155,9 @@ class Language:
         """The language, if the script or the commonest words leave no doubt."""
         if len(self.others) == 1:
             return self.others[0]
+        confirming = _CONFIRMING_WORDS.get(self.declared or "", "").split()
+        if len(set(confirming).intersection(self._words)) >= FEWEST_CONFIRMING_WORDS:
+            return self.declared
         (code, count), (_, next_count), *_ = self._common_words.most_common(2) + 2 * [("", 0)]
         share = LIKELY_SHARE if code == self.declared != "en" else SURE_SHARE
         needed = max(FEWEST_COMMON_WORDS, share * len(self._words), LEAD * next_count)

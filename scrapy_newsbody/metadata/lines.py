@@ -136,7 +136,7 @@ class ShownLine:
             return True
         return bool(size >= SENTENCE_SIZE and _SENTENCE_END.search(self.text))
 
-    @property
+    @cached_property
     def is_aside(self) -> bool:
         """Whether the line is about something else: another story, a comment or a picture."""
         document, anchors = self._document, self._blocks.starts[list(self._anchors[:2])].tolist()
@@ -164,9 +164,9 @@ class ShownLine:
     @property
     def is_in_site_footer(self) -> bool:
         """Whether the line is in the footer of the whole site, and not in that of the story."""
-        if self.block <= self._anchors.middle:
+        if self.block <= self._anchors.end:
             return False
-        if self.block > self._anchors.end and _IMPRINT.search(self.text):
+        if _IMPRINT.search(self.text):
             return True
         document, story = self._document, self._blocks.starts[self._anchors.middle]
         around = document.around(self._blocks.starts[self.block], self._blocks.starts[self.block])

@@ -65,7 +65,6 @@ def _split(values: Iterable[str], title: str) -> Iterator[str]:
 
 def _tag_links(lines: Lines) -> Iterator[str]:
     for line in *lines.opening, *lines.closing:
-        if not line.is_aside:
-            for _, element in line.elements():
-                if element.tag == "a" and element.get("rel", "").lower() == "tag":
-                    yield text_of(element)
+        for _, element in line.elements():
+            if element.tag == "a" and element.get("rel", "").lower() == "tag" and not line.is_aside:
+                yield text_of(element)

@@ -2,7 +2,7 @@
 
 A second source is anything that can replace, extend or remove the story that a page shows: a
 record in JSON-LD or script state, a further page, an earlier copy, or the entry of a feed.
-Each function compares one sign: headlines, URLs or dates. The callers decide how many signs they need.
+Each function compares one sign, such as headlines or URLs. Its callers weigh the signs.
 """
 
 import re

@@ -20,14 +20,15 @@ def without_byline(extraction: Extraction, options: Options) -> Extraction:
     is_selected = options.content_selector and not extraction.selector_missed
     if is_selected or not extraction.size or not (candidates := _short_lines(extraction.body)):
         return extraction
-    # Most pages have ended above, so a program that wants only the body starts without these.
+    # The modules are imported late, so that a program which wants only the body starts quickly.
     from scrapy_newsbody.metadata.authors.names import names_in_credit
-    from scrapy_newsbody.metadata.fields import Metadata
 
     blocks = extraction.body.blocks
     credited = {block: names_in_credit(blocks.text(block)) for block in candidates}
     if not any(credited.values()):
         return extraction
+    from scrapy_newsbody.metadata.fields import Metadata
+
     authors = set(map(letters, Metadata(extraction, options).found("authors").value))
     bylines = [block for block in candidates if authors & set(map(letters, credited[block]))]
     if not 0 < len(bylines) < len(extraction.body.kept):
