@@ -229,9 +229,9 @@ class Article:
     @cached_property
     def next_page(self) -> str | None:
         """The URL of this story's next page."""
-        from scrapy_newsbody.pagination.pager import find_next_page
+        from scrapy_newsbody.pagination.pager import find_pager
 
-        return find_next_page(self.origin.extraction) if self.origin else None
+        return find_pager(self.origin.extraction).next_page if self.origin else None
 
     @cached_property
     def fingerprint(self) -> str | None:

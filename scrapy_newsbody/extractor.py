@@ -38,7 +38,7 @@ class Extractor:
         self, page: Page, url: str | None = None, options: Options = DEFAULT_OPTIONS
     ) -> Article:
         """Return the article in *page*. The arguments are those of the function `extract`."""
-        return _article_in(Source.of(page, url), options)
+        return _article_of(Origin(Source.of(page, url), options))
 
 
 def extract(
@@ -66,7 +66,7 @@ def extract(
     """
     is_unshared = content_type or inside_extractor.get()
     if is_unshared or isinstance(page, str | bytes) or not hasattr(page, "body"):
-        return _article_in(Source.of(page, url, content_type), options or DEFAULT_OPTIONS)
+        return _article_of(Origin(Source.of(page, url, content_type), options or DEFAULT_OPTIONS))
     job = jobs.setdefault(page, Job(Extractor(), DEFAULT_OPTIONS))
     return job.article(page, url or page.url, options or job.options)
 
@@ -150,13 +150,9 @@ def _size_of(page: Page) -> int:
 
 def _article_or_error(page: Page, options: Options) -> Article | Exception:
     try:
-        return _article_in(Source.of(page), options)
+        return _article_of(Origin(Source.of(page), options))
     except Exception as error:
         return error
-
-
-def _article_in(source: Source, options: Options) -> Article:
-    return _article_of(Origin(source, options))
 
 
 def _article_of(origin: Origin) -> Article:

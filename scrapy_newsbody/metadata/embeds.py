@@ -8,7 +8,6 @@ import numpy as np
 
 from scrapy_newsbody.metadata.images.surroundings import Surroundings, near_article
 from scrapy_newsbody.page import tags
-from scrapy_newsbody.page.declarations import base_url
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.stages.record import Extraction
 from scrapy_newsbody.urls import absolute
@@ -60,7 +59,7 @@ def find_embeds(extraction: Extraction) -> list[str]:
 
 def place_embeds(extraction: Extraction) -> dict[int, str]:
     """Map nodes of the body's document to their embeds' URLs, in order and without repeats."""
-    base = base_url(extraction.headline.declared)
+    base = extraction.declared.base_url
     found = dict(_embeds_near_article(extraction, base))
     if not found:
         return {}

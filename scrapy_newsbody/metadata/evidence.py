@@ -4,6 +4,7 @@ from functools import cached_property, partial
 from itertools import chain
 
 from scrapy_newsbody.metadata.corrections import selected_titles
+from scrapy_newsbody.metadata.dates.datelines import DateLines
 from scrapy_newsbody.metadata.dates.locales import PageLocale
 from scrapy_newsbody.metadata.language import find_language
 from scrapy_newsbody.metadata.lines import Lines
@@ -11,7 +12,6 @@ from scrapy_newsbody.metadata.microdata import Microdata
 from scrapy_newsbody.metadata.sourced import Sourced, choose
 from scrapy_newsbody.metadata.title import read_title
 from scrapy_newsbody.options import Options
-from scrapy_newsbody.page.declarations import base_url
 from scrapy_newsbody.stages.record import Extraction
 from scrapy_newsbody.text import Vocabulary
 
@@ -25,7 +25,7 @@ class Evidence:
     def __init__(self, extraction: Extraction, options: Options) -> None:
         self.extraction = extraction
         self.options = options
-        self.declared = extraction.headline.declared
+        self.declared = extraction.declared
         self.microdata = Microdata(extraction)
         self.lines = Lines(extraction.page, extraction.headline.block)
 
@@ -44,9 +44,8 @@ class Evidence:
         return PageLocale(find, self.declared.host, self.extraction.page.blocks.texts)
 
     @cached_property
-    def base(self) -> str:
-        """The URL that the page's links are relative to."""
-        return base_url(self.declared)
+    def date_lines(self) -> DateLines:
+        return DateLines(self.locale, self.title.value)
 
     @cached_property
     def story(self) -> Vocabulary:

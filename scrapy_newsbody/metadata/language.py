@@ -180,7 +180,7 @@ class Language:
 
 def find_language(extraction: Extraction, chosen: str | None = None) -> Language:
     """Return the page's language, or the one *chosen* by the ``language`` option."""
-    country = country_of(extraction.headline.declared.host)
+    country = country_of(extraction.declared.host)
     if tag := read_tag(chosen or ""):
         return Language(tag.code, tag.region or country)
     if tag := next(filter(None, map(read_tag, _tags(extraction))), None):
@@ -189,7 +189,7 @@ def find_language(extraction: Extraction, chosen: str | None = None) -> Language
 
 
 def _tags(extraction: Extraction) -> Iterator[str]:
-    declared = extraction.headline.declared
+    declared = extraction.declared
     for element in extraction.element, *extraction.element.iterancestors():
         yield element.get("lang") or element.get("xml:lang") or ""
     yield from declared.meta(_META_NAMES)

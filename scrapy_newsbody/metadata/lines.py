@@ -186,8 +186,7 @@ class ShownLine:
 
     def name(self, node: int) -> str:
         """Return a node's class, id, itemprop and role."""
-        markup = self._blocks.markup
-        return markup.names[int(markup.name_ids[node])][:LONGEST_VALUE].lower()
+        return self._blocks.markup.name(node)
 
     def text_in(self, node: int) -> str:
         return self._text(self._document.opens[node], self._document.closes[node])

@@ -22,7 +22,6 @@ class Microdata:
 
     def __init__(self, extraction: Extraction) -> None:
         self._extraction = extraction
-        self._document = extraction.page.blocks.document
 
     def values(self, name: str) -> Iterator[str]:
         """Yield the values of an ``itemprop``. An item, such as a person, gives its name."""
@@ -33,7 +32,7 @@ class Microdata:
     @cached_property
     def _properties(self) -> dict[str, list[Element]]:
         properties = defaultdict(list)
-        for root in self._document.roots:
+        for root in self._extraction.page.blocks.document.roots:
             for names in _ITEMPROPS(root):
                 for name in names.lower().split():
                     properties[name].append(names.getparent())
@@ -41,7 +40,7 @@ class Microdata:
 
     def _describes_article(self, element: Element) -> bool:
         scope = _scope(element)
-        if scope is None or scope in self._around_article:
+        if scope is None or scope in self._extraction.around_story:
             return not self._is_aside(element)
         # Some pages keep their article's microdata in an element of its own, which shows nothing.
         is_article = kind_of(plain(scope.get("itemtype"))) is SchemaKind.ARTICLE
@@ -50,18 +49,11 @@ class Microdata:
 
     def _is_aside(self, element: Element) -> bool:
         """Return True if *element* is in a teaser or a comment that has no ``itemscope``."""
-        around = takewhile(lambda up: up not in self._around_article, element.iterancestors())
+        story = self._extraction.around_story
+        around = takewhile(lambda up: up not in story, element.iterancestors())
         return any(
             ASIDE_NAME.search(f"{up.get('class', '')} {up.get('id', '')}".lower()) for up in around
         )
-
-    @cached_property
-    def _around_article(self) -> set[Element]:
-        extraction = self._extraction
-        blocks, kept = extraction.page.blocks, extraction.page.kept
-        anchors = [extraction.headline.block, kept[len(kept) // 2] if len(kept) else None]
-        elements = [self._document.elements[blocks.owners[a]] for a in anchors if a is not None]
-        return {up for element in elements for up in (element, *element.iterancestors())}
 
 
 def value_of(element: Element) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from scrapy_newsbody.metadata.evidence import Evidence
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.declarations import Declarations
+from scrapy_newsbody.page.jsonld import url_of
 from scrapy_newsbody.page.site import LONGEST_NAME, title_parts
-from scrapy_newsbody.page.values import plain
 from scrapy_newsbody.text import letters
 from scrapy_newsbody.urls import LONGEST_URL, Address, absolute
 
@@ -35,7 +35,7 @@ def read_site_name(page: Evidence) -> Iterator[Sourced[str]]:
 
 def read_canonical_url(page: Evidence) -> Iterator[Sourced[str]]:
     for address, source in _urls(page.declared):
-        url = None if _BROKEN_URL.search(address) else absolute(address, page.base)
+        url = None if _BROKEN_URL.search(address) else absolute(address, page.declared.base_url)
         if url and not _is_above(url, page.declared.fetched_url):
             yield Sourced(url.partition("#")[0], source)
 
@@ -61,10 +61,8 @@ def _urls(declared: Declarations) -> Iterator[tuple[str, str]]:
     yield from ((href, "canonical link") for href in declared.links("canonical"))
     yield from ((url, "meta tag") for url in declared.meta(["og:url"], LONGEST_URL))
     for key in "mainEntityOfPage", "url":
-        for value in declared.linked_values(key):
-            url = value.get("@id") if isinstance(value, dict) else value
-            if isinstance(url, str) and url.startswith("http"):
-                yield plain(url, LONGEST_URL), "JSON-LD"
+        urls = (url_of(value, ("@id",)) for value in declared.linked_values(key))
+        yield from ((url, "JSON-LD") for url in urls if url.startswith("http"))
 
 
 def _is_above(url: str, fetched_url: str | None) -> bool:

@@ -7,6 +7,7 @@ from itertools import islice
 from scrapy_newsbody.metadata.evidence import Evidence
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.declarations import Declarations
+from scrapy_newsbody.page.jsonld import url_of
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.tags import name_set
 from scrapy_newsbody.page.values import text_of
@@ -63,7 +64,7 @@ def _breadcrumbs(page: Evidence) -> Iterator[str]:
     own_path = page.declared.address.path
     for trail in _linked_trail(page.declared), _shown_trail(page.extraction):
         for name, href in reversed(list(trail)):
-            path = Address.exact(absolute(href, page.base) or "").path
+            path = Address.exact(absolute(href, page.declared.base_url) or "").path
             if path and path != own_path and not _ARCHIVE.search(path):
                 yield name
 
@@ -74,10 +75,8 @@ def _linked_trail(declared: Declarations) -> Iterator[tuple[str, str]]:
     for step in graph.values(next(trails, {}), "itemListElement"):
         if isinstance(step, dict):
             names = graph.strings(step, "name") or graph.strings(step, "item")
-            target = next(iter(graph.values(step, "item")), None)
-            address = target.get("@id") or target.get("url") if isinstance(target, dict) else target
-            if names and isinstance(address, str):
-                yield names[0], address
+            urls = map(url_of, graph.values(step, "item"))
+            yield from zip(names[:1], urls, strict=False)
 
 
 def _shown_trail(extraction: Extraction) -> Iterator[tuple[str, str]]:

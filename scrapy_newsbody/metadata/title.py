@@ -29,7 +29,7 @@ LABEL_SIZE = 20
 
 
 def read_title(extraction: Extraction) -> Iterator[Sourced[str]]:
-    social = extraction.headline.declared.social_title
+    social = extraction.declared.social_title
     lines = [extraction.page.blocks.text(line) for line in extraction.headline.lines]
     if lines == [social] and len(title_parts(social)) == 1:  # Most pages end here.
         yield Sourced(social, "headline")
@@ -119,7 +119,7 @@ def _spaced(text: str, pieces: list[str]) -> str:
 
 def _declared_titles(extraction: Extraction) -> dict[str, str]:
     """Return the titles by their source, without the site's name, the most trusted first."""
-    declared = extraction.headline.declared
+    declared = extraction.declared
     remove_site, social = declared.site.remove_from, declared.social_title
     titles = {
         "meta tag": remove_site(social, expected=social == declared.title),

@@ -43,8 +43,7 @@ class Declarations:
         self.scripts: list[Element] = []
         self._links: list[Element] = []
         self._metas: dict[str, list[Element]] = defaultdict(list)
-        self.base: str | None = None
-        """The ``href`` of ``<base>``, as written."""
+        self._base: str | None = None
         titles = []
         for element in map(document.elements.__getitem__, document.skipped):
             tag = element.tag
@@ -63,7 +62,7 @@ class Declarations:
             elif tag == "title":
                 titles.append(element.text or "")
             elif tag == "base":
-                self.base = self.base or element.get("href")
+                self._base = self._base or element.get("href")
         self.title = plain(titles[0][:LONGEST_VALUE]) if titles else ""
         """The text of ``<title>``."""
 
@@ -94,6 +93,12 @@ class Declarations:
     def canonical(self) -> str | None:
         """The ``href`` of the first canonical link, as written."""
         return next(self.links("canonical"), None)
+
+    @cached_property
+    def base_url(self) -> str:
+        """What the page's links are relative to. A saved page has its canonical URL for that."""
+        url = self.fetched_url or absolute(self.canonical, "") or ""
+        return resolve(self._base, url) or url
 
     @cached_property
     def linked_scripts(self) -> dict[Element, str]:
@@ -174,9 +179,3 @@ class Declarations:
         yield self.social_title
         headings = self._document.tagged("h1")[:_MOST_HEADINGS]
         yield from (text_of(self._document.elements[node]) for node in headings)
-
-
-def base_url(declared: Declarations) -> str:
-    """Return what the page's URLs are relative to. A saved page has its canonical URL for that."""
-    url = declared.fetched_url or absolute(declared.canonical, "") or ""
-    return resolve(declared.base, url) or url

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from scrapy_newsbody.page.schema import SchemaKind, kind_of
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.values import LONGEST_VALUE, MOST_VALUES, plain
+from scrapy_newsbody.urls import LONGEST_URL
 
 MOST_OBJECTS = 10_000
 """At most this many objects are searched for the one that an ``@id`` refers to."""
@@ -143,6 +144,13 @@ class Graph:
                 value = value.values()
             pending += [inner for inner in value if isinstance(inner, dict | list)]
         return merged
+
+
+def url_of(value: Any, keys: tuple[str, ...] = ("@id", "url")) -> str:
+    """Return the URL in a JSON-LD value: a string, or an object that has one of *keys*."""
+    if isinstance(value, dict):
+        value = next(filter(None, map(value.get, keys)), None)
+    return plain(value, LONGEST_URL)
 
 
 def mentioned_kinds(text: str) -> set[SchemaKind]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from scrapy_newsbody.page.arrays import Ints, Mask
 from scrapy_newsbody.page.characters import Words
+from scrapy_newsbody.page.values import LONGEST_VALUE
 
 
 @dataclass(frozen=True)
@@ -36,3 +37,7 @@ class Markup:
     """The nodes that are superscripts, subscripts or struck out, with "sup", "sub" or "del"."""
     emails: dict[int, str]
     """The nodes that show a placeholder for an email address, with that address."""
+
+    def name(self, node: int) -> str:
+        """Return the start of a node's name, in lower case."""
+        return self.names[self.name_ids[node]][:LONGEST_VALUE].lower()

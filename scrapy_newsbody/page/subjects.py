@@ -4,11 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from scrapy_newsbody.page.identity import Match, compare_any, compare_headlines, compare_urls
-from scrapy_newsbody.page.jsonld import Entity, Graph
+from scrapy_newsbody.page.jsonld import Entity, Graph, url_of
 from scrapy_newsbody.page.schema import SchemaKind
-from scrapy_newsbody.page.values import plain
 from scrapy_newsbody.text import words
-from scrapy_newsbody.urls import LONGEST_URL
 
 SITE_NAME_WORDS = 4
 """Titles with no more words than this may be only the site's name, as on an empty shell."""
@@ -58,7 +56,6 @@ def _best(compared: list[_Comparison]) -> list[_Comparison]:
     return proven or named[:1] or [one for one in unplaced if one.headline is not Match.DIFFERENT]
 
 
-def _urls_of(entity: Entity) -> list[str]:
+def _urls_of(entity: Entity) -> set[str]:
     values = map(entity.properties.get, ("url", "mainEntityOfPage", "@id"))
-    urls = (one.get("@id") or one.get("url") if isinstance(one, dict) else one for one in values)
-    return list({plain(url, LONGEST_URL) for url in urls if isinstance(url, str) and "/" in url})
+    return {url for url in map(url_of, values) if "/" in url}

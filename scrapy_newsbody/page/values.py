@@ -19,16 +19,15 @@ _BREAKS_LINE = ("br", "p", "div", "li")
 # JSON can spell half of a surrogate pair, which UTF-8 cannot encode.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|em|strong|span|sup|sub|font|div)(?: [^<>]*=[^<>=]*+)?>")
-# Templates often escape a value twice, as in "&amp;quot;".
-_ENTITY = re.compile(r"&(?:amp;)?(#[0-9]{1,8};|#[xX][0-9a-fA-F]{1,6};|\w{1,32};)")
+_ENTITY = re.compile(r"&(?:(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};)|(\w{2,32};|nbsp))")
 
 
 def plain(value: object, longest: int = LONGEST_VALUE) -> str:
     """Return a declared value as one line, which is empty if the value is not usable text."""
     if not isinstance(value, str) or len(value) > longest:
         return ""
-    if "&" in value:
-        value = _ENTITY.sub(_decoded, value)
+    if "&" in value:  # Templates often escape a value twice, as in "&amp;quot;".
+        value = unescape_entities(value.replace("&amp;", "&"))
     if "</" in value:
         value = _INLINE_TAG.sub("", value)
     return clean_line(value if value.isascii() else _SURROGATE.sub("", value))
@@ -53,7 +52,6 @@ def lines_of(element: Element) -> list[str]:
     return list(filter(None, map(plain, lines))) if sum(map(len, lines)) <= LONGEST_VALUE else []
 
 
-def _decoded(entity: re.Match[str]) -> str:
-    """Decode only a whole entity. `unescape` would also read "&reg" in "&region;"."""
-    name = entity[1]
-    return unescape(f"&{name}") if name.startswith("#") else html5.get(name, f"&{name}")
+def unescape_entities(text: str) -> str:
+    """Decode HTML entities. Unlike `html.unescape`, leave the "&reg" in "&region=" alone."""
+    return _ENTITY.sub(lambda e: unescape(e[0]) if e[1] else html5.get(e[2], e[0]), text)

@@ -14,7 +14,6 @@ from scrapy_newsbody.refiners.refinement import Refinement
 from scrapy_newsbody.stages.clusters.headline import Headline
 from scrapy_newsbody.stages.clusters.pruning import Clusters
 from scrapy_newsbody.stages.record import Content
-from scrapy_newsbody.stages.verdicts import Verdict
 from scrapy_newsbody.urls import is_listing_url
 
 TEASER_PARAGRAPHS = 2
@@ -143,8 +142,7 @@ class ShownPage:
         if headline is not None and folds.any():
             start = blocks.starts[headline]
             folds = folds & ~blocks.document.around(start, start)
-        is_kept: Mask = self.content.verdicts == Verdict.KEPT.value
-        return blocks.inside(folds) & is_kept
+        return blocks.inside(folds) & self.content.is_kept
 
     def texts(self, blocks: Ints) -> list[str]:
         return list(map(self.blocks.text, blocks.tolist()))

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
-from scrapy_newsbody.page.declarations import Declarations, base_url
+from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.pagination.links import Link
 from scrapy_newsbody.pagination.numbering import (
     Numbering,
@@ -51,15 +51,10 @@ class Pager(NamedTuple):
         return self.next_url if self.is_certain else None
 
 
-def find_next_page(extraction: Extraction) -> str | None:
-    """Return the URL of the story's next page, or None if the page shows none."""
-    return find_pager(extraction).next_page
-
-
 def find_pager(extraction: Extraction) -> Pager:
     """Read the pager of an extracted page. A listing, or a page with no known URL, has none."""
-    declared = extraction.headline.declared
-    base = base_url(declared)
+    declared = extraction.declared
+    base = declared.base_url
     url = absolute(extraction.url or base, "")
     if not url or not extraction.size:
         return Pager()

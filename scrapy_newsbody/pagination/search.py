@@ -84,9 +84,8 @@ class _Boxes:
     """Reads the elements around the links. Each is read once, however many links it holds."""
 
     def __init__(self, extraction: Extraction, links: list[Element]) -> None:
-        self._around_story = {
-            node for part in _story_parts(extraction) for node in (part, *part.iterancestors())
-        }
+        body = extraction.element
+        self._around_story = {*extraction.around_story, body, *body.iterancestors()}
         self._names = cache(names_of)
         self._lists = cache(partial(_read_list, set(links)))
         self._counts_down = cache(_counts_down)
@@ -130,14 +129,6 @@ def _read_list(likely_links: set[Element], box: Element) -> _HeadlineList:
             targets.add(element.get("href"))
             links_after.clear()
     return _HeadlineList(len(targets), links_after)
-
-
-def _story_parts(extraction: Extraction) -> list[Element]:
-    """Return the elements of the body, of its middle block, and of the headline."""
-    blocks, kept = extraction.page.blocks, extraction.page.kept
-    numbers = [kept[len(kept) // 2] if len(kept) else None, extraction.headline.block]
-    owners = [blocks.owners[number] for number in numbers if number is not None]
-    return [extraction.element, *(blocks.document.elements[owner] for owner in owners)]
 
 
 def _counts_down(pager: Element) -> bool:

@@ -5,12 +5,10 @@ from typing import TypedDict
 
 import numpy as np
 
-from scrapy_newsbody.page.declarations import base_url
 from scrapy_newsbody.page.emails import unmask_link
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.whitespace import clean_line
 from scrapy_newsbody.stages.record import Content, Extraction
-from scrapy_newsbody.stages.verdicts import Verdict
 from scrapy_newsbody.urls import LINK_SCHEMES, absolute, resolve
 
 
@@ -23,7 +21,7 @@ class BodyLink(TypedDict):
 
 def find_links(extraction: Extraction) -> list[BodyLink]:
     """Return the body's links to other web pages, in order. An exact repeat is listed once."""
-    base = base_url(extraction.headline.declared)
+    base = extraction.declared.base_url
     own_urls = {url.partition("#")[0] for url in (base, extraction.url or "")}
     links = {}
     for anchor, text in _anchor_texts(extraction.body):
@@ -42,7 +40,7 @@ def _anchor_texts(body: Content) -> Iterator[tuple[Element, str]]:
     """Yield each link with its text. A link around several blocks gives the text of the first."""
     blocks, document = body.blocks, body.blocks.document
     anchors = document.nearest(blocks.markup.links)[document.run_holders[blocks.runs]]
-    anchors *= body.verdicts[blocks.of_run] == Verdict.KEPT.value
+    anchors *= body.is_kept[blocks.of_run]
     nodes, first_runs = np.unique(anchors, return_index=True)
     for node, run in zip(nodes.tolist(), first_runs.tolist(), strict=True):
         if node:

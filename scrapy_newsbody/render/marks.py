@@ -32,9 +32,7 @@ class Marks:
     def __init__(self, content: Content, base: str, *, include_links: bool) -> None:
         self._blocks = blocks = content.blocks
         document = blocks.document
-        is_kept = np.zeros(len(blocks), bool)
-        is_kept[content.kept] = True
-        slots = document.runs.slots[blocks.runs[is_kept[blocks.of_run]]]
+        slots = document.runs.slots[blocks.runs[content.is_kept[blocks.of_run]]]
         notation = blocks.markup.notation
         marks = _MAY_MARK[document.tags] | document.mask(list(notation))
         marks &= document.totals(slots) > 0

@@ -5,12 +5,10 @@ import re
 import numpy as np
 
 from scrapy_newsbody.metadata.embeds import place_embeds
-from scrapy_newsbody.metadata.images.captions import LONGEST_NAME
 from scrapy_newsbody.metadata.images.choice import Image, place_images
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Mask
-from scrapy_newsbody.page.declarations import base_url
 from scrapy_newsbody.render.frames import Frames
 from scrapy_newsbody.render.marks import Marks
 from scrapy_newsbody.render.text import separators
@@ -33,7 +31,7 @@ class _Outliner:
     def __init__(self, extraction: Extraction, options: Options) -> None:
         self._content = extraction.body
         self._frames = Frames(self._content)
-        base = base_url(extraction.headline.declared)
+        base = extraction.declared.base_url
         self._marks = Marks(self._content, base, include_links=options.include_links)
         embeds = place_embeds(extraction) if options.include_links else {}
         images = place_images(extraction) if options.include_images else {}
@@ -105,7 +103,7 @@ class _Outliner:
         own = [pre + 1, pre] if len(document.elements[pre]) else [pre]
         wrappers = [document.parents[pre], document.parents[document.parents[pre]]]
         hints = [f"lang-{document.elements[node].get('data-lang', '')}" for node in own]
-        hints += [markup.names[markup.name_ids[node]][:LONGEST_NAME] for node in own + wrappers]
+        hints += map(markup.name, own + wrappers)
         match = _LANGUAGE.search(" ".join(hints).lower())
         return {"class": f"language-{match[1]}"} if match else {}
 

@@ -6,13 +6,13 @@ A text replaces the shown body only with proof that it is this page's story, and
 from math import inf
 
 from scrapy_newsbody.options import Options
+from scrapy_newsbody.page.values import unescape_entities
 from scrapy_newsbody.pagekind.decision import LARGEST_CUT_STORY, EmbeddedStory, PaidStory
 from scrapy_newsbody.pagekind.paywall.offers import has_wall_box
 from scrapy_newsbody.pagekind.shown import LARGEST_TEASER, LONG_STORY, ShownPage
 from scrapy_newsbody.pagekind.topic import LEAST_RELEVANCE, LONGEST_COMPARED
 from scrapy_newsbody.scriptstate.bodies import COMPARED_LETTERS, Method, read_body
 from scrapy_newsbody.scriptstate.candidates import Claim
-from scrapy_newsbody.scriptstate.decoders.escapes import unescape_entities
 from scrapy_newsbody.scriptstate.precheck import has_paid_flag, may_hold_more
 from scrapy_newsbody.scriptstate.prose import without_markup
 from scrapy_newsbody.scriptstate.sources import EmbeddedSources, EmbeddedText

@@ -1,16 +1,18 @@
 """Read what the state says about the story: its title, dates, authors, and whether it is free."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from scrapy_newsbody.page.tags import name_set
 from scrapy_newsbody.page.values import MOST_VALUES, plain
 from scrapy_newsbody.scriptstate.proof import Proof
 from scrapy_newsbody.scriptstate.tree import Place
-from scrapy_newsbody.scriptstate.values import Record, find_string
+from scrapy_newsbody.scriptstate.values import Record
+
+T = TypeVar("T")
 
 _WRAPPERS = "access attributes content_restrictions credits dates fields flags info meta metadata"
 _TEXT_KEYS = ("basic", "rendered", "text", "name", "displayName", "fullName", "full_name")
@@ -20,19 +22,12 @@ _NEAR_LEVELS = 3
 _MOST_MEMBERS = 300
 
 # For each field, the first of these keys that the story has is used.
-_KEYS = {
-    "description": "standfirst dek subheadlines subtitle description summary excerpt abstract",
-    "datePublished": """datepublished firstpublishdate firstpublishedat firstpublished publishedat
-        publisheddate publishdate publicationdate publishedtime publishtime published pubdate
-        pubtime newstime postdate displaydate date createdat""",
-    "dateModified": "datemodified lastupdateddate updatedat modifiedat lastmodified modified",
-    "author": "authors author by bylines publishedbylines byline authorname",
-    "articleSection": "articlesection section category",
-    "keywords": "keywords tags",
-}
-_IMAGE_KEYS = ("leadimage", "featuredimage", "coverimage", "mainimage", "promoitems", "image")
-_PICTURE_URL = re.compile(r"https?://\S+\.(?:jpe?g|png|webp|avif)\b\S*$", re.IGNORECASE)
-_LISTS = ("author", "keywords")
+_HEADLINE_KEYS = "headline headlines title heading"
+_PUBLISHED_KEYS = """datepublished firstpublishdate firstpublishedat firstpublished publishedat
+    publisheddate publishdate publicationdate publishedtime publishtime published pubdate pubtime
+    newstime postdate displaydate date createdat"""
+_MODIFIED_KEYS = "datemodified lastupdateddate updatedat modifiedat lastmodified modified"
+_AUTHOR_KEYS = "authors author by bylines publishedbylines byline authorname"
 _PAID_FLAG = re.compile(
     "(?:is|has)?(?:paywall(?:ed)?|premium|paid|locked|subscribers?only)(?:content|article)?"
 )
@@ -93,31 +88,21 @@ class StoryFields:
 
     def entity(self) -> Record:
         """Return the metadata under the keys of a JSON-LD article."""
-        entity: Record = {}
-        if headline := self._headline():
-            entity["headline"] = headline
-        pictures = {"url": [self._members.get(key) for key in _IMAGE_KEYS]}
-        if image := find_string(pictures, name_set("url"), _PICTURE_URL):
-            entity["image"] = image
-        for name, keys in _KEYS.items():
-            values = (self._members.get(key) for key in keys.split())
-            if name.startswith("date"):
-                found: Any = next(filter(None, map(_date, values)), None)
-            else:
-                texts = next(filter(None, (list(_texts(value)) for value in values)), [])
-                found = texts if name in _LISTS else next(iter(texts), None)
-            if found:
-                entity[name] = found
-        return entity
+        return {
+            "headline": next(iter(self._first(_HEADLINE_KEYS, _texts) or []), None),
+            "datePublished": self._first(_PUBLISHED_KEYS, _date),
+            "dateModified": self._first(_MODIFIED_KEYS, _date),
+            "author": self._first(_AUTHOR_KEYS, _texts) or [],
+        }
 
-    def _headline(self) -> str:
-        values = (self._members.get(key) for key in ("headline", "headlines", "title", "heading"))
-        return next((text for value in values for text in _texts(value)), "")
+    def _first(self, keys: str, read: Callable[[Any], T]) -> T | None:
+        """Return the first value that *read* finds under any of *keys*."""
+        return next(filter(None, (read(self._members.get(key)) for key in keys.split())), None)
 
 
-def _texts(value: Any) -> Iterator[str]:
-    """Yield *value* if it is a string, or else the names or texts of the records in it."""
-    values = [value]
+def _texts(value: Any) -> list[str]:
+    """Return *value* if it is a string, or else the names or texts of the records in it."""
+    texts, values = [], [value]
     for _ in range(_MOST_LEVELS):
         inner: list[Any] = []
         for one in values[:MOST_VALUES]:
@@ -126,8 +111,9 @@ def _texts(value: Any) -> Iterator[str]:
             elif isinstance(one, dict):
                 inner += [one[key] for key in (*_TEXT_KEYS, *_LIST_KEYS) if one.get(key)][:1]
             elif (text := plain(one)) and "<" not in text:
-                yield text
+                texts.append(text)
         values = inner
+    return texts
 
 
 def _date(value: Any) -> str | None:

@@ -5,8 +5,9 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 
+from scrapy_newsbody.page.values import unescape_entities
 from scrapy_newsbody.pagekind.shown import ShownPage
-from scrapy_newsbody.scriptstate.decoders.escapes import unescape_entities, unescape_javascript
+from scrapy_newsbody.scriptstate.decoders.escapes import unescape_javascript
 from scrapy_newsbody.scriptstate.fields import is_paid
 from scrapy_newsbody.scriptstate.proof import Proof
 from scrapy_newsbody.scriptstate.prose import CONTENT_WORDS

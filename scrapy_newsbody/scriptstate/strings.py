@@ -5,7 +5,8 @@ from functools import cache
 from html import escape
 from typing import TYPE_CHECKING
 
-from scrapy_newsbody.scriptstate.decoders.escapes import unescape_entities, unescape_javascript
+from scrapy_newsbody.page.values import unescape_entities
+from scrapy_newsbody.scriptstate.decoders.escapes import unescape_javascript
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

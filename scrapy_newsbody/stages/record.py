@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from scrapy_newsbody.page.arrays import Ints
+from scrapy_newsbody.page.arrays import Ints, Mask
 from scrapy_newsbody.page.blocks import Blocks
+from scrapy_newsbody.page.declarations import Declarations
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.xpath import common_ancestor
 from scrapy_newsbody.stages.clusters.headline import Headline
@@ -21,9 +22,13 @@ class Content:
     verdicts: Ints
 
     @cached_property
+    def is_kept(self) -> Mask:
+        is_kept: Mask = self.verdicts == Verdict.KEPT.value
+        return is_kept
+
+    @cached_property
     def kept(self) -> Ints:
-        kept: Ints = (self.verdicts == Verdict.KEPT.value).nonzero()[0]
-        return kept
+        return self.is_kept.nonzero()[0]
 
     @property
     def size(self) -> int:
@@ -49,7 +54,7 @@ class Content:
         if node := int(document.around(first, last).nonzero()[0][-1]):
             return node
         # The body runs on past a stray </html>, so take the node of its larger part.
-        sizes = self.blocks.totals(self.blocks.sizes * (self.verdicts == Verdict.KEPT.value))[1:]
+        sizes = self.blocks.totals(self.blocks.sizes * self.is_kept)[1:]
         return 1 + int((sizes == sizes.max()).nonzero()[0][-1])
 
 
@@ -77,3 +82,15 @@ class Extraction:
     """Whether the page declares or shows a paywall."""
     state_entity: dict[str, Any] = field(default_factory=dict)
     """The metadata of a story from script state, under the keys of a JSON-LD article."""
+
+    @property
+    def declared(self) -> Declarations:
+        return self.headline.declared
+
+    @cached_property
+    def around_story(self) -> set[Element]:
+        """The page's elements that hold the headline or the middle line of the body."""
+        blocks, kept = self.page.blocks, self.page.kept
+        lines = [self.headline.block, kept[len(kept) // 2] if len(kept) else None]
+        owners = (blocks.document.elements[blocks.owners[n]] for n in lines if n is not None)
+        return {element for owner in owners for element in (owner, *owner.iterancestors())}

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scrapy_newsbody import extract
-from scrapy_newsbody.pagination.pager import find_next_page, find_pager
+from scrapy_newsbody.pagination.pager import find_pager
 from tests.plugin import pages
 
 SITE = "https://news.example"
@@ -110,7 +110,7 @@ def test_a_next_page(path, href, label, is_first):
     ],
 )
 def test_no_next_page(path, markup):
-    assert find_next_page(extraction(path, markup)) is None
+    assert find_pager(extraction(path, markup)).next_page is None
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,7 @@ def test_an_opinion_piece_is_no_comment():
 )
 def test_a_storys_own_pager_may_be_in_or_beside_a_widget(box):
     pager = box.format(a("?page=2", '<img src="/arrow.png" alt="Next">'))
-    assert find_next_page(extraction(SLUG, pager)) == f"{SITE}{SLUG}?page=2"
+    assert find_pager(extraction(SLUG, pager)).next_page == f"{SITE}{SLUG}?page=2"
 
 
 @pytest.mark.parametrize(
@@ -182,26 +182,26 @@ def test_a_pager_that_a_script_writes(path, call, following):
 
 def test_a_listing_has_none():
     listing = extract(pages.INDEX + a("?page=2", "2"), SITE + SLUG)
-    assert find_next_page(listing.origin.extraction) is None
+    assert find_pager(listing.origin.extraction).next_page is None
 
 
 def test_the_head_counts_unless_it_names_comments():
     head = '<link rel="next" href="?page=2">'
     comments = f'<div class="comment-pager">{a("?page=2", "2")}</div>'
-    assert find_next_page(extraction(SLUG, "", head)) == f"{SITE}{SLUG}?page=2"
-    assert find_next_page(extraction(SLUG, comments, head)) is None
+    assert find_pager(extraction(SLUG, "", head)).next_page == f"{SITE}{SLUG}?page=2"
+    assert find_pager(extraction(SLUG, comments, head)).next_page is None
 
 
 def test_a_pager_may_build_on_the_canonical_url():
     head = f'<link rel="canonical" href="{SLUG}">'
     second = a(f"{SLUG}/2", "2")
-    assert find_next_page(extraction("/s/4471", second, head)) == f"{SITE}{SLUG}/2"
-    assert find_next_page(extraction(f"{SLUG}/3", second, head)) is None
+    assert find_pager(extraction("/s/4471", second, head)).next_page == f"{SITE}{SLUG}/2"
+    assert find_pager(extraction(f"{SLUG}/3", second, head)).next_page is None
 
 
 def test_the_nearest_page_is_next_where_a_site_counts_from_0():
     links = a("?page=2", "3") + a("?page=1", "2") + a("?page=2", "»")
-    assert find_next_page(extraction(SLUG, links)) == f"{SITE}{SLUG}?page=1"
+    assert find_pager(extraction(SLUG, links)).next_page == f"{SITE}{SLUG}?page=1"
 
 
 pieces = st.sampled_from([SLUG, *"/ // ? & = # _ - : [ ] % @ 2 3 ² ٢ page .html http:".split()])

@@ -7,7 +7,6 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from scrapy_newsbody.metadata.corrections import in_zone, selected_dates
-from scrapy_newsbody.metadata.dates.datelines import DateLines
 from scrapy_newsbody.metadata.dates.datetext import WrittenDate, read_date
 from scrapy_newsbody.metadata.evidence import Evidence
 from scrapy_newsbody.metadata.sourced import Sourced
@@ -80,7 +79,7 @@ class _Dates:
         self._microdata = page.microdata
         self._lines = page.lines
         self._locale = page.locale
-        self._shown = DateLines(page.locale, page.title.value)
+        self._shown = page.date_lines
 
     def published(self) -> _Candidates:
         yield from map(self._checked, _with_time(self._publications()))

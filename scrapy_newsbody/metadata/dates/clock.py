@@ -31,36 +31,25 @@ _ZONE_WORDS = {"北京": "+0800", "香港": "+0800", "台北": "+0800", "台灣"
 _OFFSET = re.compile(r"([-+])\s?(\d\d??)(?:[:.]?(\d\d)|(\.5))?$")
 _MINUS = re.compile(r"−|(?<=GMT|UTC)–")
 
-# The values are hours east of Greenwich.
-_ZONES = {
-    "PST": -8,
-    "PDT": -7,
-    "MST": -7,
-    "MDT": -6,
-    "CDT": -5,
-    "EST": -5,
-    "EDT": -4,
-    "BRT": -3,
-    "Z": 0,
-    "UT": 0,
-    "UTC": 0,
-    "GMT": 0,
-    "CET": 1,
-    "MEZ": 1,
-    "CEST": 2,
-    "MESZ": 2,
-    "EET": 2,
-    "EEST": 3,
-    "MSK": 3,
-    "WIB": 7,
-    "HKT": 8,
-    "PHT": 8,
-    "SGT": 8,
-    "JST": 9,
-    "KST": 9,
-    "AEST": 10,
-    "AEDT": 11,
+# The keys are hours east of Greenwich.
+_ZONE_NAMES = {
+    -8: "PST",
+    -7: "PDT MST",
+    -6: "MDT",
+    -5: "CDT EST",
+    -4: "EDT",
+    -3: "BRT",
+    0: "Z UT UTC GMT",
+    1: "CET MEZ",
+    2: "CEST MESZ EET",
+    3: "EEST MSK",
+    7: "WIB",
+    8: "HKT PHT SGT",
+    9: "JST KST",
+    10: "AEST",
+    11: "AEDT",
 }
+_ZONES = {name: hours for hours, names in _ZONE_NAMES.items() for name in names.split()}
 # These names have several meanings, and the page's country decides among them.
 _LOCAL_ZONES: dict[str, dict[str | None, float]] = {
     "BST": {"GB": 1, "BD": 6},

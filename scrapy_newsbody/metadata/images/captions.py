@@ -8,12 +8,10 @@ import numpy as np
 from scrapy_newsbody.page import names, tags
 from scrapy_newsbody.page.arrays import Ints
 from scrapy_newsbody.stages.record import Content
-from scrapy_newsbody.stages.verdicts import Verdict
 
 LARGEST_CAPTION = 800
 MOST_CAPTION_LINES = 5
 DEEPEST_CAPTION_MARKUP = 6
-LONGEST_NAME = 200
 # A line with no caption markup is judged by its wording or its centring, up to this size.
 LARGEST_UNMARKED_CAPTION = 250
 
@@ -34,7 +32,7 @@ class Captions:
         self._blocks = blocks = content.blocks
         self._document = document = blocks.document
         self._text = cache(blocks.text)  # A gallery has one caption for many images.
-        self._kept = content.verdicts == Verdict.KEPT
+        self._kept = content.is_kept
         self._image_slots = np.append(document.opens[images], len(document.texts))
         self._boxes = document.nearest(blocks.totals(blocks.sizes) > 0)
         self._figures = document.nearest(document.tags == tags.IDS["figure"])
@@ -81,7 +79,7 @@ class Captions:
         document, markup = self._document, self._blocks.markup
         node = document.holders[self._blocks.starts[line]]
         for _ in range(DEEPEST_CAPTION_MARKUP):
-            name = markup.names[markup.name_ids[node]][:LONGEST_NAME].lower()
+            name = markup.name(node)
             if document.tags[node] == tags.IDS["figcaption"] or _CAPTION_NAME.search(name):
                 return True
             if node <= box:

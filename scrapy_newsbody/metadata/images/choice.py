@@ -9,7 +9,6 @@ from scrapy_newsbody.metadata.images import boilerplate
 from scrapy_newsbody.metadata.images.captions import Captions
 from scrapy_newsbody.metadata.images.sources import image_url
 from scrapy_newsbody.metadata.images.surroundings import Surroundings, near_article
-from scrapy_newsbody.page.declarations import base_url
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.page.tags import tag_set
 from scrapy_newsbody.page.whitespace import clean_line
@@ -52,7 +51,7 @@ def _own_images(extraction: Extraction) -> Iterator[tuple[int, Image]]:
     content = extraction.body
     if not len(nodes := near_article(extraction, _MAY_BE_IMAGE)):
         return
-    base = base_url(extraction.headline.declared)
+    base = extraction.declared.base_url
     around = Surroundings(extraction, nodes, base)
     found = {
         index: picture
@@ -61,7 +60,7 @@ def _own_images(extraction: Extraction) -> Iterator[tuple[int, Image]]:
     }
     captions = Captions(content, nodes[list(found)])
     # The og:image is often a logo, so it only confirms an image that the page shows.
-    social = _identity(next(extraction.headline.declared.meta(["og:image"], LONGEST_URL), ""))
+    social = _identity(next(extraction.declared.meta(["og:image"], LONGEST_URL), ""))
     uses = Counter(url for _, url in found.values())
     for index, (element, url) in found.items():
         alt, caption = clean_line(element.get("alt", "")) or None, captions.of(nodes[index])

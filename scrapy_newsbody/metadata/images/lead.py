@@ -8,16 +8,17 @@ from scrapy_newsbody.metadata.images import boilerplate
 from scrapy_newsbody.metadata.images.choice import find_images
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.page.declarations import Declarations
+from scrapy_newsbody.page.jsonld import url_of
 from scrapy_newsbody.page.names import name_words
 from scrapy_newsbody.page.site import SiteName
 from scrapy_newsbody.page.tags import name_set
-from scrapy_newsbody.page.values import plain
 from scrapy_newsbody.urls import LONGEST_URL, Address, absolute
 
 # A site's own image has a name such as "courier_social_v2", and no date or ID in its address.
 MOST_WORDS = 4
 
 _META_NAMES = ("og:image", "og:image:url", "twitter:image", "twitter:image:src")
+_URL_KEYS = ("url", "contentUrl")
 _SHARING_NAMES = name_set(
     "og opengraph social sociallogo share sharing facebook fb twitter standard"
 )
@@ -31,9 +32,9 @@ _STAND_IN = re.compile(
 
 def read_lead_image(page: Evidence) -> Iterator[Sourced[str]]:
     """Yield the pictures that the page offers for sharing, except for the site's own."""
-    logos = {absolute(url, page.base) for url in _logos(page.declared)}
+    logos = {absolute(url, page.declared.base_url) for url in _logos(page.declared)}
     for address, source in _candidates(page):
-        url = absolute(address, page.base)
+        url = absolute(address, page.declared.base_url)
         if url and url not in logos and not _is_site_image(url, page.declared.site):
             yield Sourced(url, source)
 
@@ -41,7 +42,7 @@ def read_lead_image(page: Evidence) -> Iterator[Sourced[str]]:
 def _candidates(page: Evidence) -> Iterator[tuple[str, str]]:
     declared = page.declared
     yield from ((url, "meta tag") for url in declared.meta(_META_NAMES, LONGEST_URL))
-    yield from ((_url_of(image), "JSON-LD") for image in declared.linked_values("image"))
+    yield from ((url_of(one, _URL_KEYS), "JSON-LD") for one in declared.linked_values("image"))
     yield from ((image["url"], "first image") for image in find_images(page.extraction)[:1])
 
 
@@ -61,10 +62,4 @@ def _logos(declared: Declarations) -> Iterator[str]:
         yield from declared.links(relation)
     for publisher in declared.linked_values("publisher"):
         if isinstance(publisher, dict):
-            yield from map(_url_of, declared.graph.values(publisher, "logo"))
-
-
-def _url_of(image: object) -> str:
-    """Return the URL of an image in JSON-LD, which is a string or an object."""
-    url = image.get("url") or image.get("contentUrl") if isinstance(image, dict) else image
-    return plain(url, LONGEST_URL)
+            yield from (url_of(one, _URL_KEYS) for one in declared.graph.values(publisher, "logo"))

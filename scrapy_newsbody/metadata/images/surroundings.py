@@ -66,7 +66,7 @@ class Surroundings:
         blocks, document = content.blocks, content.blocks.document
         slots = document.opens[nodes]
         # A line that is all link may be a teaser's, even where the body keeps it.
-        is_article = (content.verdicts == Verdict.KEPT) & (blocks.plain_sizes > 0)
+        is_article = content.is_kept & (blocks.plain_sizes > 0)
         if content is extraction.page and extraction.headline.block is not None:
             is_article[extraction.headline.block] = True
         # The class of a node that also holds text of the article says nothing about its images.

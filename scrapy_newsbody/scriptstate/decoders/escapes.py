@@ -1,13 +1,10 @@
 """Undo the escapes in which a script writes text."""
 
 import re
-from html import unescape
-from html.entities import html5
 
 _HEX = "[0-9a-fA-F]"
 _ESCAPE = re.compile(rf"\\(?:u\{{({_HEX}{{1,5}})\}}|u({_HEX}{{4}})|x({_HEX}{{2}})|(.))", re.DOTALL)
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
-_ENTITY = re.compile(rf"&(?:(#\d{{1,7}};|#[xX]{_HEX}{{1,6}};)|(\w{{2,32}};|nbsp))")
 
 
 def unescape_javascript(text: str) -> str:
@@ -17,11 +14,6 @@ def unescape_javascript(text: str) -> str:
 def join_surrogates(text: str, errors: str = "replace") -> str:
     """Join the two halves in which JavaScript holds an emoji. *errors* decides on a lone half."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", errors)
-
-
-def unescape_entities(text: str) -> str:
-    """Decode HTML entities, but unlike `html.unescape` leave the "&reg" in "&region=" alone."""
-    return _ENTITY.sub(lambda e: unescape(e[0]) if e[1] else html5.get(e[2], e[0]), text)
 
 
 def _character(escape: re.Match[str]) -> str:

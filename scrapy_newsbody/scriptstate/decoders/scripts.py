@@ -12,9 +12,9 @@ from typing import Any
 from urllib.parse import unquote
 
 from scrapy_newsbody.page.source import Element
+from scrapy_newsbody.page.values import unescape_entities
 from scrapy_newsbody.scriptstate.decoders.devalue import is_flattened, read_turbo_stream, unflatten
 from scrapy_newsbody.scriptstate.decoders.dialects import unwrap_astro
-from scrapy_newsbody.scriptstate.decoders.escapes import unescape_entities
 from scrapy_newsbody.scriptstate.decoders.flight import read_flight
 
 # These limits hold for all the scripts of a page. JavaScript costs far more to read than JSON.

@@ -161,7 +161,7 @@ def _names(blocks: Blocks, block: int) -> str:
     markup, runs, first = blocks.markup, blocks.document.runs, blocks.first_runs[block]
     longest = first + runs.sizes[first : blocks.last_runs[block] + 1].argmax()
     nodes = blocks.owners[block], blocks.document.run_holders[longest]
-    return " ".join(markup.names[markup.name_ids[node]] for node in nodes).lower()
+    return " ".join(map(markup.name, nodes))
 
 
 def _blocks_in(blocks: Blocks, node: int) -> list[int]:
