@@ -3,8 +3,11 @@
 import ast
 import re
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
+from lxml import html
+from markdown_it import MarkdownIt
 from scrapy.http import HtmlResponse
 from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
@@ -67,6 +70,28 @@ def test_a_page_names_only_real_settings_and_stats(page):
 def test_a_page_names_only_real_components(page):
     for path in re.findall(r'"(scrapy_newsbody\.[\w.]+)\\?"', PAGES[page]):
         assert load_object(path)
+
+
+def parsed(path):
+    return html.fromstring(MarkdownIt().enable("table").render(path.read_text(encoding="utf-8")))
+
+
+def anchors(path):
+    """The anchors that GitHub gives the headings of a page. A repeated one gets a number."""
+    headings = parsed(path).iter("h1", "h2", "h3", "h4", "h5", "h6")
+    slugs = [re.sub(r"[^\w -]", "", one.text_content().lower()) for one in headings]
+    numbered = (f"{slug} {slugs[:n].count(slug) or ''}" for n, slug in enumerate(slugs))
+    return {slug.removesuffix(" ").replace(" ", "-") for slug in numbered}
+
+
+@pytest.mark.parametrize("page", [*PAGES, "CHANGELOG.md"])
+def test_every_link_leads_to_a_file_and_its_anchor(page):
+    def is_broken(link):
+        target = (ROOT / page).parent / link.path if link.path else ROOT / page
+        return not target.exists() or (link.fragment and link.fragment not in anchors(target))
+
+    links = map(urlsplit, parsed(ROOT / page).xpath("//a/@href | //img/@src"))
+    assert [link.geturl() for link in links if not link.scheme and is_broken(link)] == []
 
 
 # The recipes of the daily crawl need its feed, and tests/daily runs them on one.

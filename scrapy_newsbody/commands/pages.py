@@ -45,13 +45,13 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Skipped:
+class SkippedRecord:
     """A record of an archive that holds no page."""
 
     kind: str
 
 
-Entry: TypeAlias = Page | Note | Skipped
+Entry: TypeAlias = Page | Note | SkippedRecord
 
 
 class Downloads:

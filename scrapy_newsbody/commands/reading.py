@@ -15,7 +15,7 @@ from scrapy.http import HtmlResponse, Response
 
 from scrapy_newsbody.commands.archives.cache import read_cache
 from scrapy_newsbody.commands.inputs import ARCHIVE_NAME, STDIN, Input, InputError, is_url, reason
-from scrapy_newsbody.commands.pages import Downloads, Entry, Note, Page, Skipped, too_large
+from scrapy_newsbody.commands.pages import Downloads, Entry, Note, Page, SkippedRecord, too_large
 from scrapy_newsbody.commands.streams import DamageError, Stream, open_stream, starts_an_archive
 from scrapy_newsbody.page.decoding import is_data, to_utf8
 from scrapy_newsbody.plugin.settings import Config
@@ -88,7 +88,7 @@ class InputReader:
         pages = failures = incomplete = 0
         skipped: Counter[str] = Counter()
         for entry in entries:
-            if isinstance(entry, Skipped):
+            if isinstance(entry, SkippedRecord):
                 skipped[entry.kind] += 1
                 continue
             if isinstance(entry, Page):

@@ -1,9 +1,8 @@
-"""Tell a copy of a story from an update of it, and from another story that is much like it.
+"""Decide whether a story is a near-duplicate of an earlier one, and not an update or other news.
 
-The share of text in common cannot tell. Two short stories with one long disclaimer share more
-than a story does with its edited copy, and so do two towns' flood warnings. What tells is how the
-texts differ. An editor changes scattered words, whereas news adds a passage or changes a name or
-a figure.
+The share of common text is not enough: the flood warnings for two towns share more text than a
+story shares with its edited copy. So the kind of difference decides. An editor changes scattered
+words, whereas news adds a passage or changes a name or a figure.
 """
 
 import re
@@ -25,7 +24,7 @@ MOST_ADDED_ON_SITE = 18
 MOST_ADDED_WORDS, MOST_ADDED_ELSEWHERE = 35, 120
 MOST_ADDED_SHARE_ELSEWHERE = 0.15
 MOST_REPLACED_WORDS = 13
-"""On one site, more words replaced in one place may be a short story beside a disclaimer."""
+"""If more words are replaced in one place, the texts may be two short stories with one footer."""
 MOST_EDITED_SHARE = 0.12
 MOST_NEW_SHARE = 0.25
 LEAST_KEPT_SHARE = 0.4
@@ -34,7 +33,7 @@ LEAST_WORDS_FOR_EDITS = 50
 LONGEST_STOCK_TEXT = 150
 """A text of up to this many words may be a form or an offer that several sites use."""
 LEAST_HEADLINE_SUPPORT = 0.5
-LEAD_WORDS = 50
+FIRST_PARAGRAPH_WORDS = 50
 MOST_NOTES = 10
 SUBJECT_WORDS = 6
 """A report made from a form names its place within this many words of its start."""
@@ -172,7 +171,7 @@ class Text:
     def _replaces_facts(self, replacements: list[Replacement], *, is_same_site: bool) -> bool:
         """Return True if names or figures were replaced, as in reports made from one form.
 
-        One is enough in the lead. Further down a long story, a few are corrections.
+        One is enough in the first paragraph. Further down a long story, a few are corrections.
         """
         # Each site has its own dateline, and its own way to write the names in a long story.
         replacements = [one for one in replacements if is_same_site or one.position]
@@ -181,12 +180,12 @@ class Text:
             facts.update(_names(replacements, self.body))
         if is_same_site and self._is_short:
             facts.update(filter(self._may_be_opening_name, replacements))
-        is_in_lead = any(one.position < LEAD_WORDS * self._word_length for one in facts)
+        is_early = any(one.position < FIRST_PARAGRAPH_WORDS * self._word_length for one in facts)
         most_corrections = len(self.sketch) / self._word_length // WORDS_PER_CORRECTION
-        return is_in_lead or len(facts) > most_corrections
+        return is_early or len(facts) > most_corrections
 
     def _may_be_opening_name(self, replacement: Replacement) -> bool:
-        """In a script without capitals, a new word that opens the story may be a name."""
+        """Return True for a new word that opens a story in a script without capitals."""
         has_no_case = any(word.isalpha() and not word.islower() for word in replacement.novel)
         return has_no_case and replacement.position < SUBJECT_WORDS * self._word_length
 

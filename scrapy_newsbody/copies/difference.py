@@ -10,7 +10,7 @@ import numpy as np
 from scrapy_newsbody.page.arrays import Mask
 
 MATCH_WORDS: Final = 4
-"""A word is in both texts if it is one of this many in a row that are."""
+"""A word counts as shared if it is part of this many words in a row that both texts have."""
 PASSAGE_WORDS = 8
 """This many words in a row that the other text lacks are a passage. Fewer are an edit."""
 OPENING_WORDS = 15

@@ -1,4 +1,4 @@
-"""The resolver, which chooses each metadata field among the candidates of its reader."""
+"""Choose the value of each metadata field among the candidates that its reader yields."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -46,15 +46,10 @@ _LIST_FIELDS = frozenset({"authors", "tags"})
 class Metadata:
     """The metadata of one page. Each field is read once, when it is first asked for.
 
-    Args:
-        extraction: The result of running the stages on the page.
-        options: The options of that run. They hold the user's selectors, language and time zone.
-
-    Example:
-        >>> from scrapy_newsbody import extract
-        >>> article = extract("<h1>Harbour inquiry opens</h1><p>By Ada Quill</p>")
-        >>> article.origin.metadata.found("authors")
-        Sourced(value=['Ada Quill'], source='byline', is_doubtful=False)
+    >>> from scrapy_newsbody import extract
+    >>> article = extract("<h1>Harbour inquiry opens</h1><p>By Ada Quill</p>")
+    >>> article.origin.metadata.found("authors")
+    Sourced(value=['Ada Quill'], source='byline', is_doubtful=False)
     """
 
     def __init__(self, extraction: Extraction, options: Options) -> None:

@@ -29,14 +29,14 @@ SURE_SHARE = 0.06
 """A text is in a language if this share of its words are `_COMMON_WORDS` of that language."""
 LIKELY_SHARE = 0.025
 """This share is enough to confirm a declared language, and to read dates as English."""
-LEAD = 3
+MARGIN = 3
 """The language must also have this many times as many of those words as any other."""
 
 # A declared language wins if it has this share of the likeliest one's probability.
 CLOSE_CALL = 0.25
 # The model is guessing below this, as on a list of names or numbers.
 LEAST_PROBABILITY = 0.3
-# Above this, the model is not mistaking a language that it lacks for one that it knows.
+# Below this, the text may be in a language that the model does not know.
 SURE_PROBABILITY = 0.9
 
 _NOT_LANGUAGE = "zxx"
@@ -160,8 +160,8 @@ class Language:
             return self.declared
         (code, count), (_, next_count), *_ = self._common_words.most_common(2) + 2 * [("", 0)]
         share = LIKELY_SHARE if code == self.declared != "en" else SURE_SHARE
-        needed = max(FEWEST_COMMON_WORDS, share * len(self._words), LEAD * next_count)
-        # Templates declare English anywhere. Any other tag may name a relative that is not listed.
+        needed = max(FEWEST_COMMON_WORDS, share * len(self._words), MARGIN * next_count)
+        # Many templates wrongly say "en". Any other tag may be right, and name a related language.
         return code if count >= needed and self.declared in (code, "en", None) else None
 
     @cached_property

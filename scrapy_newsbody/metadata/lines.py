@@ -61,7 +61,7 @@ _IMPRINT = re.compile(
 
 
 class Anchors(NamedTuple):
-    """Three blocks that locate the article. An element around one of the first two is its own."""
+    """Three blocks that locate the article. An aside never contains the first two."""
 
     headline: int
     middle: int

@@ -38,7 +38,7 @@ def without_excess_attributes(markup: bytes) -> bytes:
 
 
 def _may_have_long_tag(markup: bytes) -> bool:
-    """Probe a few places, since reading every tag costs a third as much as parsing the page.
+    """Check a few places for a long tag. To read every tag would add a third to the parse.
 
     Within a tag, the last "<" either opens the tag or stands in a value that a quote opens.
     """

@@ -40,4 +40,4 @@ class Markup:
 
     def name(self, node: int) -> str:
         """Return the start of a node's name, in lower case."""
-        return self.names[self.name_ids[node]][:LONGEST_VALUE].lower()
+        return self.names[int(self.name_ids[node])][:LONGEST_VALUE].lower()

@@ -1,4 +1,4 @@
-"""Elements that show no text, such as ``script``, and the exceptions in which they do."""
+"""Decide which elements show no text, such as ``script``, and handle the exceptions."""
 
 import re
 from collections.abc import Mapping

@@ -20,7 +20,7 @@ _SEPARATOR = re.compile(
     re.VERBOSE,
 )
 _QUOTATION = re.compile(r"«[^«»]*»|‹[^‹›]*›|《[^《》]*》|「[^「」]*」|“[^“”]*”")
-# Headlines use these marks too, so they show no section. They separate only the site's name.
+# Headlines contain these marks too, so the text after one is cut only if it names the site.
 _PUNCTUATION = frozenset("- -- – — ― / ~ · ・ ‧ ∙".split())
 # These marks are common within a headline, so only a known name is cut off at one of them.
 _WEAK_MARK_AND_NAME = re.compile(r"(.*\S)(?: : |：| ?——|_|--)(.+)")
@@ -38,14 +38,11 @@ _MOST_LABELS = 4
 class SiteName:
     """The names by which one site calls itself.
 
-    Args:
-        host: The page's host. Its labels count as names.
-        declared_names: The names in the page's meta tags and JSON-LD.
+    These are the labels of its *host*, and the *declared_names* in meta tags and JSON-LD.
 
-    Example:
-        >>> site = SiteName("coast.example", ["The Coast Times"])
-        >>> site.trim("Live | « No delay », says the mayor - Coast Times")
-        'Live | « No delay », says the mayor'
+    >>> site = SiteName("coast.example", ["The Coast Times"])
+    >>> site.trim("Live | « No delay », says the mayor - Coast Times")
+    'Live | « No delay », says the mayor'
     """
 
     def __init__(self, host: str, declared_names: list[str]) -> None:

@@ -44,7 +44,7 @@ def find_subjects(graph: Graph, urls: Iterable[str], titles: Iterable[str]) -> l
 
 
 def _best(compared: list[_Comparison]) -> list[_Comparison]:
-    """Return the entities with the best proof. Several plugins may each describe the page."""
+    """Return the entities that match the page best. Several plugins may each describe the page."""
     here = [one for one in compared if one.url is Match.SAME]
     named = [one for one in compared if one.headline is Match.SAME]
     unplaced = [one for one in compared if one.url is Match.UNKNOWN]

@@ -1,4 +1,4 @@
-"""Tell a shell: a page whose story only a browser could fetch."""
+"""Recognise a shell: an almost empty page that loads its story with JavaScript."""
 
 import re
 

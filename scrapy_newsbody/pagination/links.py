@@ -109,7 +109,7 @@ class Label:
         return bool(_NEXT.search(self.text) or _READ_ON.search(self.text))
 
     def _is(self, name: str) -> bool:
-        """An icon has no text, so look for *name* in its ``rel``, its class and its parent's."""
+        """Return True if the link's ``rel``, its class or its parent's class has *name*."""
         element, parent = self._element, self._element.getparent()
         is_alone = element.getprevious() is None and element.getnext() is None
         item = names_of(parent) if parent is not None and is_alone else ""
@@ -117,7 +117,7 @@ class Label:
 
 
 @dataclass
-class Link:
+class PagerLink:
     """An ``a`` element, or a ``link`` element with ``rel="next"``."""
 
     url: str

@@ -11,7 +11,7 @@ from math import inf
 from typing import NamedTuple
 
 from scrapy_newsbody.page.declarations import Declarations
-from scrapy_newsbody.pagination.links import Link
+from scrapy_newsbody.pagination.links import PagerLink
 from scrapy_newsbody.pagination.numbering import (
     Numbering,
     counts_other_things,
@@ -106,7 +106,7 @@ def _own_addresses(url: str, canonical_href: str | None, base: str) -> Iterator[
         yield canonical
 
 
-def _read(here: Address, links: list[Link]) -> Pager:
+def _read(here: Address, links: list[PagerLink]) -> Pager:
     own = list(numberings(here))
     if countdown := _counting_down(here, own, links):
         return countdown
@@ -117,7 +117,7 @@ def _read(here: Address, links: list[Link]) -> Pager:
     return pager._replace(links_back=any(_leads_back(one, link) for one, link in pairs))
 
 
-def _counting_down(here: Address, own: list[Numbering], links: list[Link]) -> Pager | None:
+def _counting_down(here: Address, own: list[Numbering], links: list[PagerLink]) -> Pager | None:
     """Read the pager of a live blog that starts at its highest page, with the newest entries."""
     numbered = [link for link in links if link.is_in_countdown and link.label.number]
     for story, current in [*((one.story, one.number) for one in own), (here, inf)]:
@@ -135,7 +135,7 @@ def _counting_down(here: Address, own: list[Numbering], links: list[Link]) -> Pa
     return None
 
 
-def _by_number(here: Address, own: list[Numbering], links: list[Link]) -> Pager | None:
+def _by_number(here: Address, own: list[Numbering], links: list[PagerLink]) -> Pager | None:
     """Find the nearest of the later pages that have this page's URL and a number."""
     found: dict[int, list[Pager]] = defaultdict(list)
     for link in links:
@@ -153,7 +153,7 @@ def _by_number(here: Address, own: list[Numbering], links: list[Link]) -> Pager 
     )
 
 
-def _judge(here: Address, own: list[Numbering], link: Link, target: Numbering) -> Pager | None:
+def _judge(here: Address, own: list[Numbering], link: PagerLink, target: Numbering) -> Pager | None:
     """Judge a link whose URL reads as *target*, from a page whose URL reads as any of *own*."""
     for current in own:
         if _is_same_series(current, target):
@@ -163,7 +163,7 @@ def _judge(here: Address, own: list[Numbering], link: Link, target: Numbering) -
     return None
 
 
-def _is_second_page(link: Link, target: Numbering) -> bool:
+def _is_second_page(link: PagerLink, target: Numbering) -> bool:
     """Judge a link that adds a number to this page's URL."""
     label = link.label
     # WordPress adds "-2" to a slug that is taken, and links to the next post by its headline.
@@ -175,7 +175,7 @@ def _is_second_page(link: Link, target: Numbering) -> bool:
     return target.number == 2 and (is_labelled or needs_no_label)
 
 
-def _judge_changed_number(current: Numbering, link: Link, target: Numbering) -> Pager | None:
+def _judge_changed_number(current: Numbering, link: PagerLink, target: Numbering) -> Pager | None:
     """Judge a link that has another number in the place of this page's number."""
     label = link.label
     is_labelled = label.number is not None or label.says_next_page
@@ -189,7 +189,7 @@ def _judge_changed_number(current: Numbering, link: Link, target: Numbering) -> 
     return None
 
 
-def _by_label(here: Address, links: list[Link]) -> Pager | None:
+def _by_label(here: Address, links: list[PagerLink]) -> Pager | None:
     """Find a next page that has a name of its own, in a folder that is named for the story."""
     for link in links:
         folder, _, name = link.address.path.rpartition("/")
@@ -201,12 +201,12 @@ def _by_label(here: Address, links: list[Link]) -> Pager | None:
     return None
 
 
-def _leads_to_other_story(link: Link, target: Numbering) -> bool:
+def _leads_to_other_story(link: PagerLink, target: Numbering) -> bool:
     is_page = target.is_called_a_page or target.follows_story_name or link.label.number
     return link.label.says_other_story or (link.is_between_posts and not is_page)
 
 
-def _leads_to_first_page(current: Numbering, link: Link) -> bool:
+def _leads_to_first_page(current: Numbering, link: PagerLink) -> bool:
     is_unnumbered = link.address == current.story
     if is_unnumbered and current.number > 0 and link.label.says_previous:
         return current.is_called_a_page or current.follows_story_name
@@ -217,7 +217,7 @@ def _leads_to_first_page(current: Numbering, link: Link) -> bool:
     return link.label.number == 1 and current._replace(number=1) in link.numberings
 
 
-def _leads_back(current: Numbering, link: Link) -> bool:
+def _leads_back(current: Numbering, link: PagerLink) -> bool:
     """Return True for a link to an earlier page. "Previous" alone may mean the previous story."""
     is_earlier = link.address == current.story or any(
         _is_same_series(current, target) and target.number < current.number

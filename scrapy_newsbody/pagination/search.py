@@ -12,7 +12,7 @@ from typing import NamedTuple
 from urllib.parse import urldefrag
 
 from scrapy_newsbody.page.source import Element
-from scrapy_newsbody.pagination.links import COMMENTS, Label, Link, first_texts, names_of
+from scrapy_newsbody.pagination.links import COMMENTS, Label, PagerLink, first_texts, names_of
 from scrapy_newsbody.pagination.numbering import names_a_story, numberings
 from scrapy_newsbody.stages.record import Extraction
 from scrapy_newsbody.urls import Address, absolute, is_same_host
@@ -41,7 +41,7 @@ _WIDGET = re.compile(
 _BETWEEN_POSTS = re.compile("post-?navigation|next[-_]?(?:post|article|story)")
 
 
-def story_links(extraction: Extraction, base: str, url: str, here: Address) -> list[Link]:
+def story_links(extraction: Extraction, base: str, url: str, here: Address) -> list[PagerLink]:
     """Return the links that may lead to other pages of the story at *here*.
 
     Links that page through comments or a widget are left out. The links in the head come last,
@@ -55,8 +55,8 @@ def story_links(extraction: Extraction, base: str, url: str, here: Address) -> l
     if not elements:
         return []
     boxes = _Boxes(extraction, elements)
-    shown: list[Link] = []
-    in_head: list[Link] = []
+    shown: list[PagerLink] = []
+    in_head: list[PagerLink] = []
     rejected = set()
     for element in elements:
         target = absolute(element.get("href"), base)
@@ -66,7 +66,7 @@ def story_links(extraction: Extraction, base: str, url: str, here: Address) -> l
         if label.says_comments or COMMENTS.search(fragment) or boxes.pages_other_things(element):
             rejected.add(address)
             continue
-        link = Link(
+        link = PagerLink(
             target, address, label, boxes.is_in_countdown(element), boxes.is_between_posts(element)
         )
         (shown if element.tag == "a" else in_head).append(link)
@@ -167,7 +167,7 @@ def _named_or_relative(roots: list[Element], name: str) -> Iterator[tuple[Elemen
 
 
 def _may_be_page(href: str, name: str) -> bool:
-    """Many links have a section's *name*. A page of the story adds a number to it, or nothing."""
+    """Return True if *href* has a page number, or ends in *name* as a first page does."""
     return bool(_NUMBERED.search(href) or (name and _ENDING.match(href.rpartition(name)[2])))
 
 

@@ -51,9 +51,9 @@ def read_body(
         return None
     if not any(repeats) and not _may_replace(text, shown):
         return None
-    if any(repeats) and not repeats[0]:  # A state often keeps the lead apart from the body.
-        lead = opening[: repeats.index(True)]
-        html = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in lead) + html
+    if any(repeats) and not repeats[0]:  # A state often keeps the standfirst apart.
+        missing = opening[: repeats.index(True)]
+        html = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in missing) + html
         blocks = blocks_of(html)
     body = _uncleaned(blocks, shown, options)
     if not _says_more(body, text, shown) or not (text.is_declared or _is_prose(body)):
@@ -73,7 +73,7 @@ def read_body(
 
 
 def _may_replace(text: EmbeddedText, shown: ShownPage) -> bool:
-    """Judge a *text* that does not repeat the shown opening, which may be the real story."""
+    """Return True if *text* may replace a shown body whose opening it does not repeat."""
     if not shown.size:
         return True
     # A standfirst repeats the words of the headline, so it seems more relevant than its own story.
@@ -143,7 +143,7 @@ def _says_more(body: Content, text: EmbeddedText, shown: ShownPage) -> bool:
 
 
 def _is_known(paragraph: str, known: str) -> bool:
-    """Compare both ends of a paragraph, since a teaser may cut it short."""
+    """Return True if *known* has both ends of *paragraph*. A teaser has only the start."""
     return paragraph[:COMPARED_LETTERS] in known and paragraph[-COMPARED_LETTERS:] in known
 
 

@@ -208,7 +208,7 @@ def _may_hold_body(value: Any) -> bool:
 
 
 def _is_body(items: list[Any], prose: Prose) -> bool:
-    """Tell a list of the parts of a body from a layout, in which the whole body is one item."""
+    """Return True for a list of paragraphs, and False if the whole body is one of its items."""
     if (size := prose.size(items)) < SMALLEST_BODY:
         return False
     largest = max(items, key=prose.size)

@@ -8,7 +8,7 @@ from math import inf
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.values import unescape_entities
 from scrapy_newsbody.pagekind.decision import LARGEST_CUT_STORY, EmbeddedStory, PaidStory
-from scrapy_newsbody.pagekind.paywall.offers import has_wall_box
+from scrapy_newsbody.pagekind.paywall.offers import has_paywall_box
 from scrapy_newsbody.pagekind.shown import LARGEST_TEASER, LONG_STORY, ShownPage
 from scrapy_newsbody.pagekind.topic import LEAST_RELEVANCE, LONGEST_COMPARED
 from scrapy_newsbody.scriptstate.bodies import COMPARED_LETTERS, Method, read_body
@@ -56,13 +56,13 @@ def find_embedded_story(
     if best is None or (body := read_body(best, shown, options, method)) is None:
         return None
     # A flag in the state holds for JSON-LD and templates too.
-    if sources.marks_story_as_paid or has_wall_box(shown):
+    if sources.marks_story_as_paid or has_paywall_box(shown):
         return PaidStory()
     return EmbeddedStory(best.element, body, _relevance(best, shown), best.entity)
 
 
 def _is_worth_decoding(shown: ShownPage, sources: EmbeddedSources) -> bool:
-    """Judge a page that seems to show its whole story."""
+    """Return True if the scripts may hold more than a page that seems to be whole."""
     scripts = sources.scripts.values()
     # A short body may be a teaser, and an unfolded one may be what a paywall hides.
     may_be_cut = shown.size < LARGEST_TEASER or shown.unfolded.any()

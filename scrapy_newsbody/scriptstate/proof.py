@@ -1,4 +1,4 @@
-"""Tell the records of this page's story from those of the other stories in the same state."""
+"""Decide whether a record in script state belongs to this page's story or to another one."""
 
 from contextlib import suppress
 from functools import cache
@@ -100,7 +100,7 @@ class Proof:
         return match is Match.SAME
 
     def _is_link_here(self, link: str, *, is_exact: bool = False) -> bool:
-        """Unless the link must be exact, it is enough that it has the ID of the page's URL."""
+        """Return True if *link* leads to this page. Unless *is_exact*, the same ID is enough."""
         spelled = (unquote(link) if "%" in link else link).lower()
         if not any(map(spelled.__contains__, self.slugs)):  # Nearly every link ends here.
             return False
@@ -134,7 +134,7 @@ def _is_draft(record: Record) -> bool:
 
 
 def _is_long(title: str) -> bool:
-    """A short title may be the name of a section."""
+    """Return False for a title that is short enough to be the name of a section."""
     return len(title.encode(errors="replace")) >= SHORTEST_HEADLINE
 
 

@@ -64,7 +64,7 @@ class Prose:
         self._room = MOST_WALKED
 
     def size(self, value: Any, depth: int = 0) -> float:
-        """A list has the prose of all its items, and a record has only that of its content."""
+        """Return the amount of prose in all items of a list, or in the content of a record."""
         if isinstance(value, str):
             if len(value) < SHORTEST_PROSE // 2:
                 return 0

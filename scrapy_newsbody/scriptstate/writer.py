@@ -206,7 +206,7 @@ def _may_be_in_line(item: Any, parent: str) -> bool:
 
 
 def _is_one_line(run: list[Any]) -> bool:
-    """Strings alternate with spans and numbers in a line, but a link among paragraphs is rare."""
+    """Return True if *run* is the pieces of one line, in which strings alternate with spans."""
     strings = sum(isinstance(item, str) for item in run)
     spans = sum(isinstance(item, dict) or (strings > 0 and is_number(item)) for item in run)
     return spans > 0 and strings <= 2 * spans
@@ -225,7 +225,7 @@ def _attributes(node: Record, tag: str) -> str:
 
 
 def _resolve_marks(block: Record) -> None:
-    """Portable Text defines the links of a block once, and its spans name them by key."""
+    """Give each span its link. Portable Text lists a block's links apart, under keys."""
     match block:
         case {"markDefs": list(definitions), "children": list(spans)}:
             definitions, spans = definitions[:MOST_LINKS], spans[:MOST_LINKS]

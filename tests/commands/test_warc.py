@@ -13,7 +13,7 @@ from warcio.warcwriter import WARCWriter
 
 from benchmarks.warc_records import FETCHED, HTML, record, request, response
 from scrapy_newsbody.commands.archives.warc import read_warc
-from scrapy_newsbody.commands.pages import Note, Page, Skipped
+from scrapy_newsbody.commands.pages import Note, Page, SkippedRecord
 from scrapy_newsbody.commands.streams import DamageError, Stream, open_stream
 
 URL = "https://news.example/story"
@@ -73,7 +73,7 @@ def test_other_records_are_skipped_by_kind():
     ]
     *others, page = read_warc("a.warc", open_stream(BytesIO(b"".join(records))), lambda url: 100)
     kinds = ["request", "revisit", "not HTTP", "not HTML", "status 404", "empty"]
-    assert others == [*map(Skipped, kinds)]
+    assert others == [*map(SkippedRecord, kinds)]
     assert (page.source, page.response.url, page.fetched) == ("a.warc", URL, FETCHED)
 
 

@@ -211,5 +211,5 @@ urls = st.lists(pieces, max_size=6).map("".join)
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(urls, urls, st.sampled_from(["2", "Next page", "²", ""]))
 def test_any_link_gives_none_or_a_url_of_the_same_host(path, href, label):
-    found = find_next_page(extraction(f"/{path}", a(href, label)))
+    found = find_pager(extraction(f"/{path}", a(href, label))).next_page
     assert found is None or found.split("/")[2].rpartition("@")[2].startswith("news.example")

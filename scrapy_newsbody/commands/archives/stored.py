@@ -11,7 +11,7 @@ from urllib3 import HTTPResponse
 from urllib3.exceptions import HTTPError
 
 from scrapy_newsbody.commands.inputs import InputError
-from scrapy_newsbody.commands.pages import Page, Skipped, too_large
+from scrapy_newsbody.commands.pages import Page, SkippedRecord, too_large
 from scrapy_newsbody.page.decoding import is_data
 from scrapy_newsbody.page.transfer import DATA_LOSS, Transfer, has_end_tag, judge_transfer
 from scrapy_newsbody.plugin.responses import is_html
@@ -27,22 +27,22 @@ _LENGTH = re.compile(rb"\d{1,18}")
 
 def stored_page(
     source: str, stored: Response, fetched: str | None, max_size: int, *, is_cut: bool = False
-) -> Page | Skipped:
+) -> Page | SkippedRecord:
     """Return the page that a crawl would have got from a stored response.
 
     *is_cut* says that the archive itself shows the response to end early.
     """
     if not 200 <= stored.status < 300:
-        return Skipped(f"status {stored.status}")
+        return SkippedRecord(f"status {stored.status}")
     if not stored.body:
-        return Skipped("empty")
+        return SkippedRecord("empty")
     headers, body = Headers(stored.headers), stored.body
     lengths = (_LENGTH.match(headers.get(name) or b"") for name in _LENGTH_HEADERS)
     is_cut |= any(int(length[0]) > len(body) for length in lengths if length)
     body, ends_early = unpack(body, headers.pop("Content-Encoding", []), max_size)
     kind = responsetypes.from_args(headers=headers, url=stored.url, body=body)
     if not is_html(kind(stored.url, body=body)):
-        return Skipped("not HTML")
+        return SkippedRecord("not HTML")
     if max(len(body), len(stored.body)) > max_size:
         raise too_large(max_size)
     response = HtmlResponse(stored.url, status=stored.status, headers=headers, body=body)

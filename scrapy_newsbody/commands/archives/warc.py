@@ -12,7 +12,7 @@ from warcio.statusandheaders import StatusAndHeadersParser
 from scrapy_newsbody.commands.archives.records import ARC, WARC, Head
 from scrapy_newsbody.commands.archives.stored import LONGEST_HEAD, stored_page
 from scrapy_newsbody.commands.inputs import InputError
-from scrapy_newsbody.commands.pages import Entry, Note, Page, Skipped, too_large
+from scrapy_newsbody.commands.pages import Entry, Note, Page, SkippedRecord, too_large
 from scrapy_newsbody.commands.streams import ARC_MAGIC, WARC_MAGIC, DamageError, Stream
 from scrapy_newsbody.daily.archive import PAGE_FIELD
 
@@ -45,7 +45,7 @@ def read_warc(name: str, stream: Stream, max_size_for: Callable[[str], int]) -> 
             story.append(entry)
             total = place[1]
         else:
-            yield Skipped("page of a damaged story")
+            yield SkippedRecord("page of a damaged story")
     if story:
         yield _joined(story, total)
 
@@ -88,18 +88,20 @@ def _entries(
             yield Note(name, f"record {number:,}{f' ({url})' if url else ''}: {error}"), _ALONE
 
 
-def _entry(name: str, head: Head, block: bytes, max_size: int, *, is_cut: bool) -> Page | Skipped:
+def _entry(
+    name: str, head: Head, block: bytes, max_size: int, *, is_cut: bool
+) -> Page | SkippedRecord:
     fields = head.fields
     kind, url = fields["warc-type"].lower(), fields.get("warc-target-uri", "")
     is_http = url.lower().startswith(("http:", "https:"))
     if kind == "resource" and is_http:  # It holds the page itself, with no HTTP headers.
         stored = Response(url, headers={"Content-Type": fields.get("content-type", "")}, body=block)
     elif kind != "response":
-        return Skipped(kind if kind in _KINDS else "other")
+        return SkippedRecord(kind if kind in _KINDS else "other")
     elif not url:
         raise InputError("it has no URL")
     elif not is_http:
-        return Skipped("not HTTP")
+        return SkippedRecord("not HTTP")
     else:
         stored, lacks_chunks = _parse_response(url, block)
         is_cut |= lacks_chunks

@@ -141,7 +141,7 @@ def _marked_names(line: ShownLine) -> list[str]:
         if not (is_author or profile or "byline" in name) or _DETAIL_NAME.search(name):
             continue
         text = line.text_in(node)
-        if is_cjk(text) and "\t" in text:  # No capitals show which piece is a name.
+        if is_cjk(text) and "\t" in text:  # CJK has no capitals that would mark the name.
             continue
         if is_author:
             authors += split_names(text)

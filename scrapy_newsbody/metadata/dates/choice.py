@@ -85,7 +85,7 @@ class _Dates:
         yield from map(self._checked, _with_time(self._publications()))
         for guess in map(self._checked, _with_time(self._last_resorts())):
             yield guess._replace(is_doubtful=True)
-        # A page that shows no other date presents this one to its readers as the story's.
+        # If a page shows only a date of update, readers take that as the story's date.
         for update in _with_time(chain(self._shown_changes(), self._distant_changes())):
             yield Sourced(update.value, "date of update", is_doubtful=True)
 
@@ -95,7 +95,7 @@ class _Dates:
     def _checked(self, found: Sourced[str]) -> Sourced[str]:
         """Compare a date with the one beside the headline, and return the better of the two."""
         shown = next(self._shown.sure_publications(self._lines.opening[:NEAREST_LINES]), None)
-        # A site that is rebuilt stamps its metadata anew, but goes on showing the true date.
+        # Rebuilding a site may reset the declared date, while the shown date stays right.
         if shown and _is_surely_before(shown.iso, found.value):
             return Sourced(shown.iso, "dateline", is_doubtful=True)
         if shown and _day(shown.iso) != _day(found.value):

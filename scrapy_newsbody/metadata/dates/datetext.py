@@ -103,19 +103,13 @@ class WrittenDate(NamedTuple):
 def read_certain_date(value: str) -> str | None:
     """Read a date that has no page around it, such as one in a feed or a sitemap.
 
-    Args:
-        value: A date in ISO 8601, RFC 822 or another common form, or a Unix time in seconds or
-            milliseconds. Month names may be in any widely used language.
+    *value* may be in any common form and widely used language, or be a Unix time. The result has
+    the form of ``Article.published``. It is None unless the date has exactly one reading.
 
-    Returns:
-        The date in the form of ``Article.published``, or None unless it has exactly one reading.
-        A time whose zone is unknown or ambiguous has no offset.
-
-    Example:
-        >>> read_certain_date("dim., 09 mars 2025 08:00:00 +0100")
-        '2025-03-09T08:00:00+01:00'
-        >>> read_certain_date("03/09/2025") is None
-        True
+    >>> read_certain_date("dim., 09 mars 2025 08:00:00 +0100")
+    '2025-03-09T08:00:00+01:00'
+    >>> read_certain_date("03/09/2025") is None
+    True
     """
     found = read_date(plain(value), UnknownLocale())
     return found.iso if found and not found.is_ambiguous else None

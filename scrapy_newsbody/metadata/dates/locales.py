@@ -20,7 +20,7 @@ _CACHED_LOCALES = 256
 _SHORT_LENGTHS = 3, 4
 # The Levant and the Maghreb have month names of their own.
 _REGIONAL_LOCALES = {"ar": ["ar_SY", "ar_DZ", "ar_MA"]}
-# Listopad is October in Croatian and November in Polish, so these are worth detecting the language.
+# These month names need the language: listopad is October in Croatian and November in Polish.
 _FALSE_FRIENDS = ("lis", "lip", "srp")
 _WIDELY_USED_LOCALES = """ar ar_DZ ar_MA ar_SY bg bn ca cs da de de_AT el es et fa fi fr he hi hr hu
     id it lt lv ms nl no pl pt ro ru sk sl sr sr_Latn sv sw ta th tr uk ur""".split()

@@ -87,9 +87,9 @@ def _picture(element: Element, base: str) -> tuple[Element, str] | None:
     ):
         return None
     if image is not element:
-        twins = element.getprevious(), element.getnext()
-        if any(twin is not None and twin.tag == "img" and image_url(twin, base) for twin in twins):
-            return None
+        beside = element.getprevious(), element.getnext()
+        if any(one is not None and one.tag == "img" and image_url(one, base) for one in beside):
+            return None  # The noscript only repeats the image beside it.
         if not image.get("alt") and not _SIZE_AND_FORMAT.search(boilerplate.file_name(url).lower()):
             return None  # This is a tracking pixel.
     return image, url

@@ -1,4 +1,4 @@
-"""Tell the pages that stand in for a story: errors, holding pages, bot checks and consent walls.
+"""Recognise notices: error pages, maintenance pages, bot checks and consent pages.
 
 No single sign makes a notice, because stories are written about outages, captchas and cookies too.
 """
@@ -14,8 +14,8 @@ from scrapy_newsbody.page.identity import Match, compare_slug
 from scrapy_newsbody.pagekind.notices import markup, wording
 from scrapy_newsbody.stages.clusters.headline import Headline
 
-# A notice is short. Only a consent wall, with its list of purposes, may reach the larger size.
-LARGEST_NOTICE, LARGEST_WALL = 1200, 2500
+# A notice is short. Only a consent page, with its list of purposes, may reach the larger size.
+LARGEST_NOTICE, LARGEST_CONSENT_PAGE = 1200, 2500
 MOST_BARE_PARAGRAPHS = 2
 LARGEST_LABEL = 30
 """A larger heading reads like the headline of a story."""
@@ -26,7 +26,7 @@ _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 def is_notice(blocks: Blocks, headline: Headline, body: Mask) -> bool:
     """Return True if the page with this *body* is a notice."""
-    if blocks.plain_sizes[body].sum() > LARGEST_WALL:
+    if blocks.plain_sizes[body].sum() > LARGEST_CONSENT_PAGE:
         return False
     page = _ShortPage(blocks, headline, body)
     return page.is_headed_as_notice() or page.is_built_as_notice()
@@ -56,7 +56,7 @@ class _ShortPage:
             return False
         if is_bare and not self._is_dated and markup.is_challenge(blocks, declared):
             return True
-        if self._size < PROSE_SIZE / 2:  # So little text is no story, and may be a shell's.
+        if self._size < PROSE_SIZE / 2:  # A page with so little text may be a shell.
             return False
         is_unindexed = markup.is_unindexed(declared)
         tag_signs = is_unindexed + markup.reloads_soon(declared)
@@ -65,7 +65,7 @@ class _ShortPage:
             return False
         signs = 2 * is_gated + wording.addresses_visitor(self._text)
         signs += wording.has_error_code(self._heading, self._text)
-        # A site may put its meta tags on every page, so among its menus they prove nothing alone.
+        # A site may put noindex or a refresh on every page, so these alone prove nothing.
         if not signs and not is_bare:
             return False
         slug = compare_slug(f"{self._heading} {self._text}", self._declared.fetched_url or "")

@@ -73,11 +73,11 @@ def _linked_data_has(declared: Declarations, pattern: re.Pattern[str]) -> bool:
     return any(map(pattern.search, declared.linked_scripts.values()))
 
 
-def _teaser(shown: ShownPage, wall: int) -> Mask:
+def _teaser(shown: ShownPage, offer: int) -> Mask:
     """Mark the prose between the headline and the offer, which the refiner may have passed over."""
     blocks, headline = shown.blocks, shown.headline.block
     teaser = np.zeros(len(blocks), bool)
-    if headline is not None and wall - headline <= MOST_TEASER_BLOCKS:
-        teaser[headline + 1 : wall] = True
+    if headline is not None and offer - headline <= MOST_TEASER_BLOCKS:
+        teaser[headline + 1 : offer] = True
     teaser &= (blocks.plain_sizes >= PROSE_SIZE) & ~blocks.inside(blocks.markup.revealed)
     return teaser & ~np.isin(shown.content.verdicts, [Verdict.CLUTTER, Verdict.EXCLUDED])

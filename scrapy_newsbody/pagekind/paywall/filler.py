@@ -63,9 +63,9 @@ def ends_in_filler(blocks: Blocks, body: Ints) -> bool:
 def find_filler(blocks: Blocks, body: Ints) -> Mask:
     """Mark the part of a paywalled *body* that is filler, or is blurred."""
     filler = _unreadable(blocks, body)
-    rest = body[1:JUDGED_BLOCKS].tolist()
-    blurred = (n for n, block in enumerate(rest) if _is_blurred(blocks, block))
-    if not rest or _is_blurred(blocks, int(body[0])):  # The name is then that of the whole page.
+    later = body[1:JUDGED_BLOCKS].tolist()
+    blurred = (n for n, block in enumerate(later) if _is_blurred(blocks, block))
+    if not later or _is_blurred(blocks, int(body[0])):  # The class is then on the whole page.
         return filler
     filler[body[1 + next(blurred, len(body)) :]] = True
     return filler
@@ -84,9 +84,9 @@ def _unreadable(blocks: Blocks, body: Ints) -> Mask:
         text = _start(blocks, block)
         return (_is_latin(text) and not is_latin_page) or spelling.rejects(text)
 
-    rest = body[1:JUDGED_BLOCKS]
-    if is_filler(_typical_block(blocks, rest)):
-        found, sizes = np.array(list(map(is_filler, rest.tolist()))), blocks.sizes[rest]
+    later = body[1:JUDGED_BLOCKS]
+    if is_filler(_typical_block(blocks, later)):
+        found, sizes = np.array(list(map(is_filler, later.tolist()))), blocks.sizes[later]
         if sizes[found].sum() >= LEAST_FILLER_SHARE * sizes.sum():
             filler[body[1 + int(found.argmax()) :]] = True
     return filler

@@ -19,8 +19,8 @@ LARGEST_OFFER_HEAD = 200
 """An offer has at most this much text, such as a title, before its demand."""
 MOST_LEVELS = 6
 
-_WALL_NAME = re.compile("(?:pay|reg|sub)-?wall", re.IGNORECASE)
-_OFFER_NAME = re.compile(rf"{_WALL_NAME.pattern}|offer|barrier|piano|\bgate\b", re.IGNORECASE)
+_PAYWALL_NAME = re.compile("(?:pay|reg|sub)-?wall", re.IGNORECASE)
+_OFFER_NAME = re.compile(rf"{_PAYWALL_NAME.pattern}|offer|barrier|piano|\bgate\b", re.IGNORECASE)
 
 
 def find_offer(shown: ShownPage, *, is_declared: bool) -> Mask | None:
@@ -44,19 +44,19 @@ def find_offer(shown: ShownPage, *, is_declared: bool) -> Mask | None:
     return offer if offer.any() else None
 
 
-def has_wall_box(shown: ShownPage) -> bool:
+def has_paywall_box(shown: ShownPage) -> bool:
     """Return True if an offer in an element that is named as a paywall follows the body.
 
     Free stories have such elements too, so this counts only where the body is known to be cut.
     """
     blocks, kept = shown.blocks, shown.content.kept
-    if not shown.opening or _WALL_NAME.search(_names(blocks, int(kept[0]))):
+    if not shown.opening or _PAYWALL_NAME.search(_names(blocks, int(kept[0]))):
         return False
     following = range(kept[-1] + 1, min(kept[-1] + AFTER_END, len(blocks)))
-    in_wall = (block for block in following if _WALL_NAME.search(_names(blocks, block)))
+    named = (block for block in following if _PAYWALL_NAME.search(_names(blocks, block)))
     # On a line of its own, the class marks that line as paid content and not as the offer.
     in_box = (
-        one for one in in_wall if not _WALL_NAME.search(names_around(blocks, one, ("class",), 0))
+        one for one in named if not _PAYWALL_NAME.search(names_around(blocks, one, ("class",), 0))
     )
     return any(is_selling(blocks.text(block)) for block in in_box)
 

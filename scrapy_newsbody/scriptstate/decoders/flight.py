@@ -82,7 +82,7 @@ def _with_text_joined(children: list[Any]) -> list[Any]:
 
 
 def _is_special(text: str) -> bool:
-    """A dollar sign starts a special value. Text that starts with one has it doubled."""
+    """Return True for a special value, which starts with one dollar sign. Text has two."""
     return text.startswith("$") and not text.startswith("$$")
 
 

@@ -120,7 +120,7 @@ class _LiteralReader:
         return None
 
     def _call(self, function: Node, arguments: Node) -> Any:
-        """Nuxt 2 names each repeated value, as a parameter of a function that is called at once."""
+        """Read a call. Nuxt 2 passes its repeated values to a function that it calls at once."""
         if function.type == "identifier" and self._text(function) == "Array":
             return []
         values = [self.read(argument) for argument in arguments.named_children]

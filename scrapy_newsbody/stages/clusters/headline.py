@@ -16,9 +16,9 @@ from scrapy_newsbody.page.declarations import Declarations
 H1_BONUS = 0.5
 HEADING_BONUS = 0.2
 STORY_BONUS = 0.2
-"""For a block that has a paragraph within `NEAR_BLOCKS` below it."""
+"""This is added if a paragraph follows within `NEAR_BLOCKS`."""
 LATE_PENALTY = 0.3
-"""For a block that has all the page's paragraphs above it."""
+"""This is subtracted in full if all the page's paragraphs come before the block."""
 LINK_PENALTY = 0.15
 LEAST_SCORE = 0.55
 

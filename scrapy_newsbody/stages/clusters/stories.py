@@ -22,10 +22,10 @@ def _second_h1(blocks: Blocks, first: int, paths: Ints) -> int | None:
     """Find another ``h1`` with the headline's path, after an element that holds a whole story."""
     if blocks.tags[first] != tags.IDS["h1"] or len(blocks.document.tagged("h1")) == 1:
         return None
-    twins = (paths == paths[first]) & (blocks.owners > blocks.owners[first])
-    if not twins.any():
+    same_path = (paths == paths[first]) & (blocks.owners > blocks.owners[first])
+    if not same_path.any():
         return None
-    second = int((twins & (blocks.text_hashes != blocks.text_hashes[first])).argmax())
+    second = int((same_path & (blocks.text_hashes != blocks.text_hashes[first])).argmax())
     if not first < second < len(blocks) - 1:
         return None
     starts, stops = blocks.of_nodes

@@ -1,4 +1,4 @@
-"""Remove what is never content, menus, and what readers never see."""
+"""Remove scripts, menus and hidden text."""
 
 import numpy as np
 
