@@ -39,10 +39,20 @@ def _evident_charset(content: bytes) -> str | None:
     ISO-2022-JP is a candidate only because it is valid UTF-8 too. With more candidates, every
     detector misreads some pages that have a true tag and one invalid byte.
     """
+    if b"\x1b" not in content:  # Only ISO-2022-JP has this byte, and the detector is slow.
+        return "utf-8" if _is_utf8(content) else None
     match = charset_normalizer.from_bytes(
         content, steps=1, chunk_size=64, cp_isolation=["utf_8", "iso2022_jp"]
     ).best()
     return match.encoding if match else None
+
+
+def _is_utf8(content: bytes) -> bool:
+    try:
+        content.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def is_garbled(text: str) -> bool:

@@ -6,8 +6,6 @@ from functools import cache, cached_property
 from html import escape
 from typing import Any
 
-from lxml import etree
-
 from scrapy_newsbody.page.source import Element
 from scrapy_newsbody.pagekind.shown import ShownPage
 from scrapy_newsbody.scriptstate.candidates import Claim, find_anchors, find_candidates
@@ -24,11 +22,7 @@ SMALLEST_STATE = 200
 LONGEST_INTRODUCTION = 1000
 FEWEST_TEMPLATE_PARAGRAPHS = 3
 # Inertia, Astro and React's server renderers give a component its data in these attributes.
-_STATE_ATTRIBUTES = etree.XPath(
-    "(descendant::div/@data-page | descendant::div/@data-props"
-    " | descendant::div/@data-react-props | descendant::astro-island/@props)"
-    f"[string-length() >= {SMALLEST_STATE}]"
-)
+_STATE_ATTRIBUTES = frozenset({"data-page", "data-props", "data-react-props", "props"})
 
 
 @dataclass(frozen=True)
@@ -69,7 +63,10 @@ class EmbeddedSources:
                 scripts[script] = text
         # Searching every element is costly, so it is not done on a page that shows a full story.
         for root in () if shown.is_full_story else shown.blocks.document.roots:
-            scripts |= {value.getparent(): str(value) for value in _STATE_ATTRIBUTES(root)}
+            for element in root.iter("div", "astro-island"):
+                for name in _STATE_ATTRIBUTES.intersection(element.keys()):
+                    if len(value := element.get(name, "")) >= SMALLEST_STATE:
+                        scripts[element] = max(value, scripts.get(element, ""), key=len)
         return scripts
 
     def linked_texts(self) -> Iterator[EmbeddedText]:

@@ -15,10 +15,14 @@ _HOME_LABEL = re.compile(
 )
 
 
-def find_home_links(document: Document, links: Mask) -> list[int]:
-    """Return those of the *links* that lead back to a home page, and end a paragraph of text."""
+def find_home_links(document: Document, links: Mask, linked: Mask) -> list[int]:
+    """Return those of the *links* that lead back to a home page, and end a paragraph of text.
+
+    *linked* marks the slots that are in a link.
+    """
     firsts, stops = document.run_ranges
     nodes = links.nonzero()[0]
+    nodes = nodes[~linked[document.runs.slots[firsts[nodes] - 1]]]  # Most links follow another.
     slots = document.runs.slots[firsts[nodes]]
     found = [
         node

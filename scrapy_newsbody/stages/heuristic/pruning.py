@@ -41,7 +41,8 @@ def prune_heuristically(document: Document, excluded: Mask, selected: Mask) -> M
         revealed |= hiding & (document.count(selected) > 0)
 
     verdicts = np.zeros(len(document.elements), np.intp)
-    verdicts[menus] = verdicts[find_home_links(document, links)] = Verdict.MENU.value
+    verdicts[menus] = Verdict.MENU.value
+    verdicts[find_home_links(document, links, linked)] = Verdict.MENU.value
     verdicts[hiding & ~revealed] = Verdict.HIDDEN.value
     verdicts[document.skipped] = Verdict.NEVER_CONTENT.value
     verdicts[excluded] = Verdict.EXCLUDED.value
