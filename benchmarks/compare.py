@@ -12,10 +12,10 @@ from time import process_time
 from benchmarks.extractors import EXTRACTORS, Prediction
 from benchmarks.folds import add_corpus_arguments, model_for
 from benchmarks.tables import print_table
-from benchmarks.trust import print_confidence, print_drops, print_exact, print_modern
+from benchmarks.trust import print_broad, print_confidence, print_drops, print_exact, print_modern
 from corpus import score
 from corpus.annotations import correct
-from corpus.pages import is_held_out, is_unseen, response_of
+from corpus.pages import is_held_out, is_unseen, response_of, sites_set_aside
 
 WARM_UP_PAGES = 40
 
@@ -77,10 +77,14 @@ def main() -> None:
     add_corpus_arguments(parser)
     parser.add_argument("--only", nargs="+", choices=EXTRACTORS, default=list(EXTRACTORS))
     parser.add_argument("--unseen", action="store_true", help=is_unseen.__doc__)
+    parser.add_argument("--set-aside", action="store_true", help="use only the sites set aside")
     parser.add_argument("--every", type=int, default=1, help="take only every nth page")
     args = parser.parse_args()
-    pages = [page for page in score.pages(args.corpus) if is_held_out(page) or not args.held_out]
-    pages = pages[:: args.every]
+    pages = list(score.pages(args.corpus))
+    if args.set_aside:
+        sites = sites_set_aside(pages)
+        pages = [page for page in pages if page.label["site"] in sites]
+    pages = [page for page in pages if is_held_out(page) or not args.held_out][:: args.every]
     if not pages:
         parser.error(f"{args.corpus} has no */labels.jsonl.gz")
     logging.disable()
@@ -88,7 +92,7 @@ def main() -> None:
     run(args.only, pages[:: 1 + len(pages) // WARM_UP_PAGES], args.models)
     predictions, seconds = run(args.only, pages, args.models)
 
-    if not args.models:
+    if not args.models and not args.set_aside:
         print("The shipped model may have been trained on these pages: see --models.\n")
     results = {name: score.score(found, pages) for name, found in predictions.items()}
     print_bodies({name: sets for name, sets in results.items() if name != "bare parse"})
@@ -98,6 +102,7 @@ def main() -> None:
     labellings = {"original": pages, "corrected": corrected}
     print_exact(bodies, labellings)
     print_modern(bodies, labellings)
+    print_broad(bodies, pages)
     if args.unseen:
         pages_of_metadata = [page for page in pages if is_unseen(page)]
         results = {n: score.score(found, pages_of_metadata) for n, found in predictions.items()}

@@ -11,6 +11,7 @@ from corpus import score
 
 MODERN = ("world-news", "english-news", "selector-news", "chinese-modern")
 FRESH = ("wide-news", "site-runs")
+BROAD = ("broad-news", "asian-news", "hard-news")
 RUINED_F1 = 0.5
 SIZES = (1, 50, 100, 200, 400, 800)
 CONFIDENCES = (0.5, 0.8, 0.9, 0.95, 0.98)
@@ -49,6 +50,29 @@ def print_modern(
     print_table([f"{len(labelled)} modern pages", "Labels", "Not clean", "Ruined", *MODERN], rows)
 
 
+def exact_share(predictions: Predictions, pages: Sequence[score.Page]) -> str:
+    if not pages:
+        return "-"
+    return f"{mean(score.is_exact(page.label, body_of(predictions, page)) for page in pages):.1%}"
+
+
+def print_broad(by_extractor: Mapping[str, Predictions], pages: Sequence[score.Page]) -> None:
+    if not (broad := [page for page in pages if page.group in BROAD]):
+        return
+    chinese = [page for page in broad if page.label["language"] == "zh"]
+    rows = (
+        [
+            name,
+            exact_share(predictions, broad),
+            exact_share(predictions, chinese),
+            str((f1_scores(predictions, broad) < RUINED_F1).sum()),
+        ]
+        for name, predictions in by_extractor.items()
+    )
+    heading = [f"{len(broad)} broad pages", "Exact", f"Exact, of {len(chinese)} Chinese", "Ruined"]
+    print_table(heading, rows)
+
+
 def print_exact(
     by_extractor: Mapping[str, Predictions], labellings: Mapping[str, Sequence[score.Page]]
 ) -> None:
@@ -59,15 +83,12 @@ def print_exact(
         for labels, pages in labellings.items()
         if (chosen := [page for page in pages if page.group in groups])
     }
-
-    def share(predictions: Predictions, pages: Sequence[score.Page]) -> str:
-        return f"{mean(score.is_exact(p.label, body_of(predictions, p)) for p in pages):.1%}"
-
     rows = (
-        [name, *(share(predictions, pages) for pages in columns.values())]
+        [name, *(exact_share(predictions, pages) for pages in columns.values())]
         for name, predictions in by_extractor.items()
     )
-    print_table(["Exact", *columns], rows)
+    if columns:
+        print_table(["Exact", *columns], rows)
 
 
 def print_drops(predictions: Predictions, pages: Sequence[score.Page]) -> None:

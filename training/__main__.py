@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from corpus import score
-from corpus.pages import fold_of
+from corpus.pages import fold_of, sites_set_aside
 from scrapy_newsbody.refiners.learned.model import MODEL_PATH, save_model
 from training.examples import Example, examples_of
 from training.fit import STEPS, fit
@@ -43,7 +43,9 @@ def load_examples(args: argparse.Namespace) -> list[Example]:
         print(f"Using the examples in {args.cache}")
         cached: list[Example] = pickle.loads(args.cache.read_bytes())
         return cached
-    pages = score.pages(args.corpus, corrected=True)
+    pages = list(score.pages(args.corpus, corrected=True))
+    set_aside = sites_set_aside(pages)
+    pages = [page for page in pages if page.label["site"] not in set_aside]
     with ProcessPoolExecutor(args.processes) as pool:
         by_page = pool.map(partial(examples_of, seed=args.data_seed), pages, chunksize=8)
         examples = [example for found in by_page for example in found]

@@ -64,7 +64,7 @@ def test_every_source_is_credited(committed):
     credited = re.findall(r"github\.com/(\S+)\)", (ROOT / "docs/corpus.md").read_text("utf-8"))
     rows = [row for members in committed.values() for row in members]
     sources = {row[key] for row in rows for key in ("source", "labelled_by") if key in row}
-    assert sources - {"model-labelled"} == set(credited)
+    assert sources - {"model", "model-labelled"} == set(credited)
 
 
 @needs_corpus
