@@ -1,9 +1,11 @@
 """The result of an extraction: an article, and the page from which its other fields are read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from scrapy_newsbody.metadata.authors.removal import without_byline
 from scrapy_newsbody.metadata.sourced import Sourced
 from scrapy_newsbody.method import run_stages
 from scrapy_newsbody.options import Options
@@ -15,6 +17,7 @@ from scrapy_newsbody.stages.record import Extraction
 if TYPE_CHECKING:
     from scrapy_newsbody.metadata.fields import Metadata
     from scrapy_newsbody.metadata.images.choice import Image
+    from scrapy_newsbody.render.links import BodyLink
     from scrapy_newsbody.render.tree import Node
 
 FIELDS = (
@@ -39,12 +42,18 @@ FIELDS = (
     "lead_image",
     "images",
     "embeds",
+    "links",
     "next_page",
     "fingerprint",
     "markdown",
     "html",
 )
 """The results that ``NEWSBODY_FIELDS`` can select."""
+
+
+def extractions_of(sources: Sequence[Source], options: Options) -> list[Extraction]:
+    """Run the method on a batch of pages, and take any byline out of each body."""
+    return [without_byline(extraction, options) for extraction in run_stages(sources, options)]
 
 
 @dataclass
@@ -59,7 +68,7 @@ class Origin:
 
     @cached_property
     def extraction(self) -> Extraction:
-        return run_stages([self.source], self.options)[0]
+        return extractions_of([self.source], self.options)[0]
 
     @cached_property
     def metadata(self) -> "Metadata":
@@ -211,11 +220,18 @@ class Article:
         return find_embeds(self.origin.extraction) if self.origin else []
 
     @cached_property
+    def links(self) -> list["BodyLink"]:
+        """The links in the body, each with its ``url`` and ``text``."""
+        from scrapy_newsbody.render.links import find_links
+
+        return find_links(self.origin.extraction) if self.origin else []
+
+    @cached_property
     def next_page(self) -> str | None:
         """The URL of this story's next page."""
-        from scrapy_newsbody.pagination.pager import find_next_page
+        from scrapy_newsbody.pagination.pager import find_pager
 
-        return find_next_page(self.origin.extraction) if self.origin else None
+        return find_pager(self.origin.extraction).next_page if self.origin else None
 
     @cached_property
     def fingerprint(self) -> str | None:

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
-from scrapy_newsbody.article import Article, Origin
+from scrapy_newsbody.article import Article, Origin, extractions_of
 from scrapy_newsbody.jobs import CanExtract, Job, Outcome, attempt, inside_extractor, jobs
-from scrapy_newsbody.method import run_stages
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.page.source import Page, Source
 from scrapy_newsbody.page.xpath import xpath_of
@@ -39,7 +38,7 @@ class Extractor:
         self, page: Page, url: str | None = None, options: Options = DEFAULT_OPTIONS
     ) -> Article:
         """Return the article in *page*. The arguments are those of the function `extract`."""
-        return _article_in(Source.of(page, url), options)
+        return _article_of(Origin(Source.of(page, url), options))
 
 
 def extract(
@@ -67,7 +66,7 @@ def extract(
     """
     is_unshared = content_type or inside_extractor.get()
     if is_unshared or isinstance(page, str | bytes) or not hasattr(page, "body"):
-        return _article_in(Source.of(page, url, content_type), options or DEFAULT_OPTIONS)
+        return _article_of(Origin(Source.of(page, url, content_type), options or DEFAULT_OPTIONS))
     job = jobs.setdefault(page, Job(Extractor(), DEFAULT_OPTIONS))
     return job.article(page, url or page.url, options or job.options)
 
@@ -139,7 +138,7 @@ def _articles_together(pages: Sequence[Page], options: Options) -> list[Article]
         with suppress(Exception):
             sources = list(map(Source.of, pages))
             origins = [Origin(source, options) for source in sources]
-            for origin, extraction in zip(origins, run_stages(sources, options), strict=True):
+            for origin, extraction in zip(origins, extractions_of(sources, options), strict=True):
                 origin.extraction = extraction
             return list(map(_article_of, origins))
     return []
@@ -151,13 +150,9 @@ def _size_of(page: Page) -> int:
 
 def _article_or_error(page: Page, options: Options) -> Article | Exception:
     try:
-        return _article_in(Source.of(page), options)
+        return _article_of(Origin(Source.of(page), options))
     except Exception as error:
         return error
-
-
-def _article_in(source: Source, options: Options) -> Article:
-    return _article_of(Origin(source, options))
 
 
 def _article_of(origin: Origin) -> Article:

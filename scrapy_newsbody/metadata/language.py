@@ -24,18 +24,19 @@ SAMPLE_BLOCKS = 8
 SHORTEST_SAMPLE = 200
 """In a shorter text, the lack of English words is no sign that it is not English."""
 FEWEST_COMMON_WORDS = 4
+FEWEST_CONFIRMING_WORDS = 6
 SURE_SHARE = 0.06
 """A text is in a language if this share of its words are `_COMMON_WORDS` of that language."""
 LIKELY_SHARE = 0.025
 """This share is enough to confirm a declared language, and to read dates as English."""
-LEAD = 3
+MARGIN = 3
 """The language must also have this many times as many of those words as any other."""
 
 # A declared language wins if it has this share of the likeliest one's probability.
 CLOSE_CALL = 0.25
 # The model is guessing below this, as on a list of names or numbers.
 LEAST_PROBABILITY = 0.3
-# Above this, the model is not mistaking a language that it lacks for one that it knows.
+# Below this, the text may be in a language that the model does not know.
 SURE_PROBABILITY = 0.9
 
 _NOT_LANGUAGE = "zxx"
@@ -97,6 +98,16 @@ _COMMON_WORDS = {
     "he": "של את על לא עם כי הוא גם זה היא כל",
     "hi": "के में है की और से को ने पर हैं लिए",
 }
+# These languages have close relatives, so their words only confirm what a page declares.
+_CONFIRMING_WORDS = {
+    "id": "yang dan dengan untuk dari ini itu tidak dalam akan",
+    "cs": "se že pro jako jsou který které podle také už ve",
+    "hu": "az hogy és egy nem is meg volt szerint már",
+    "ro": "și şi în că cu pentru din care pe fost",
+    "fi": "ja on että oli ovat myös mutta kun hän mukaan",
+    "da": "af ikke og til på efter siger blev været",
+    "no": "av ikke og til på etter sier ble vært",
+}
 _LANGUAGE_OF_WORD = {word: code for code, words in _COMMON_WORDS.items() for word in words.split()}
 
 
@@ -144,10 +155,13 @@ class Language:
         """The language, if the script or the commonest words leave no doubt."""
         if len(self.others) == 1:
             return self.others[0]
+        confirming = _CONFIRMING_WORDS.get(self.declared or "", "").split()
+        if len(set(confirming).intersection(self._words)) >= FEWEST_CONFIRMING_WORDS:
+            return self.declared
         (code, count), (_, next_count), *_ = self._common_words.most_common(2) + 2 * [("", 0)]
         share = LIKELY_SHARE if code == self.declared != "en" else SURE_SHARE
-        needed = max(FEWEST_COMMON_WORDS, share * len(self._words), LEAD * next_count)
-        # Templates declare English anywhere. Any other tag may name a relative that is not listed.
+        needed = max(FEWEST_COMMON_WORDS, share * len(self._words), MARGIN * next_count)
+        # Many templates wrongly say "en". Any other tag may be right, and name a related language.
         return code if count >= needed and self.declared in (code, "en", None) else None
 
     @cached_property
@@ -166,7 +180,7 @@ class Language:
 
 def find_language(extraction: Extraction, chosen: str | None = None) -> Language:
     """Return the page's language, or the one *chosen* by the ``language`` option."""
-    country = country_of(extraction.headline.declared.host)
+    country = country_of(extraction.declared.host)
     if tag := read_tag(chosen or ""):
         return Language(tag.code, tag.region or country)
     if tag := next(filter(None, map(read_tag, _tags(extraction))), None):
@@ -175,7 +189,7 @@ def find_language(extraction: Extraction, chosen: str | None = None) -> Language
 
 
 def _tags(extraction: Extraction) -> Iterator[str]:
-    declared = extraction.headline.declared
+    declared = extraction.declared
     for element in extraction.element, *extraction.element.iterancestors():
         yield element.get("lang") or element.get("xml:lang") or ""
     yield from declared.meta(_META_NAMES)

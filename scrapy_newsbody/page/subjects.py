@@ -3,12 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from scrapy_newsbody.page.identity import Identity, Match
-from scrapy_newsbody.page.jsonld import Entity, Graph
+from scrapy_newsbody.page.identity import Match, compare_any, compare_headlines, compare_urls
+from scrapy_newsbody.page.jsonld import Entity, Graph, url_of
 from scrapy_newsbody.page.schema import SchemaKind
-from scrapy_newsbody.page.values import plain
 from scrapy_newsbody.text import words
-from scrapy_newsbody.urls import LONGEST_URL
 
 SITE_NAME_WORDS = 4
 """Titles with no more words than this may be only the site's name, as on an empty shell."""
@@ -29,17 +27,16 @@ def find_subjects(graph: Graph, urls: Iterable[str], titles: Iterable[str]) -> l
     entities = [entity for entity in graph.entities if entity.kind in kinds]
     if not entities:
         return []
-    titles = list(dict.fromkeys(titles))
-    by_title, by_url = Identity(headlines=titles), Identity(urls=list(dict.fromkeys(urls)))
+    titles, urls = set(titles), set(urls)
     may_be_shell = len(set(words(" ".join(titles)))) <= SITE_NAME_WORDS
 
     def compare(entity: Entity) -> _Comparison:
         names = graph.strings(entity.properties, "headline")
         names = names or graph.strings(entity.properties, "name")
-        headline = by_title.compare(Identity(headlines=names[:1])) if names else None
+        headline = compare_any(compare_headlines, titles, names[:1]) if names else None
         if may_be_shell and headline is Match.DIFFERENT:
             headline = Match.UNKNOWN
-        return _Comparison(entity, headline, by_url.compare(Identity(urls=_urls_of(entity))))
+        return _Comparison(entity, headline, compare_any(compare_urls, urls, _urls_of(entity)))
 
     compared = list(map(compare, entities))
     of_each_kind = ([one for one in compared if one.entity.kind is kind] for kind in kinds)
@@ -47,7 +44,7 @@ def find_subjects(graph: Graph, urls: Iterable[str], titles: Iterable[str]) -> l
 
 
 def _best(compared: list[_Comparison]) -> list[_Comparison]:
-    """Return the entities with the best proof. Several plugins may each describe the page."""
+    """Return the entities that match the page best. Several plugins may each describe the page."""
     here = [one for one in compared if one.url is Match.SAME]
     named = [one for one in compared if one.headline is Match.SAME]
     unplaced = [one for one in compared if one.url is Match.UNKNOWN]
@@ -59,7 +56,6 @@ def _best(compared: list[_Comparison]) -> list[_Comparison]:
     return proven or named[:1] or [one for one in unplaced if one.headline is not Match.DIFFERENT]
 
 
-def _urls_of(entity: Entity) -> list[str]:
+def _urls_of(entity: Entity) -> set[str]:
     values = map(entity.properties.get, ("url", "mainEntityOfPage", "@id"))
-    urls = (one.get("@id") or one.get("url") if isinstance(one, dict) else one for one in values)
-    return list({plain(url, LONGEST_URL) for url in urls if isinstance(url, str) and "/" in url})
+    return {url for url in map(url_of, values) if "/" in url}

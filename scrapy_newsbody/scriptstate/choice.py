@@ -6,17 +6,17 @@ A text replaces the shown body only with proof that it is this page's story, and
 from math import inf
 
 from scrapy_newsbody.options import Options
+from scrapy_newsbody.page.values import unescape_entities
 from scrapy_newsbody.pagekind.decision import LARGEST_CUT_STORY, EmbeddedStory, PaidStory
-from scrapy_newsbody.pagekind.paywall.offers import has_wall_box
+from scrapy_newsbody.pagekind.paywall.offers import has_paywall_box
 from scrapy_newsbody.pagekind.shown import LARGEST_TEASER, LONG_STORY, ShownPage
 from scrapy_newsbody.pagekind.topic import LEAST_RELEVANCE, LONGEST_COMPARED
 from scrapy_newsbody.scriptstate.bodies import COMPARED_LETTERS, Method, read_body
 from scrapy_newsbody.scriptstate.candidates import Claim
-from scrapy_newsbody.scriptstate.decoders.escapes import unescape_entities
 from scrapy_newsbody.scriptstate.precheck import has_paid_flag, may_hold_more
 from scrapy_newsbody.scriptstate.prose import without_markup
 from scrapy_newsbody.scriptstate.sources import EmbeddedSources, EmbeddedText
-from scrapy_newsbody.text import letters
+from scrapy_newsbody.text import is_cjk, letters
 from scrapy_newsbody.urls import has_id_or_long_slug
 
 LARGEST_EMPTY_PAGE = 1000
@@ -24,6 +24,8 @@ SURE_SIGNS = 2
 COMPARED_PIECES = 10
 MOST_EXCESS = 3
 LARGEST_SUMMARY = 400
+LEAST_CJK_RELEVANCE = 0.2
+"""CJK terms are pairs of characters. Many pairs span two words, and so do not recur in a story."""
 
 
 def find_embedded_story(
@@ -54,13 +56,13 @@ def find_embedded_story(
     if best is None or (body := read_body(best, shown, options, method)) is None:
         return None
     # A flag in the state holds for JSON-LD and templates too.
-    if sources.marks_story_as_paid or has_wall_box(shown):
+    if sources.marks_story_as_paid or has_paywall_box(shown):
         return PaidStory()
     return EmbeddedStory(best.element, body, _relevance(best, shown), best.entity)
 
 
 def _is_worth_decoding(shown: ShownPage, sources: EmbeddedSources) -> bool:
-    """Judge a page that seems to show its whole story."""
+    """Return True if the scripts may hold more than a page that seems to be whole."""
     scripts = sources.scripts.values()
     # A short body may be a teaser, and an unfolded one may be what a paywall hides.
     may_be_cut = shown.size < LARGEST_TEASER or shown.unfolded.any()
@@ -103,11 +105,12 @@ def _letters(text: EmbeddedText) -> str:
 
 def _best(texts: list[EmbeddedText], shown: ShownPage) -> EmbeddedText | None:
     """Return the text that is largest, and most about what the page says that it is about."""
+    least = LEAST_CJK_RELEVANCE if is_cjk(shown.topic.headline) else LEAST_RELEVANCE
     best, best_weight = None, 0.0
     for text in texts:
         relevance = _relevance(text, shown)
         weight = text.weight * relevance**2
-        if relevance >= LEAST_RELEVANCE and weight > best_weight:
+        if relevance >= least and weight > best_weight:
             best, best_weight = text, weight
     return best
 

@@ -1,11 +1,17 @@
-"""Tell the records of this page's story from those of the other stories in the same state."""
+"""Decide whether a record in script state belongs to this page's story or to another one."""
 
 from contextlib import suppress
 from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
-from scrapy_newsbody.page.identity import SHORTEST_HEADLINE, Match, compare_headlines, compare_urls
+from scrapy_newsbody.page.identity import (
+    SHORTEST_HEADLINE,
+    Match,
+    compare_any,
+    compare_headlines,
+    compare_urls,
+)
 from scrapy_newsbody.page.tags import name_set
 from scrapy_newsbody.page.values import LONGEST_VALUE, plain
 from scrapy_newsbody.pagekind.shown import ShownPage
@@ -90,12 +96,11 @@ class Proof:
         return bool(titles) and not self.is_this_story(record)
 
     def _is_in(self, text: str, titles: set[str]) -> bool:
-        if not _is_long(text):
-            return False
-        return any(self._compare_headlines(plain(text), title) is Match.SAME for title in titles)
+        match = _is_long(text) and compare_any(self._compare_headlines, [plain(text)], titles)
+        return match is Match.SAME
 
     def _is_link_here(self, link: str, *, is_exact: bool = False) -> bool:
-        """Unless the link must be exact, it is enough that it has the ID of the page's URL."""
+        """Return True if *link* leads to this page. Unless *is_exact*, the same ID is enough."""
         spelled = (unquote(link) if "%" in link else link).lower()
         if not any(map(spelled.__contains__, self.slugs)):  # Nearly every link ends here.
             return False
@@ -129,7 +134,7 @@ def _is_draft(record: Record) -> bool:
 
 
 def _is_long(title: str) -> bool:
-    """A short title may be the name of a section."""
+    """Return False for a title that is short enough to be the name of a section."""
     return len(title.encode(errors="replace")) >= SHORTEST_HEADLINE
 
 

@@ -11,8 +11,9 @@ from urllib3 import HTTPResponse
 from urllib3.exceptions import HTTPError
 
 from scrapy_newsbody.commands.inputs import InputError
-from scrapy_newsbody.commands.pages import Page, Skipped, too_large
+from scrapy_newsbody.commands.pages import Page, SkippedRecord, too_large
 from scrapy_newsbody.page.decoding import is_data
+from scrapy_newsbody.page.transfer import DATA_LOSS, Transfer, has_end_tag, judge_transfer
 from scrapy_newsbody.plugin.responses import is_html
 
 LONGEST_HEAD = 64 * 1024
@@ -22,43 +23,39 @@ _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
 # An archiver that rewrites Content-Length keeps the server's value under one of the other names.
 _LENGTH_HEADERS = ("Content-Length", "X-Archive-Orig-Content-Length", "X-Crawler-Content-Length")
 _LENGTH = re.compile(rb"\d{1,18}")
-_RANGE_FROM_START = re.compile(rb"bytes[ =]0-(\d{1,18})/(\d{1,18}|\*)", re.IGNORECASE)
 
 
 def stored_page(
     source: str, stored: Response, fetched: str | None, max_size: int, *, is_cut: bool = False
-) -> Page | Skipped:
+) -> Page | SkippedRecord:
     """Return the page that a crawl would have got from a stored response.
 
     *is_cut* says that the archive itself shows the response to end early.
     """
     if not 200 <= stored.status < 300:
-        return Skipped(f"status {stored.status}")
+        return SkippedRecord(f"status {stored.status}")
     if not stored.body:
-        return Skipped("empty")
+        return SkippedRecord("empty")
     headers, body = Headers(stored.headers), stored.body
     lengths = (_LENGTH.match(headers.get(name) or b"") for name in _LENGTH_HEADERS)
     is_cut |= any(int(length[0]) > len(body) for length in lengths if length)
     body, ends_early = unpack(body, headers.pop("Content-Encoding", []), max_size)
     kind = responsetypes.from_args(headers=headers, url=stored.url, body=body)
     if not is_html(kind(stored.url, body=body)):
-        return Skipped("not HTML")
+        return SkippedRecord("not HTML")
     if max(len(body), len(stored.body)) > max_size:
         raise too_large(max_size)
     response = HtmlResponse(stored.url, status=stored.status, headers=headers, body=body)
-    part = part_held(response, is_cut=is_cut or ends_early)
+    if is_cut or ends_early:
+        response.flags.append(DATA_LOSS)
+    part = part_held(response)
     incomplete = part and f"the archive holds only {part} of it"
     return Page(source, response, fetched, is_archived=True, incomplete=incomplete)
 
 
-def part_held(response: Response, *, is_cut: bool) -> str | None:
+def part_held(response: Response) -> str | None:
     """Return the words for the part of its page that a response holds, or None for the whole."""
-    if span := _RANGE_FROM_START.match(response.headers.get("Content-Range") or b""):
-        is_cut |= span[2] != b"%d" % (int(span[1]) + 1)
-    elif response.status == 206:
-        return "a part"
-    # A length may be wrong, or a stream may lack only its checksum, while the page is all there.
-    return "the start" if is_cut and not _has_end_tag(response.body) else None
+    return {Transfer.CUT: "the start", Transfer.FRAGMENT: "a part"}.get(judge_transfer(response))
 
 
 def unpack(body: bytes, codings: list[bytes], max_size: int) -> tuple[bytes, bool]:
@@ -70,13 +67,9 @@ def unpack(body: bytes, codings: list[bytes], max_size: int) -> tuple[bytes, boo
     if codings and not _MARKUP.match(body):  # Some archivers unpack the body and keep the header.
         for coding in reversed(b",".join(codings).decode("latin-1").lower().split(",")):
             packed, body = body, _decompress(body, coding.strip(), max_size + 1)
-            if len(body) <= max_size and not _has_end_tag(body):
+            if len(body) <= max_size and not has_end_tag(body):
                 ends_early |= _ends_early(packed, coding.strip())
     return body, ends_early
-
-
-def _has_end_tag(body: bytes) -> bool:
-    return body[-100:].rstrip().lower().endswith(b"</html>")
 
 
 def _decompress(body: bytes, coding: str, most: int) -> bytes:
