@@ -25,8 +25,8 @@ class NewsBodyPipeline(Pipeline):
     """
 
     def make_listener(self, service: Service) -> Listener | None:
-        if not service.config.needs_ledger and not getattr(
-            service.crawler.spider, "needs_ledger", False
+        if not service.config.needs_tracker and not getattr(
+            service.crawler.spider, "needs_tracker", False
         ):
             return None
         from scrapy_newsbody.daily.ledger import Ledger  # It loads sqlite3 and feedparser.

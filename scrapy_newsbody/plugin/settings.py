@@ -1,10 +1,10 @@
 """The ``NEWSBODY_*`` settings, read and checked once. No crawler is needed."""
 
 import json
-import re
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,7 @@ from scrapy.utils.misc import load_object
 from scrapy_newsbody.article import FIELDS
 from scrapy_newsbody.extractor import Extractor
 from scrapy_newsbody.options import Options
+from scrapy_newsbody.plugin.sites.rules import RULE_KEYS, SiteRule, parse_flag
 from scrapy_newsbody.refiners.learned.model import load_model
 from scrapy_newsbody.urls import domains_of, host_of, parse_domain
 
@@ -24,44 +25,32 @@ T = TypeVar("T")
 PREFIX = "NEWSBODY_"
 META_KEY = "newsbody"
 OPTIONS = tuple(option.name for option in fields(Options))
-URL_RULE_KEYS = ("allow", "deny")
 MAX_TIMEOUT = 24 * 60 * 60
 DEFAULT_FIELDS = {"body": "body", "xpath": "body_xpath"}
-ITEM_RESULTS = ("duplicate_of", "fetched", "change")
+ITEM_RESULTS = ("duplicate_of", "fetched", "change", "site", "story_id", "version")
 """The results that only a crawl can give, and no `Article` has."""
 RESULTS = (*FIELDS, *ITEM_RESULTS)
-
-
-@dataclass(frozen=True)
-class UrlRule:
-    """The keys ``allow`` and ``deny`` of a site, which choose its stories by their URLs."""
-
-    allow: tuple[re.Pattern[str], ...] = ()
-    deny: tuple[re.Pattern[str], ...] = ()
-
-    def admits(self, url: str) -> bool:
-        is_allowed = not self.allow or any(pattern.search(url) for pattern in self.allow)
-        return is_allowed and not any(pattern.search(url) for pattern in self.deny)
 
 
 @dataclass(frozen=True)
 class Config:
     """The settings of a crawl. For example, ``workers`` is ``NEWSBODY_WORKERS``.
 
-    `options` gathers the settings that are options of an extraction. `sites` and `url_rules`
+    `options` gathers the settings that are options of an extraction. `sites` and `rules`
     both come from ``NEWSBODY_SITES``.
     """
 
     options: Options
     sites: Mapping[str, Options]
-    url_rules: Mapping[str, UrlRule]
+    rules: Mapping[str, SiteRule]
     extractor: type[Extractor]
     fields: Mapping[str, str]
     workers: int
     worker_timeout: float
     site_memory: bool
     health_report: Path | None
-    store: Path | None
+    store: str | None = field(repr=False)
+    """A path, or a ``postgresql://`` URL, which may hold a password."""
     store_days: int
     archive: Path | None
     drop_duplicates: bool
@@ -82,29 +71,30 @@ class Config:
             with blaming(name := _setting(attribute)):
                 values[attribute] = parse(settings.get(name, default))
         with blaming(name := _setting("sites")):
-            sites, url_rules = _sites(settings.get(name, {}), options)
-        return cls(options, sites, url_rules, **values)
+            sites, rules = _sites(settings.get(name, {}), options)
+        return cls(options, sites, rules, **values)
 
     def options_for(self, url: str | None) -> Options:
         """Return the options with the rules of *url*'s domains applied."""
         return _narrowest(self.sites, host_of(url or ""), self.options)
 
-    def url_rule_for(self, url: str) -> UrlRule:
-        return _narrowest(self.url_rules, host_of(url), UrlRule())
+    def rule_for(self, url: str) -> SiteRule:
+        return _narrowest(self.rules, host_of(url), SiteRule())
 
     @property
-    def has_html_report(self) -> bool:
-        return bool(self.health_report and self.health_report.suffix.lower() == ".html")
+    def has_full_report(self) -> bool:
+        """Whether the report has a format that only the daily crawl's report can write."""
+        return bool(self.health_report and self.health_report.suffix.lower() in (".html", ".prom"))
 
     @property
     def finds_copies(self) -> bool:
         return bool(self.store) or self.drop_duplicates or "duplicate_of" in self.fields
 
     @property
-    def needs_ledger(self) -> bool:
+    def needs_tracker(self) -> bool:
         """Whether a setting asks for something that no single page can give."""
         has_item_results = not self.fields.keys().isdisjoint(ITEM_RESULTS)
-        return self.finds_copies or has_item_results or bool(self.archive) or self.has_html_report
+        return self.finds_copies or has_item_results or bool(self.archive) or self.has_full_report
 
 
 def override(options: Options, overrides: object) -> Options:
@@ -128,7 +118,7 @@ def blaming(name: str) -> Iterator[None]:
 
 def _checked(overrides: object, names: tuple[str, ...]) -> dict[str, Any]:
     if not isinstance(overrides, Mapping):
-        raise ValueError(f"expected a dict of options, not {overrides!r}")
+        raise ValueError(f"expected a dict of options, not a {type(overrides).__name__}")
     for name in overrides:
         if name not in names:
             raise ValueError(f"{name!r} is not an option. {suggestion(name, names)}")
@@ -159,7 +149,7 @@ def _option_value(name: str, value: Any) -> Any:
     if name.endswith("_selector") or name in ("model", "language", "timezone"):
         return value or None
     if name.startswith("include_"):
-        return _flag(value)
+        return parse_flag(name, value)
     decoded = _decoded(value)
     if name in ("exclude_selectors", "exclude_lines") and not isinstance(decoded, list):
         # Selectors and lines have commas of their own, so a string is one entry.
@@ -167,28 +157,21 @@ def _option_value(name: str, value: Any) -> Any:
     return decoded
 
 
-def _sites(value: Any, options: Options) -> tuple[dict[str, Options], dict[str, UrlRule]]:
-    rules = _decoded(value)
-    if not isinstance(rules, Mapping):
-        raise ValueError(f"expected a dict of domains, or its JSON, not {value!r}")
-    by_domain = {parse_domain(domain): rule for domain, rule in rules.items()}
+def _sites(value: Any, options: Options) -> tuple[dict[str, Options], dict[str, SiteRule]]:
+    given = _decoded(value)
+    if not isinstance(given, Mapping):
+        # The value is not quoted, since it may hold cookies.
+        raise ValueError("expected a dict of domains, or its valid JSON")
+    by_domain = {parse_domain(domain): keys for domain, keys in given.items()}
     sites: dict[str, Options] = {}
-    url_rules: dict[str, UrlRule] = {}
+    rules: dict[str, SiteRule] = {}
     for domain in sorted(by_domain, key=len):  # A subdomain's rule builds on its parent's.
         with blaming(domain):
-            rule = _checked(by_domain[domain], (*OPTIONS, *URL_RULE_KEYS))
-            patterns = {key: _patterns(key, rule.pop(key)) for key in URL_RULE_KEYS if key in rule}
-            sites[domain] = override(_narrowest(sites, domain, options), rule)
-            url_rules[domain] = replace(_narrowest(url_rules, domain, UrlRule()), **patterns)
-    return sites, url_rules
-
-
-def _patterns(key: str, value: Any) -> tuple[re.Pattern[str], ...]:
-    try:
-        patterns: Any = [value] if isinstance(value, str | re.Pattern) else value
-        return tuple(re.compile(pattern) for pattern in patterns)
-    except (TypeError, re.error) as error:
-        raise ValueError(f"{key} must be a list of regular expressions: {error}") from error
+            keys = _checked(by_domain[domain], (*OPTIONS, *RULE_KEYS))
+            cells = {key: keys.pop(key) for key in RULE_KEYS if key in keys}
+            sites[domain] = override(_narrowest(sites, domain, options), keys)
+            rules[domain] = _narrowest(rules, domain, SiteRule()).updated(cells)
+    return sites, rules
 
 
 def _narrowest(sites: Mapping[str, T], host: str, default: T) -> T:
@@ -210,13 +193,13 @@ def _fields(value: Any) -> dict[str, str]:
         chosen = {result: DEFAULT_FIELDS.get(result, result) for result in chosen}
     if not isinstance(chosen, Mapping) or not chosen:
         raise ValueError(f"expected a dict or a list of results, not {value!r}")
-    for result, field in chosen.items():
+    for result, name in chosen.items():
         if result not in RESULTS:
             raise ValueError(f"{result!r} is not a result. {suggestion(result, RESULTS)}")
-        if not isinstance(field, str) or not field:
-            raise ValueError(f"{result} must go to a field's name, not to {field!r}")
-        if list(chosen.values()).count(field) > 1:
-            raise ValueError(f"more than one result goes to the field {field!r}")
+        if not isinstance(name, str) or not name:
+            raise ValueError(f"{result} must go to a field's name, not to {name!r}")
+        if list(chosen.values()).count(name) > 1:
+            raise ValueError(f"more than one result goes to the field {name!r}")
     return dict(chosen)
 
 
@@ -242,6 +225,13 @@ def _path(value: Any) -> Path | None:
     return None if value in (None, "") else Path(value)
 
 
+def _store(value: Any) -> str | None:
+    store = "" if value is None else os.fsdecode(value)
+    if "://" in store and not store.startswith(("postgresql://", "postgresql+", "postgres://")):
+        raise ValueError("expected a file's path or a postgresql:// URL")
+    return store or None
+
+
 _PARSERS: dict[str, tuple[Callable[[Any], Any], object]] = {
     "extractor": (_extractor, Extractor),
     "fields": (_fields, DEFAULT_FIELDS),
@@ -249,7 +239,7 @@ _PARSERS: dict[str, tuple[Callable[[Any], Any], object]] = {
     "worker_timeout": (_seconds, 30),
     "site_memory": (_flag, False),
     "health_report": (_path, None),
-    "store": (_path, None),
+    "store": (_store, None),
     "store_days": (partial(_count, least=1), 90),
     "archive": (_path, None),
     "drop_duplicates": (_flag, False),

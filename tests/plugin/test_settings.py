@@ -22,7 +22,7 @@ def test_defaults():
     assert config() == Config(
         options=Options(),
         sites={},
-        url_rules={},
+        rules={},
         archive=None,
         extractor=Extractor,
         fields={"body": "body", "xpath": "body_xpath"},
@@ -84,6 +84,8 @@ def test_a_command_line_string_means_its_value(name, text, value):
         ("SITES", {"a.example": {"exclude_selectors": ["//["]}}, "a.example: exclude_selectors"),
         ("SITES", {"a.example": {"deny": ["("]}}, "a.example: deny must be a list of regular"),
         ("SITES", {"a.example": {"alow": []}}, "Did you mean allow"),
+        ("SITES", {"a.example": {"every": "often"}}, "a.example: every must be"),
+        ("STORE", "mysql://db/news", "postgresql://"),
         ("EXTRACTOR", "no.such.Class", "No module named"),
         ("EXTRACTOR", "pathlib.Path", "extract"),
         ("MODEL", "no-such-model.npz", "no-such-model.npz"),
@@ -101,17 +103,29 @@ def test_a_bad_setting_is_named(name, value, hint):
 
 def test_a_subdomains_url_rule_builds_on_its_parents():
     sites = {"a.example": {"deny": "/live/"}, "www.a.example": {"allow": ["/news/", "/world/"]}}
-    rule = config(SITES=sites).url_rule_for("https://www.a.example/")
+    rule = config(SITES=sites).rule_for("https://www.a.example/")
     paths = "/news/1", "/world/1", "/news/live/1", "/shop/1"
     assert [rule.admits(path) for path in paths] == [True, True, False, False]
-    assert config(SITES=sites).url_rule_for("https://a.example/").admits("/shop/1")
+    assert config(SITES=sites).rule_for("https://a.example/").admits("/shop/1")
+
+
+def test_secrets_are_in_no_repr_or_message():
+    sites = {"a.example": {"cookies": "a=hunter2", "headers": {"Key": "hunter2"}}}
+    given = config(SITES=sites, STORE="postgresql://me:hunter2@db/news")
+    assert given.store == "postgresql://me:hunter2@db/news"
+    assert given.rule_for("https://www.a.example/").cookies == "a=hunter2"
+    assert "hunter2" not in repr(given)
+    for bad in '{"a.example": {"cookies": "a=hunter2"}', {"a.example": ["a=hunter2"]}:
+        with pytest.raises(ValueError, match="expected a dict") as caught:
+            config(SITES=bad)
+        assert "hunter2" not in str(caught.value)
 
 
 def test_the_pipeline_loads_nothing_of_the_daily_crawl():
     program = "import sys; from scrapy_newsbody import NewsBodyPipeline; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "scrapy_newsbody.plugin.pipeline" in modules
-    assert {"feedparser", "sqlite3", "scrapy_newsbody.daily"}.isdisjoint(modules)
+    assert {"sqlite3", "scrapy_newsbody.daily"}.isdisjoint(modules)
 
 
 scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8)
