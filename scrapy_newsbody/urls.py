@@ -99,6 +99,15 @@ def without_tracking(url: str) -> str:
     return f"{address}?{query}" if query else address
 
 
+def with_encoded_query(href: str, encoding: str) -> str:
+    """Escape a link's query in the *encoding* of its page, as a browser does."""
+    if href.isascii() or encoding.lower().startswith("utf"):
+        return href
+    path, mark, query = href.partition("?")
+    sent = (c if c.isascii() else quote(c, "", encoding, "xmlcharrefreplace") for c in query)
+    return path + mark + "".join(sent)
+
+
 def absolute(url: str | None, base: str) -> str | None:
     """Return *url* as an http(s) URL that Scrapy's ``Request`` accepts, or else None."""
     url = resolve(url, base)

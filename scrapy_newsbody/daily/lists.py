@@ -1,26 +1,27 @@
 """Read sitemaps and feeds. Their content tells what they are, since their type is often wrong."""
 
 import gzip
-import html
 import json
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from io import BytesIO
-from typing import Any, NamedTuple
+from itertools import takewhile
+from typing import NamedTuple
 
-import feedparser
-from lxml import etree
 from scrapy.http import Response
 from w3lib.encoding import html_to_unicode
+from w3lib.url import add_or_replace_parameter, url_query_parameter
 
 from scrapy_newsbody.daily.links import page_url
 from scrapy_newsbody.metadata.dates.datetext import read_certain_date
-from scrapy_newsbody.page.source import header_text
-from scrapy_newsbody.page.values import plain
+from scrapy_newsbody.page.source import Element, header_text
+from scrapy_newsbody.page.values import plain, text_of
+from scrapy_newsbody.page.xml import name_of, parse_xml
 from scrapy_newsbody.selection import unix_time
 
 LARGEST_SITEMAP = 50 * 1024 * 1024
@@ -35,7 +36,7 @@ _ROOT = re.compile(
 )
 _ENTRY_TAGS = {"urlset": "url", "sitemapindex": "sitemap", "feed": "entry", "rss": "item"}
 _LINE_OF_URL = re.compile(r"\s*https?://\S+[ \t]*(?:[\r\n]|\Z)")
-_CDATA_OR_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:#?\w{1,32};)?", re.DOTALL)
+_WORDPRESS_FEED = re.compile(r"/feed/?(?:\?|$)|[?&]feed=")
 
 
 class Entry(NamedTuple):
@@ -45,6 +46,8 @@ class Entry(NamedTuple):
     published: str | None = None
     modified: str | None = None
     title: str | None = None
+    id: str | None = None
+    """The ID that a feed gives to the story, unless it gives the same one to others."""
 
     @property
     def date(self) -> str | None:
@@ -66,6 +69,8 @@ class StoryList:
     sitemaps: list[Entry] = field(default_factory=list)
     fault: str | None = None
     """Why the list could not be read in full."""
+    next_page: str | None = None
+    """The URL of a feed's older entries. For WordPress it is a guess, which may give a 404."""
 
     @property
     def size(self) -> int:
@@ -77,8 +82,8 @@ def timestamp(date: str) -> float:
     return unix_time(datetime.fromisoformat(date))
 
 
-def read_list(response: Response) -> StoryList | None:
-    """Return None if the response is neither a sitemap nor a feed."""
+def read_list(response: Response, now: float) -> StoryList | None:
+    """Return None if the response is neither a sitemap nor a feed. *now* is a Unix time."""
     body, fault = _unpack(response.body)
     body = body.lstrip(b" \t\r\n")  # An XML declaration counts only at the very start.
     content_type = header_text(response.headers, "Content-Type")
@@ -96,6 +101,8 @@ def read_list(response: Response) -> StoryList | None:
         story_list = StoryList("sitemap", [Entry(url) for url in urls if url])
     if story_list:
         story_list.fault = fault or story_list.fault
+        story_list.stories = [*_checked(story_list.stories, now)]
+        story_list.sitemaps = [*_checked(story_list.sitemaps, now)]
     return story_list
 
 
@@ -122,9 +129,13 @@ def _read_xml(text: str, root: str, url: str) -> StoryList:
     prefix = r"(?:[\w-]{1,20}:)?"
     entry_start = re.compile(rf"(?=<{prefix}{tag}[\s>])(?!<{prefix}url>\s*(?:http|/))")
     head, *pieces = entry_start.split(text)
-    story_list = reader(text, url)
+    story_list = reader(parse_xml(text, url), url)
     if story_list.size < len(pieces):
-        story_list = max(story_list, _read_pieces(reader, head, pieces, url), key=lambda s: s.size)
+        opening_tag = head[: head.find(">", 0, OPENING_BYTES) + 1]
+        parts = [reader(parse_xml(opening_tag + piece, url), url) for piece in pieces]
+        if sum(part.size for part in parts) > story_list.size:
+            story_list.stories = [entry for part in parts for entry in part.stories]
+            story_list.sitemaps = [entry for part in parts for entry in part.sitemaps]
     is_empty_root = re.fullmatch(r"<[^>]*/>\s*", text[:OPENING_BYTES])
     if not is_empty_root and not re.search(rf"(?i)</{prefix}{root}\s*>", text[-OPENING_BYTES:]):
         story_list.fault = "it ends early"
@@ -133,113 +144,98 @@ def _read_xml(text: str, root: str, url: str) -> StoryList:
     return story_list
 
 
-def _read_pieces(
-    reader: Callable[[str, str], StoryList], head: str, pieces: list[str], url: str
-) -> StoryList:
-    opening_tags = head[: head.find(">", 0, OPENING_BYTES) + 1]
-    parts = [reader(opening_tags + piece, url) for piece in pieces]
-    stories = [entry for part in parts for entry in part.stories]
-    return StoryList(parts[0].kind, stories, [entry for part in parts for entry in part.sitemaps])
+def _read_sitemap(root: Element, url: str) -> StoryList:
+    kind = "sitemap" if root.find("{*}url/{*}news") is None else "news sitemap"
+    return StoryList(kind, [*_sitemap_entries(root, "url")], [*_sitemap_entries(root, "sitemap")])
 
 
-def _read_sitemap(text: str, url: str) -> StoryList:
-    parser = etree.XMLParser(recover=True, remove_comments=True, resolve_entities=False)
-    # After any error, libxml2 drops every "&amp;", but it keeps "&#38;".
-    root = etree.fromstring(_with_xml_references(text, "&#38;"), parser, base_url=url)
-    if root is None:
-        return StoryList("sitemap")
-    return StoryList(
-        kind="sitemap" if root.find("{*}url/{*}news") is None else "news sitemap",
-        stories=list(_sitemap_entries(root, "url")),
-        sitemaps=list(_sitemap_entries(root, "sitemap")),
-    )
-
-
-def _sitemap_entries(root: etree._Element, tag: str) -> Iterator[Entry]:
+def _sitemap_entries(root: Element, tag: str) -> Iterator[Entry]:
     for node in root.iter(f"{{*}}{tag}"):
         # An image's location has another namespace.
         location = next(node.iter(f"{str(node.tag).removesuffix(tag)}loc"), None)
         if location is not None and (url := page_url(location.text, location.base or "")):
-            news = next(node.iterchildren("{*}news"), None)
-            yield Entry(
-                url,
-                published=_date(_child_text(news, "publication_date")),
-                modified=_date(_child_text(node, "lastmod")),
-                title=plain(_child_text(news, "title")) or None,
-            )
+            news = {name_of(one): one.text for one in node.iterfind("{*}news/*")}
+            modified = node.findtext("{*}lastmod")
+            yield Entry(url, news.get("publication_date"), modified, news.get("title"))
 
 
-def _child_text(node: etree._Element | None, name: str) -> str | None:
-    children = () if node is None else node.iterchildren(f"{{*}}{name}")
-    return next((child.text for child in children), None)
+def _read_feed(root: Element, url: str) -> StoryList:
+    entries = map(_feed_entry, root.iter("{*}item", "{*}entry"))
+    stories = [entry for entry in entries if entry.url not in ("", url)]
+    return StoryList("feed", stories, next_page=_next_page(root, url))
 
 
-def _read_feed(text: str, url: str) -> StoryList:
-    # feedparser would take bytes for a file's name, so it gets a file object.
-    feed = feedparser.parse(
-        BytesIO(_with_xml_references(text, "&amp;")),
-        response_headers={"content-location": url, "content-type": "text/xml; charset=utf-8"},
-        resolve_relative_uris=False,
-        sanitize_html=False,
-    )
-    # A plain dict gives the dates as the feed wrote them. feedparser's own reading guesses.
-    entries = (
-        _feed_entry(url, _feed_link(item), *map(dict(item).get, ("published", "updated", "title")))
-        for item in feed.entries
-    )
-    return StoryList("feed", list(filter(None, entries)))
+def _next_page(root: Element, url: str) -> str | None:
+    head = [*root, *root.iterfind("{*}channel/*")]
+    for node in head:
+        if node.get("rel") == "next":
+            return page_url(node.get("href"), node.base or url)
+    if "wordpress" in _text(head, "generator").lower() or _WORDPRESS_FEED.search(url):
+        page = url_query_parameter(url, "paged") or ""
+        return add_or_replace_parameter(url, "paged", str(int(page) + 1 if page.isdecimal() else 2))
+    return None
 
 
-def _feed_link(item: Any) -> str:
-    """Choose an item's link. feedparser's own is the last one, which may be a translation's."""
-    links = [link for link in item.get("links", ()) if link.get("rel") == "alternate"]
-    links.sort(key=lambda link: "hreflang" in link)
-    pages = (link.get("href") for link in links if "html" in link.get("type", ""))
-    return str(item.get("feedburner_origlink") or next(filter(None, pages), item.get("link", "")))
+def _feed_entry(item: Element) -> Entry:
+    # An unclosed tag puts the item's later fields inside it, and the later items too.
+    nested = list(takewhile(lambda node: node.tag != item.tag, item.iterdescendants()))
+    url = _feed_link(list(item)) or _feed_link(nested) or ""
+    # The item's own <title> beats a nested one, and one such as <media:title>.
+    nodes = sorted(nested, key=lambda node: (node.getparent() != item, node.prefix != item.prefix))
+    published = _text(nodes, "pubdate", "published", "issued")
+    modified = _text(nodes, "updated", "modified", "date")
+    own = [node for node in item if node.prefix == item.prefix]
+    return Entry(url, published, modified, _text(nodes, "title"), _text(own, "guid", "id") or None)
+
+
+def _feed_link(nodes: list[Element]) -> str | None:
+    """Choose the story's URL. Other links lead to its comments, its media or its translations."""
+    pages = [one for one in nodes if name_of(one) == "link" and "html" in one.get("type", "html")]
+    links = [node for node in pages if node.get("rel", "alternate") == "alternate"]
+    links.sort(key=lambda node: "hreflang" in node.attrib)
+    originals = [node for node in nodes if name_of(node) == "origlink"]  # FeedBurner adds this.
+    urls = [page_url(node.get("href", node.text), node.base or "") for node in originals + links]
+    ids = [node for node in nodes if node.get("isPermaLink", "").lower() != "false"]
+    return next(filter(None, urls), None) or page_url(_text(ids, "guid", "id"), "")
+
+
+def _text(nodes: list[Element], *names: str) -> str:
+    """Return the text of the first node that has one of the *names*, and is not empty."""
+    named = (node for node in nodes if name_of(node) in names)
+    texts = (text_of(node) if node.get("type") == "xhtml" else node.text or "" for node in named)
+    return next(filter(None, map(str.strip, texts)), "")
 
 
 def _read_json_feed(text: str, url: str) -> StoryList:
     try:
-        items = [item for item in json.loads(text, strict=False)["items"] if isinstance(item, dict)]
+        content = json.loads(text, strict=False)
+        items = [item for item in content["items"] if isinstance(item, dict)]
     except (ValueError, LookupError, TypeError, RecursionError):
         return StoryList("feed", fault="it is not valid JSON Feed")
-    entries = (
-        _feed_entry(
-            url, _json_link(item), *map(item.get, ("date_published", "date_modified", "title"))
-        )
-        for item in items
-    )
-    return StoryList("feed", list(filter(None, entries)))
+    feed = StoryList("feed", next_page=page_url(str(content.get("next_url") or ""), url))
+    for item in items:
+        values = {key: str(value) for key, value in item.items() if value}
+        # An item may leave out its URL if its ID is one.
+        link = page_url(values.get("url"), url) or page_url(values.get("id"), "")
+        if link and link != url:
+            keys = "date_published", "date_modified", "title", "id"
+            feed.stories.append(Entry(link, *map(values.get, keys)))
+    return feed
 
 
-def _json_link(item: dict[str, Any]) -> str:
-    """An item may leave out its ``url`` if its ``id`` is one."""
-    return str(item.get("url") or page_url(str(item.get("id")), "") or "")
+def _checked(entries: list[Entry], now: float) -> Iterator[Entry]:
+    """Turn the texts that a list wrote into dates, titles and IDs that can be relied on."""
+    last_day = f"{datetime.fromtimestamp(now, UTC) + timedelta(days=1):%F}"
+    uses = Counter(entry.id for entry in entries)
+    for url, published, modified, title, story_id in entries:
+        dates = _date(published, last_day), _date(modified, last_day)
+        yield Entry(url, *dates, plain(title) or None, story_id if uses[story_id] == 1 else None)
 
 
-def _feed_entry(feed: str, link: str, published: Any, modified: Any, title: Any) -> Entry | None:
-    if (url := page_url(link, feed)) is None or url == feed:
-        return None
-    return Entry(url, _date(published), _date(modified), plain(title) or None)
-
-
-def _date(text: object) -> str | None:
+def _date(text: str | None, last_day: str) -> str | None:
     """Return a list's date in ISO 8601, unless it is unreadable, a placeholder or yet to come."""
-    date = _read_date(str(text).strip()) if text else None
-    last_day = f"{datetime.now(UTC) + timedelta(days=1):%F}"
+    date = _read_date(text.strip()) if text else None
     return date if date and str(EARLIEST_YEAR) <= date[:10] <= last_day else None
 
 
 _read_date = lru_cache(maxsize=1024)(read_certain_date)
-
-
-def _with_xml_references(text: str, ampersand: str) -> bytes:
-    """Rewrite the entities and each bare ``&``, which sites write as they would in HTML."""
-
-    def rewrite(match: re.Match[str]) -> str:
-        found = match[0]
-        if found.startswith("<"):
-            return found
-        return "".join(ampersand if c == "&" else f"&#{ord(c)};" for c in html.unescape(found))
-
-    return _CDATA_OR_AMPERSAND.sub(rewrite, text).encode(errors="replace")

@@ -10,10 +10,10 @@ from scrapy.http import Response
 
 from scrapy_newsbody.copies.comparison import Text
 from scrapy_newsbody.daily.frontier import Frontier
-from scrapy_newsbody.daily.sitelist import is_same_site
 from scrapy_newsbody.daily.store.records import StoryRecord
 from scrapy_newsbody.daily.waiting import WaitingRoom
 from scrapy_newsbody.plugin.futures import result_of, shared_future, sleep
+from scrapy_newsbody.sitefile.domains import is_same_site
 from scrapy_newsbody.urls import Address
 
 

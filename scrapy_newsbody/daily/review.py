@@ -17,7 +17,6 @@ from scrapy_newsbody.daily.learning import Learner
 from scrapy_newsbody.daily.links import links_of
 from scrapy_newsbody.daily.originals import Delivery, Originals
 from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.sitelist import domain_of, is_within
 from scrapy_newsbody.daily.store.database import digest_of
 from scrapy_newsbody.daily.store.records import Cause, Outcome, Reason, State, StoryRecord
 from scrapy_newsbody.daily.waiting import WaitingRoom
@@ -25,6 +24,7 @@ from scrapy_newsbody.daily.walls import DOUBT_SIGNS, WallWatch
 from scrapy_newsbody.page.identity import Match, compare_dates
 from scrapy_newsbody.plugin.service import Service
 from scrapy_newsbody.plugin.stats import Stat
+from scrapy_newsbody.sitefile.domains import domain_of, is_within
 from scrapy_newsbody.urls import Address, is_listing_url
 
 LEAST_COMPARED_CONFIDENCE = 0.2

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from scrapy_newsbody.daily.sitelist import Site, is_within
 from scrapy_newsbody.daily.store.records import Reason
 from scrapy_newsbody.selection import Keywords, Period
+from scrapy_newsbody.sitefile.domains import is_within
+from scrapy_newsbody.sitefile.sites import Site
 from scrapy_newsbody.urls import Address, host_of
 
 

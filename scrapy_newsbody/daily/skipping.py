@@ -1,5 +1,7 @@
 """Keep any spider from asking again for the stories of earlier runs."""
 
+import time
+
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
@@ -29,7 +31,7 @@ class Skipper:
         crawler.signals.connect(self._filter, signals.request_scheduled)
 
     def _note_list(self, response: Response, request: Request) -> None:
-        if SITE_KEY in request.meta or not (story_list := read_list(response)):
+        if SITE_KEY in request.meta or not (story_list := read_list(response, time.time())):
             return
         started = self._frontier.started
         with self._frontier.store.batch():

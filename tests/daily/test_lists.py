@@ -9,9 +9,9 @@ from scrapy import Request
 from scrapy.http import Response
 
 from scrapy_newsbody.daily.lists import Entry, read_list
-from scrapy_newsbody.daily.sitelist import Site, Start, domain_of, domains_to_stay_on, read_sites
 
 SITE = "https://news.example"
+NOW = 1_750_000_000  # This is in June 2025.
 ATOM = 'xmlns:atom="http://www.w3.org/2005/Atom"'
 FORMS = {
     "rss": ("<rss><channel>{}</channel></rss>", "<item><title>{}</title><link>{}</link></item>"),
@@ -20,9 +20,9 @@ FORMS = {
 }
 
 
-def read(content, content_type="text/html"):
+def read(content, content_type="text/html", path="/lists/a", now=NOW):
     body = content.encode() if isinstance(content, str) else content
-    return read_list(Response(f"{SITE}/lists/a", body=body, headers={"Content-Type": content_type}))
+    return read_list(Response(SITE + path, body=body, headers={"Content-Type": content_type}), now)
 
 
 def urls(content, **kwargs):
@@ -69,7 +69,8 @@ def test_an_items_own_link_beats_its_atom_links():
         <item><guid>{SITE}/?p=5</guid><link><![CDATA[/e?x=1&y=2&utm_source=rss]]></link></item>
         <item><atom:link rel="alternate" hreflang="de" href="/de/f"/><link>/f</link></item>
         <item><guid isPermaLink="false">7</guid></item></channel></rss>"""
-    assert urls(xml) == [SITE + path for path in ("/a", "/b", "/c", "/d", "/e?x=1&y=2", "/f")]
+    paths = "/a", "/b", "/c", "/d", "/e?x=1&y=2&utm_source=rss", "/f"
+    assert urls(xml) == [SITE + path for path in paths]
 
 
 def test_dates_keep_their_offsets():
@@ -128,7 +129,7 @@ def test_json_feed():
     text = json.dumps({"version": "https://jsonfeed.org/version/1.1", "items": items})
     assert read(text).stories == [
         Entry(f"{SITE}/a", "2025-03-09T08:00:00+08:00", title="Storm"),
-        Entry(f"{SITE}/b"),
+        Entry(f"{SITE}/b", id=f"{SITE}/b"),
     ]
     assert read(text[:-9]).fault == "it is not valid JSON Feed"
 
@@ -185,40 +186,67 @@ def test_a_query_comes_out_as_it_went_in(form, query):
     assert urls(listing(form, [escape(f"/a?{query}")], "&nbsp;")) == [f"{SITE}/a?{query}"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_sites_as_people_type_them(encoding, tmp_path):
-    lines = ["news.example", "", "# Abroad", "  WWW.Zeit.example/politik  # weekly", "two words"]
-    lines += ["HTTP://a.example/rss#x", "file:///no/such/file", "news.example", "desk@a.example"]
-    (tmp_path / "sites").write_text("\r\n".join([*lines, "新闻.example", "word"]), encoding)
-    warnings = []
-    sites = read_sites("", tmp_path / "sites", warnings.append)
-    assert {name: site.starts for name, site in sites.items()} == {
-        "news.example": [Start("https://news.example", is_scheme_guessed=True)],
-        "zeit.example": [Start("https://WWW.Zeit.example/politik", is_scheme_guessed=True)],
-        "a.example": [Start("HTTP://a.example/rss#x")],
-        "xn--efvy88h.example": [Start("https://新闻.example", is_scheme_guessed=True)],
-    }
-    assert [warning.split()[2] for warning in warnings] == ["5", "7", "9", "11"]
-    assert "'two words'" in warnings[0]
+@pytest.mark.parametrize(
+    "fields",
+    [
+        f'<link></link><guid isPermaLink="true">{SITE}/a</guid>',
+        "<x:related><link>/about</link></x:related><link>/a</link>",
+        f"<x:related><link>/about</link></x:related><guid>{SITE}/a</guid>",
+        '<link>/a</link><links>none</links><g:where><g:Point srsName="http://x/0"/></g:where>',
+        '<link rel="enclosure" href="/a.mp3"/><link type="image/png" href="/b"/><link href="/a"/>',
+        "<link>/redirect</link><feedburner:origLink>/a</feedburner:origLink>",
+        "<description>One<br>Two</description><link>/a</link>",
+    ],
+)
+def test_an_item_gives_its_own_link_and_date(fields):
+    item = f"<item>{fields}<pubDate>2025-03-09</pubDate></item>"
+    stories = read(f"<rss><channel>{item}<item><link>/b</link></item></channel></rss>").stories
+    assert [entry[:2] for entry in stories] == [(f"{SITE}/a", "2025-03-09"), (f"{SITE}/b", None)]
+
+
+def test_rss_1_and_the_fields_of_extensions():
+    xml = """<rdf:RDF xmlns:rdf="r" xmlns="http://purl.org/rss/1.0/" xmlns:dc="d" xmlns:m="m">
+        <channel><link>/</link></channel>
+        <item><m:title>A photo</m:title><title>Storm</title><link>/a</link><m:id>7</m:id>
+        <dc:date>2025-03-09</dc:date></item></rdf:RDF>"""
+    assert read(xml).stories == [Entry(f"{SITE}/a", None, "2025-03-09", "Storm")]
 
 
 @pytest.mark.parametrize(
-    ("url", "domain"),
+    ("whole", "entry"),
     [
-        ("https://rss.example.co.uk/feed", "example.co.uk"),
-        ("HTTP://WWW.Example.com.cn:8080/", "example.com.cn"),
-        ("https://someone.blogspot.com/", "someone.blogspot.com"),
-        ("http://www.news.test/", "news.test"),
-        ("http://127.0.0.1:8000/", "127.0.0.1"),
+        ("<rss>{}</rss>", "<item><link>/{}</link><guid> {} </guid></item>"),
+        ("<feed>{}</feed>", '<entry><link href="/{}"/><id>{}</id></entry>'),
     ],
 )
-def test_a_site_is_its_registered_domain(url, domain):
-    assert domain_of(url) == domain
+def test_an_id_counts_only_if_one_entry_has_it(whole, entry):
+    xml = whole.format("".join(entry.format(*pair) for pair in enumerate(["a", "b", "b", ""])))
+    assert [story.id for story in read(xml).stories] == ["a", None, None, None]
 
 
-def test_domains_narrow_a_site_or_add_one():
-    sites = [
-        Site("", [Start(f"https://{host}")]) for host in ("news.example.com", "www.example.org")
-    ]
-    given = ["news.example.com", "example.net"]
-    assert domains_to_stay_on(sites, given) == {*given, "example.org"}
+@pytest.mark.parametrize(
+    ("path", "head", "next_page"),
+    [
+        ("/rss", "", None),
+        ("/feedback", "", None),
+        ("/feed", '<atom:link rel="next" href="/older"/>', "/older"),
+        ("/rss", "<generator>https://wordpress.org/?v=6.7</generator>", "/rss?paged=2"),
+        ("/sport/feed/", "", "/sport/feed/?paged=2"),
+        ("/?feed=rss2&paged=2", "", "/?feed=rss2&paged=3"),
+    ],
+)
+def test_the_next_page_of_a_feed(path, head, next_page):
+    item = '<item><link>/a</link><atom:link rel="next" href="/b"/></item>'
+    feed = read(f"<rss {ATOM}><channel>{head}{item}</channel></rss>", path=path)
+    assert feed.next_page == (next_page and SITE + next_page)
+
+
+def test_the_next_page_of_a_json_feed():
+    feed = {"version": "https://jsonfeed.org/version/1", "items": [], "next_url": "/older"}
+    assert read(json.dumps(feed)).next_page == f"{SITE}/older"
+
+
+def test_a_date_is_in_the_future_by_the_given_time():
+    xml = "<urlset><url><loc>/a</loc><lastmod>2025-09-09</lastmod></url></urlset>"
+    assert read(xml).stories[0].date is None
+    assert read(xml, now=NOW + 100 * 86400).stories[0].date == "2025-09-09"

@@ -17,10 +17,11 @@ from scrapy_newsbody.daily.failures import AlreadySent, Refused
 from scrapy_newsbody.daily.frontier import LIST_KEY, SITE_KEY, STORY_KEY
 from scrapy_newsbody.daily.middlewares.base import SpiderComponent
 from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.sitelist import Site, is_within
 from scrapy_newsbody.daily.store.records import Reason
 from scrapy_newsbody.plugin.futures import result_of
 from scrapy_newsbody.plugin.pipeline import Pipeline
+from scrapy_newsbody.sitefile.domains import is_within
+from scrapy_newsbody.sitefile.sites import Site
 from scrapy_newsbody.urls import Address, host_of
 
 LOCAL_DOMAINS = frozenset({"localhost", "local", "localdomain", "internal", "lan", "home.arpa"})

@@ -16,11 +16,11 @@ from scrapy_newsbody.daily.report.problems import (
     usual_yield,
 )
 from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.sitelist import Site
 from scrapy_newsbody.daily.store.records import Reason
 from scrapy_newsbody.plugin.service import Service
 from scrapy_newsbody.plugin.sites.health import HostHealth, replace_file
 from scrapy_newsbody.plugin.stats import Stat
+from scrapy_newsbody.sitefile.sites import Site
 from scrapy_newsbody.urls import domains_of, host_of
 
 HISTORY_RUNS = 30
@@ -44,7 +44,7 @@ class Report:
         self.sites: dict[str, SiteEntry] = {}
         """The entries of the listed sites, as they were last written."""
         self._path = None
-        if scope or service.config.has_html_report:
+        if scope or service.config.has_full_report:
             self._path, service.health.path = service.health.path, None
 
     def start(self) -> None:
@@ -117,7 +117,7 @@ class Report:
             entry["advice"] = {name: ADVICE[name] for name in names}
         if self._path is None:
             return
-        if self._service.config.has_html_report:
+        if self._service.config.has_full_report:
             own = {host: entry for host, entry in others.items() if entry["site"] == host}
             text = render_page(self.sites | own)
         else:

@@ -6,9 +6,10 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.sitelist import Site, Start, domains_to_stay_on, read_sites
 from scrapy_newsbody.plugin.settings import suggestion
 from scrapy_newsbody.selection import Keywords, Period
+from scrapy_newsbody.sitefile.reading import read_sites
+from scrapy_newsbody.sitefile.sites import Site, Start, domains_to_stay_on
 from scrapy_newsbody.urls import Address, host_of
 
 if TYPE_CHECKING:

@@ -13,10 +13,9 @@ from scrapy.http import HtmlResponse, Response
 from scrapy_newsbody.daily import redirects
 from scrapy_newsbody.daily.failures import describe, problems_of
 from scrapy_newsbody.daily.frontier import SITEMAPS_KEY, Frontier
-from scrapy_newsbody.daily.links import Link, feeds_of
+from scrapy_newsbody.daily.links import PageLink, feeds_of
 from scrapy_newsbody.daily.lists import StoryList, read_list
 from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.sitelist import Site, domain_of
 from scrapy_newsbody.daily.spider.following import SECTION, Follower, Target
 from scrapy_newsbody.daily.spider.intake import Intake
 from scrapy_newsbody.daily.spider.limits import Limits
@@ -33,6 +32,8 @@ from scrapy_newsbody.daily.spider.survey import (
 )
 from scrapy_newsbody.daily.store.records import DAY, Reason
 from scrapy_newsbody.plugin.stats import Stat
+from scrapy_newsbody.sitefile.domains import domain_of
+from scrapy_newsbody.sitefile.sites import Site
 
 logger = logging.getLogger("scrapy_newsbody")
 
@@ -54,7 +55,7 @@ class Discovery:
         """Return a survey of the site's start pages, and of the lists that lately had stories."""
         self.intake.resume(site)
         survey = Survey([])
-        survey.add(Lead(url, Rank.START, True, True, is_bare) for url, is_bare in site.starts)
+        survey.add(Lead(s.url, Rank.START, True, True, s.is_scheme_guessed) for s in site.starts)
         for start in site.starts:
             self.follower.note_followed(start.url)
         # The user may have narrowed the site to one list, or to a section.
@@ -70,7 +71,7 @@ class Discovery:
             self._note_move(site, response)
         if response.status == 304:
             self.lists.take_unchanged(site, survey, lead)
-        elif story_list := read_list(response):
+        elif story_list := read_list(response, time()):
             self._read_list(site, survey, lead, response, story_list)
         elif lead.rank != Rank.START or not isinstance(response, HtmlResponse):
             self.note_failure(site, survey, lead, Reason.NOT_A_LIST)
@@ -178,7 +179,7 @@ class Discovery:
         self.lists.release(site)
         if not site.is_listed or survey.has_new or (survey.has_lists and self._scope.period.until):
             return []
-        return self.follower.from_start_pages(site, [Link(*link) for link in survey.links])
+        return self.follower.from_start_pages(site, [PageLink(*link) for link in survey.links])
 
     def _note_problems(self, site: Site, survey: Survey) -> None:
         """Name the cause if the survey has found no list."""
@@ -193,7 +194,7 @@ class Discovery:
                 run.add_problem(name, f"Nothing could be read ({describe(reason)})", url)
         elif site.is_listed and not survey.has_lists:
             reason, url = survey.lost_list or ("", site.url)
-            has_teasers = any(Link(*link).is_teaser for link in survey.links)
+            has_teasers = any(PageLink(*link).is_teaser for link in survey.links)
             is_replaced = reason == Reason.NOT_A_LIST if reason else not survey.links
             if had_stories and is_replaced and not has_teasers:
                 sentence = f"It shows no stories and no lists ({describe(Reason.WALL)})"

@@ -10,15 +10,16 @@ from scrapy.http import HtmlResponse
 
 from scrapy_newsbody.daily.failures import describe
 from scrapy_newsbody.daily.frontier import STORY_KEY, Frontier
-from scrapy_newsbody.daily.links import Link, links_of
+from scrapy_newsbody.daily.links import PageLink, links_of
 from scrapy_newsbody.daily.redirects import first_url
 from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.sitelist import Site, is_within
 from scrapy_newsbody.daily.spider.intake import Intake
 from scrapy_newsbody.daily.spider.limits import Limits
 from scrapy_newsbody.daily.spider.survey import is_fruitful
 from scrapy_newsbody.daily.store.records import ListRecord, Reason, State, StoryRecord
 from scrapy_newsbody.plugin.stats import Stat
+from scrapy_newsbody.sitefile.domains import is_within
+from scrapy_newsbody.sitefile.sites import Site
 from scrapy_newsbody.urls import Address, names_a_listing
 
 logger = logging.getLogger("scrapy_newsbody")
@@ -57,7 +58,7 @@ class Follower:
     def note_followed(self, url: str) -> None:
         self._followed.add(_key(url))
 
-    def links_of(self, site: Site, response: HtmlResponse) -> list[Link]:
+    def links_of(self, site: Site, response: HtmlResponse) -> list[PageLink]:
         """Return the links of a page that keep to the site, and to its sections if it has any."""
         # Another of the sites may have a feed, and then needs no links followed.
         moved_to = self._frontier.site(site.name).record.moved_to
@@ -75,7 +76,7 @@ class Follower:
         shown = (link for link in links if link.is_teaser and not link.is_in_sidebar)
         return [*inside, *shown] if site.is_in_section(first_url(response.request)) else inside
 
-    def from_start_pages(self, site: Site, links: list[Link]) -> list[Target]:
+    def from_start_pages(self, site: Site, links: list[PageLink]) -> list[Target]:
         """Return the targets among the *links* of the start pages, and the known sections."""
         stories, pages, _ = self._sort(site, links)
         if stories:
@@ -111,7 +112,7 @@ class Follower:
             sentence = f"A section could not be read ({describe(reason)})"
             self._frontier.site(site.name).add_problem("list_broken", sentence, request.url)
 
-    def _sort(self, site: Site, links: Iterable[Link]) -> tuple[list[Target], list[str], bool]:
+    def _sort(self, site: Site, links: Iterable[PageLink]) -> tuple[list[Target], list[str], bool]:
         """Add the stories among *links* to the frontier.
 
         Return those that are due, the other pages, and whether all the stories were known.
@@ -123,7 +124,12 @@ class Follower:
             for link in links:
                 # Where lists hold the stories, other links lead to sections and fixed pages.
                 if not (
-                    link.may_be_story and (link.is_teaser or link.is_numbered or not has_lists)
+                    link.may_be_story
+                    and (
+                        link.is_teaser
+                        or any(map(str.isdigit, link.url.split("/", 3)[-1]))
+                        or not has_lists
+                    )
                 ):
                     pages.append(link.url)
                     continue

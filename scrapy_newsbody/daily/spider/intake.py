@@ -5,13 +5,13 @@ from datetime import timedelta
 from time import time
 
 from scrapy_newsbody.daily.frontier import Frontier
-from scrapy_newsbody.daily.links import Link
+from scrapy_newsbody.daily.links import PageLink
 from scrapy_newsbody.daily.lists import Entry
 from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.sitelist import Site
 from scrapy_newsbody.daily.spider.limits import Limits
 from scrapy_newsbody.daily.store.records import Cause, Outcome, Reason, State, StoryRecord
 from scrapy_newsbody.plugin.stats import Stat
+from scrapy_newsbody.sitefile.sites import Site
 
 
 class Intake:
@@ -65,7 +65,7 @@ class Intake:
         # A link on an earlier run's home page may have come before the list caught up.
         return is_new and record.listed >= self._frontier.started
 
-    def add_link(self, site: Site, link: Link) -> StoryRecord:
+    def add_link(self, site: Site, link: PageLink) -> StoryRecord:
         """Add a link that may lead to a story. One that a front page shows is fetched once."""
         record = self._frontier.story(link.url, site.name)
         is_unknown = self._is_unknown(record)

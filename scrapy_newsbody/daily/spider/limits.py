@@ -8,8 +8,8 @@ from time import monotonic
 
 from scrapy_newsbody.daily.frontier import Frontier
 from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.sitelist import Site
 from scrapy_newsbody.plugin.stats import Stat
+from scrapy_newsbody.sitefile.sites import Site
 
 logger = logging.getLogger("scrapy_newsbody")
 

@@ -16,7 +16,6 @@ from scrapy_newsbody.daily.frontier import LIST_KEY, SITE_KEY, SITEMAPS_KEY, STO
 from scrapy_newsbody.daily.redirects import is_redirected
 from scrapy_newsbody.daily.report.report import Report
 from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.sitelist import Site, SiteLines, Start
 from scrapy_newsbody.daily.spider.arguments import read_scope, warn_of_typos
 from scrapy_newsbody.daily.spider.defaults import apply_defaults, refuse_old_job
 from scrapy_newsbody.daily.spider.discovery import Discovery
@@ -25,6 +24,7 @@ from scrapy_newsbody.daily.spider.survey import SURVEY_KEY, Lead, Rank, Survey
 from scrapy_newsbody.daily.store.records import Reason, StoryRecord
 from scrapy_newsbody.plugin.settings import Config
 from scrapy_newsbody.plugin.stats import Stat
+from scrapy_newsbody.sitefile.sites import Site, SiteLines, Start
 from scrapy_newsbody.urls import Address, is_listing_url
 
 
@@ -64,7 +64,7 @@ class NewsSpider(Spider):
     max_links: float = 1000
     max_minutes: float = 60
 
-    needs_ledger = True
+    needs_tracker = True
     allowed_domains: list[str]
     scope: Scope
 
@@ -85,7 +85,7 @@ class NewsSpider(Spider):
     def connect(self, frontier: Frontier, filer: Filer, report: Report, config: Config) -> None:
         """Take the crawl's frontier, filer and report. The pipeline calls this as it is made."""
         self.frontier, self._filer, self.report = frontier, filer, report
-        self.scope.admits = lambda url: config.url_rule_for(url).admits(url)
+        self.scope.admits = lambda url: config.rule_for(url).admits(url)
         self.discovery = Discovery(frontier, self.scope, self._count)
         self._has_store = bool(config.store)
         self.crawler.signals.connect(self._note_error, signals.spider_error)

@@ -11,7 +11,6 @@ from scrapy.http import Response
 from scrapy_newsbody.daily.frontier import Frontier
 from scrapy_newsbody.daily.lists import Entry, StoryList, timestamp
 from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.sitelist import Site
 from scrapy_newsbody.daily.spider.intake import Intake
 from scrapy_newsbody.daily.spider.survey import (
     Lead,
@@ -25,6 +24,7 @@ from scrapy_newsbody.daily.spider.survey import (
 from scrapy_newsbody.daily.store.records import DAY, ListRecord, Reason
 from scrapy_newsbody.page.source import header_text
 from scrapy_newsbody.selection import Period
+from scrapy_newsbody.sitefile.sites import Site
 from scrapy_newsbody.urls import has_id_or_long_slug, host_of
 
 SHORT_LIST = 500

@@ -11,9 +11,9 @@ from time import time
 from typing import Any, NamedTuple
 
 from scrapy_newsbody.copies.comparison import Text
-from scrapy_newsbody.daily.sitelist import is_same_site
 from scrapy_newsbody.daily.store.database import connect
 from scrapy_newsbody.daily.store.records import DAY, ListRecord, SiteRecord, StoryRecord
+from scrapy_newsbody.sitefile.domains import is_same_site
 
 # A stock phrase or a disclaimer puts one part into the fingerprints of countless stories.
 MOST_STORIES_PER_PART = 20
@@ -65,8 +65,8 @@ class Store:
     Everything else reaches the file in `save`, and then all of it does or none.
     """
 
-    def __init__(self, path: Path | None, days: float) -> None:
-        self._database = connect(path)
+    def __init__(self, path: str | Path | None, days: float) -> None:
+        self._database = connect(Path(path) if path else None)
         self.days = days
 
     def story(self, address: str) -> StoryRecord | None:
