@@ -33,7 +33,7 @@ def crawl(
         plain = extract(response, options=options)
         article = extract(response, options=replace(options, exclude_lines=memory.lines(url)))
         if article.is_article:
-            memory.learn(url, article.body)
+            memory.learn(url, article.running_text)
         results.setdefault(page.group, []).append((match(page, plain), match(page, article)))
     return results
 

@@ -225,6 +225,13 @@ class Article:
         return fingerprint(self.body)
 
     @cached_property
+    def running_text(self) -> str:
+        """What site memory learns from: the lines before ``exclude_lines``, without subheadings."""
+        from scrapy_newsbody.render.text import render_running_text
+
+        return render_running_text(self.origin.extraction.body) if self.origin else self.body
+
+    @cached_property
     def markdown(self) -> str | None:
         """The body as Markdown."""
         from scrapy_newsbody.render.markdown import render_markdown

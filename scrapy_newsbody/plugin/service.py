@@ -48,6 +48,8 @@ class Service:
         self._waiting: dict[Job, Response] = {}
         self._required = ["next_page"]
         self._memory = SiteMemory() if config.site_memory else None
+        if self._memory:
+            self.require("running_text")
         # Without the middleware, this is what gives extract(response) the crawl's options.
         crawler.signals.connect(self.job, signals.response_received)
         crawler.signals.connect(self._close, signals.spider_closed)
@@ -174,7 +176,7 @@ class Service:
     def _report_and_learn(self, url: str, outcome: Outcome) -> None:
         self._report(url, outcome)
         if self._memory and outcome.article and outcome.article.is_article:
-            self.count(Stat.LINES_LEARNED, self._memory.learn(url, outcome.article.body))
+            self.count(Stat.LINES_LEARNED, self._memory.learn(url, outcome.article.running_text))
 
     def _report(self, url: str, outcome: Outcome) -> None:
         for loss in outcome.lost_workers:

@@ -5,9 +5,13 @@ import numpy as np
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import Ints, Mask, range_totals
 from scrapy_newsbody.stages.record import Content
+from scrapy_newsbody.stages.verdicts import Verdict
+
+LONGEST_BOLD_SUBHEADING = 80
 
 _BREAKS = np.array("\n", object), np.array("\n\n", object)
 _BR = tags.tag_set("br")
+_BOLD = tags.tag_set("b strong")
 _ITEM = tags.tag_set("li dt dd")
 
 
@@ -15,6 +19,19 @@ def render_text(content: Content) -> str:
     """Put a blank line between paragraphs, a line break between items, and a tab between cells."""
     lines = map(content.blocks.text, content.kept.tolist())
     return "".join([gap + line for gap, line in zip(separators(content), lines, strict=True)])
+
+
+def render_running_text(content: Content) -> str:
+    """Write each line that is no subheading, even if ``exclude_lines`` has taken it out.
+
+    A short line in bold type is a subheading too, if ordinary text follows it.
+    """
+    blocks, node_tags = content.blocks, content.blocks.document.tags
+    shown = np.isin(content.verdicts, [Verdict.KEPT.value, Verdict.EXCLUDED.value]).nonzero()[0]
+    is_bold = (blocks.inside(_BOLD[node_tags]) & (blocks.sizes <= LONGEST_BOLD_SUBHEADING))[shown]
+    leads_to_text = np.append(~is_bold[1:], False)
+    is_subheading = blocks.inside(tags.HEADING[node_tags])[shown] | (is_bold & leads_to_text)
+    return "\n".join(map(blocks.text, shown[~is_subheading].tolist()))
 
 
 def separators(content: Content) -> list[str]:

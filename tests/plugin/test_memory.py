@@ -1,12 +1,13 @@
-import tracemalloc
+import json
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scrapy_newsbody import Options, extract
 from scrapy_newsbody.plugin.sites import memory
-from scrapy_newsbody.plugin.sites.memory import SiteMemory
-from tests.plugin.pages import SIGN_OFF, paragraphs
+from scrapy_newsbody.plugin.sites.memory import SiteMemory, standing_lines
+from tests.plugin.pages import SIGN_OFF, page, paragraphs
 
 HOST = "https://news.example"
 
@@ -90,21 +91,59 @@ def test_no_cut_of_one_story_teaches_anything(lengths, newest_first):
     assert learned([lines[:n][:: -1 if newest_first else 1] for n in lengths]) == set()
 
 
-def test_memory_is_bounded_per_host_and_in_hosts(monkeypatch):
-    monkeypatch.setattr(memory, "MAX_HOSTS", 3)
+@pytest.mark.parametrize(("one_in", "lines"), [(4, {SIGN_OFF}), (8, set())])
+def test_a_line_must_be_in_a_fifth_of_the_recent_stories(one_in, lines):
+    bodies = [paragraphs(n) + [SIGN_OFF] * (n % one_in == one_in - 1) for n in range(60)]
+    assert learned(bodies) == lines
+
+
+def test_a_line_that_the_site_has_dropped_is_forgotten_but_still_known():
     site = SiteMemory()
+    for n in range(40):
+        site.learn(f"{HOST}/{n}", "\n".join(paragraphs(n) + [SIGN_OFF] * (n < 5)))
+    assert (site.lines(HOST), site.known_lines(HOST)) == (set(), {SIGN_OFF})
 
-    def size_after(numbers):
-        for n in numbers:
-            body = "\n".join([*paragraphs(n, 2), f"Promotion {n // 3}"])
-            site.learn(f"{HOST}/{n}", body)
-            site.learn(f"https://{n}.example/", body)
-        return tracemalloc.get_traced_memory()[0]
 
-    tracemalloc.start()
-    try:
-        early, late = size_after(range(330)), size_after(range(330, 990))
-    finally:
-        tracemalloc.stop()
-    assert site.lines(HOST) == {f"Promotion {n}" for n in range(330 - memory.MAX_LINES, 330)}
-    assert late - early < 100_000
+def test_weather_reports_among_other_stories_keep_their_text():
+    form = [
+        "The forecast for {} says that the day will be dry, with a high of {} degrees by noon.",
+        "Winds along the coast will reach {1} knots, and small boats should stay in the harbour.",
+        "No warnings are in force.",
+    ]
+    bodies = []
+    for n, town in enumerate(["Alby", "Brook", "Cray", "Dale", "Eston", "Ford"]):
+        bodies += [[line.format(town, 10 + n) for line in form], paragraphs(n)]
+    assert learned(bodies) == set()
+
+
+@pytest.mark.parametrize("markup", ["</p><h2>{}</h2><p>", "<strong>{}</strong>"])
+def test_a_subheading_stays_and_a_removed_line_goes_on_being_seen(markup):
+    site = SiteMemory()
+    for n in range(30):
+        lines = paragraphs(n, 5)
+        html = page([*lines[:2], markup.format("What happens next"), *lines[2:], SIGN_OFF])
+        options = Options(content_selector=".story", exclude_lines=site.lines(HOST))
+        article = extract(html, f"{HOST}/{n}", options)
+        site.learn(f"{HOST}/{n}", article.running_text)
+        assert "What happens next" in article.body
+        assert (SIGN_OFF in article.body) == (n < 3)
+
+
+def test_the_state_is_small_json_that_carries_on_in_the_next_run():
+    saved = "null"
+    for n in range(60):
+        site = SiteMemory()
+        site.restore("www.news.example", json.loads(saved))
+        site.learn(f"{HOST}/{n}", "\n".join([*paragraphs(n, 12), SIGN_OFF]))
+        saved = json.dumps(site.take("news.example"))
+        assert (site.take("news.example"), site.lines(HOST)) == (None, set())
+    assert standing_lines(json.loads(saved)) == [SIGN_OFF]
+    assert len(saved) < 5000
+
+
+def test_the_host_that_has_been_quiet_for_longest_is_forgotten(monkeypatch):
+    monkeypatch.setattr(memory, "MAX_HOSTS", 2)
+    site = SiteMemory()
+    for n, host in enumerate("abac"):
+        site.learn(f"https://{host}/{n}", "\n".join(paragraphs(n)))
+    assert [host for host in "abc" if site.take(host)] == ["a", "c"]
