@@ -46,7 +46,7 @@ def _read_text(source: SiteLines) -> str:
 
 
 def _read_starts(text: str, warn: Callable[[str], None]) -> Iterator[tuple[int, Start]]:
-    text = text.replace("\ufeff", "")
+    text = text.replace("\ufeff", "").replace("\xa0", " ")
     if "\ufffd" in text or "\0" in text:
         warn("Some characters in the file of sites could not be read. Save it as UTF-8.")
     if text.lstrip().startswith("<") and (root := OPML_ROOT.search(text)):

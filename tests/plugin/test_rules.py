@@ -27,6 +27,7 @@ def test_an_unclear_duration_is_refused(value):
         ("every", "AUTO", "auto", "auto"),
         ("every", "", None, None),
         ("delay", "2,5", 2.5, 2.5),
+        ("delay", "２．５", "2.5E+00", 2.5),
         ("cookies", "a=1;b=2;", {"a": 1, "b": "2"}, "a=1; b=2"),
         ("headers", '{"X-Key": 7}', {"X-Key": "7"}, {"X-Key": "7"}),
         ("browser", "No", False, False),

@@ -136,7 +136,8 @@ def test_opml():
         <outline text="Norway"><outline text="Coast">
             <outline text="Q&amp;A" xmlUrl="https://a.example/?a=1&copy=2" htmlUrl="x.example"/>
         </outline></outline>
-        <outline title="Times" htmlurl="https://b.example/"/><outline text="Lost"/></body></opml>""")
+        <outline title="Times" htmlurl="https://b.example/"/><outline text="Lost"/>
+    </body></opml>""")
     assert [(start.url, start.labels) for start in starts] == [
         ("https://a.example/?a=1&copy=2", {"site_name": "Q&A"}),
         ("https://b.example/", {"site_name": "Times"}),

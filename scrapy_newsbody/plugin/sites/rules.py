@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any, Literal, Self
+from unicodedata import normalize
 
 from scrapy_newsbody.plugin.sites.problems import Problem
 from scrapy_newsbody.selection import Keywords
@@ -84,7 +85,7 @@ def parse_duration(name: str, value: object) -> float:
     """
     if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < inf:
         return float(value)
-    text = str(value).strip().lower()
+    text = normalize("NFKC", str(value)).strip().lower()
     amounts = _AMOUNT.findall(text)
     if amounts and not _AMOUNT.sub("", text) and all(unit in _UNITS for _, unit in amounts):
         return sum(float(number.replace(",", ".")) * _UNITS[unit] for number, unit in amounts)
@@ -123,10 +124,11 @@ def _patterns(key: str, value: Any) -> tuple[re.Pattern[str], ...]:
 
 
 def _delay(key: str, value: object) -> float:
-    if re.fullmatch(_NUMBER, str(value).strip()):
-        value = f"{value}s"
+    text = normalize("NFKC", str(value)).strip()
     with suppress(ValueError):
-        return parse_duration(key, value)
+        return parse_duration(key, float(text))
+    with suppress(ValueError):
+        return parse_duration(key, f"{text}s" if re.fullmatch(_NUMBER, text) else text)
     raise ValueError(f"{key} must be a number of seconds, not {value!r}")
 
 
