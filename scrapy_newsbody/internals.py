@@ -143,6 +143,7 @@ class Feeds:
         self._exporter = exporter
         self._slots: set[Any] = set()
         self._closed_slots: set[Any] = set()
+        self._seen_slots: set[Any] = set()
 
     @property
     def export(self) -> Callable[..., Awaitable[None] | None]:
@@ -161,14 +162,33 @@ class Feeds:
         unclosed = self._slots.union(self._exporter.slots) - self._closed_slots
         return not any(slot.itemcount for slot in unclosed)
 
-    def appended_files(self) -> dict[Path, str]:
-        """Return the format of each plain local file that a feed is appended to."""
-        return {
-            Path(slot.storage.path): slot.format
-            for slot in self._exporter.slots
-            if getattr(slot.storage, "write_mode", None) == "ab"
-            and "postprocessing" not in slot.feed_options
-        }
+    def replace_appended_files(
+        self, supports: Callable[[Path, Any], bool], open_file: Callable[[Path, Any], object]
+    ) -> None:
+        """Use *open_file* for each local file that a feed will append to, if it *supports* that.
+
+        Both get the path and the feed's options. The file does the postprocessing itself.
+        """
+        for slot in set(self._exporter.slots) - self._seen_slots:
+            self._seen_slots.add(slot)
+            storage, options = slot.storage, slot.feed_options
+            # A user's storage that opens its files in its own way keeps doing so.
+            is_scrapys = getattr(storage.open, "__qualname__", "") == "FileFeedStorage.open"
+            is_appended = is_scrapys and storage.write_mode == "ab" and slot.file is None
+            if is_appended and supports(path := Path(storage.path), options):
+                storage.open = lambda _, path=path, options=options: open_file(path, options)
+                slot.feed_options = {
+                    key: options[key] for key in options.keys() - {"postprocessing"}
+                }
+
+    @staticmethod
+    def local_path(slot: Any) -> Path | None:
+        """Return the path of a slot that writes to the file system."""
+        return Path(slot.storage.path) if hasattr(slot.storage, "write_mode") else None
+
+    @staticmethod
+    def is_standard_output(slot: Any) -> bool:
+        return hasattr(slot.storage, "_stdout")
 
 
 def is_stopping(crawler: "Crawler") -> bool:

@@ -24,7 +24,6 @@ class Command(BaseRunSpiderCommand):
         # Names are resolved in these threads, and a list of sites has many.
         "REACTOR_THREADPOOL_MAXSIZE": 20,
         "FEED_EXPORT_ENCODING": "utf-8",
-        "FEED_MODE": "append",
         "LOG_LEVEL": "WARNING",
         # The report counts the requests that failed.
         "RETRY_GIVE_UP_LOG_LEVEL": "INFO",

@@ -4,8 +4,11 @@ Scrapy logs the errors of feeds and of closing pipelines, and carries on with no
 """
 
 import logging
+import os
+import stat
+import sys
 from contextlib import suppress
-from functools import partial
+from io import UnsupportedOperation
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +19,12 @@ from scrapy.extensions.feedexport import FeedExporter
 from scrapy.utils.defer import ensure_awaitable
 
 from scrapy_newsbody import internals
+from scrapy_newsbody.plugin.feedfile import SharedFeedFile
 from scrapy_newsbody.plugin.pipeline import Pipeline
 
 logger = logging.getLogger("scrapy_newsbody")
 
 FAILURE_STATS = ("feedexport/failed_count/", "feedexport/conflicts/")
-LINE_FORMATS = ("jsonlines", "jsonl", "jl", "csv")
 NO_OUTPUT = "the items go nowhere: there is no feed (-o), later pipeline or item_scraped handler"
 
 
@@ -40,8 +43,8 @@ class Outputs:
         if self._feeds:
             crawler.signals.disconnect(self._feeds.export, signals.item_scraped)
             crawler.signals.connect(self._export, signals.item_scraped)
-            crawler.signals.connect(self._feeds.note_closed, signals.feed_slot_closed)
-            crawler.signals.connect(self._end_half_lines, signals.engine_started)
+            crawler.signals.connect(self._sync, signals.feed_slot_closed)
+            crawler.signals.connect(self._share_files, signals.engine_started)
 
     def fault(self) -> str | None:
         """Once the engine has stopped, say why items may be lost, if any may be."""
@@ -76,17 +79,28 @@ class Outputs:
     async def _export(self, item: Any, spider: Spider) -> None:
         assert self._feeds
         try:
+            self._share_files()  # A feed in batches goes on to further files.
             await ensure_awaitable(self._feeds.export(item, spider))
         except BaseException:
             self._has_lost_item = True
             raise
 
-    def _end_half_lines(self) -> None:
+    def _share_files(self) -> None:
         assert self._feeds
-        for path, feed_format in self._feeds.appended_files().items():
-            if feed_format in LINE_FORMATS and path.is_file():
-                with suppress(OSError):  # The feed's own write fails too, and is reported.
-                    _end_half_line(path, is_csv=feed_format == "csv")
+        self._feeds.replace_appended_files(SharedFeedFile.supports, SharedFeedFile)
+
+    def _sync(self, slot: Any) -> None:
+        """Scrapy leaves a closed feed in the buffers of Python or of the system."""
+        assert self._feeds
+        try:
+            if self._feeds.is_standard_output(slot):
+                _sync_standard_output()
+            elif (path := self._feeds.local_path(slot)) and path.is_file():
+                _sync_file(path)
+        except OSError as error:
+            self._has_lost_item = True
+            logger.error("Could not finish a feed: %s", error)
+        self._feeds.note_closed(slot)
 
 
 def _is_users(function: object) -> bool:
@@ -94,15 +108,25 @@ def _is_users(function: object) -> bool:
     return package not in ("scrapy", "scrapy_newsbody", "scrapy_redis")
 
 
-def _end_half_line(path: Path, *, is_csv: bool) -> None:
-    """End the line that a kill or a full disk left, or the next item would be glued to it."""
-    with path.open("r+b") as file:
-        chunks = iter(partial(file.read, 1 << 20), b"") if is_csv else ()
-        ending = b'"\r\n' if sum(chunk.count(b'"') for chunk in chunks) % 2 else b""
-        if size := file.seek(0, 2):
-            file.seek(size - 1)
-            # A line of UTF-16 ends in a NUL.
-            if ending := ending or (b"" if file.read(1) in b"\n\0" else b"\n"):
-                file.seek(size)
-                file.write(ending)
-                logger.warning("%s ended in half a line, which readers of it must skip", path)
+def _sync_standard_output() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python would flush again as it exits, fail again, and change the exit status to 120.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+    with suppress(UnsupportedOperation):  # A program may have replaced the stream.
+        if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
+            os.fsync(sys.stdout.fileno())
+
+
+def _sync_file(path: Path) -> None:
+    with path.open("ab") as file:
+        os.fsync(file.fileno())
+    # A new file's name is in its folder. Windows and some file systems cannot sync a folder.
+    with suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

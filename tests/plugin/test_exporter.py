@@ -45,6 +45,24 @@ def test_appending_repeats_neither_the_bom_nor_the_same_header(tmp_path):
     assert path.read_bytes() == codecs.BOM_UTF8 + "a\r\n港\r\n口\r\nb\r\n桥\r\n".encode()
 
 
+@pytest.mark.parametrize("fields", [None, ["c", "b", "a"]])
+def test_appended_rows_follow_the_header_of_the_file(fields, tmp_path, caplog):
+    (path := tmp_path / "items.csv").write_bytes(b"a,gone,b\r\n1,2,3\r\n")
+    with path.open("ab") as file:
+        export(file, {"b": 5, "c": 6}, {"c": 9, "b": 8, "a": 7}, fields_to_export=fields)
+    assert rows(path.read_bytes())[2:] == [["", "", "5"], ["7", "", "8"]]
+    [warning] = caplog.messages
+    assert "has no column for c." in warning
+
+
+def test_renamed_fields_follow_the_header_too(tmp_path):
+    (path := tmp_path / "items.csv").write_bytes(b"Text;Link\r\n")
+    with path.open("ab") as file:
+        names = {"url": "Link", "body": "Text"}
+        export(file, {"url": "u", "body": "b"}, fields_to_export=names, delimiter=";")
+    assert path.read_bytes() == b"Text;Link\r\nb;u\r\n"
+
+
 def test_only_the_csv_feed_of_a_crawl_changes(server, start):
     line = f"={pages.FLASH}"
     settings = {

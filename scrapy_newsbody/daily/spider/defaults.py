@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
+from scrapy.settings import BaseSettings
 
+from scrapy_newsbody.daily.feedmodes import choose_feed_modes
 from scrapy_newsbody.daily.lists import LARGEST_SITEMAP
 
 _MIDDLEWARES = "scrapy_newsbody.daily.middlewares"
@@ -38,13 +39,7 @@ def apply_defaults(settings: BaseSettings) -> None:
     settings.setdict(DEFAULTS, priority="default")
     for name, ours in COMPONENTS.items():
         settings.set(name, ours | settings.getdict(name), settings.getpriority(name) or 0)
-    # A new project's FEED_MODE is "create", with which -o writes nothing on the second day.
-    cmdline = SETTINGS_PRIORITIES["cmdline"]
-    if settings["FEED_MODE"] == "create" and settings.getpriority("FEED_MODE") != cmdline:
-        feeds = settings.getdict("FEEDS") if settings.getpriority("FEEDS") == cmdline else {}
-        for uri, options in feeds.items():
-            if options.keys() == {"format"} and "://" not in str(uri):
-                settings["FEEDS"].set(uri, options | {"mode": "append"}, cmdline)
+    choose_feed_modes(settings)
 
 
 def refuse_old_job(settings: BaseSettings) -> None:
