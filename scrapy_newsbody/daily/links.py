@@ -1,7 +1,8 @@
 """Find the links of a page that may lead to stories, to sections or to feeds."""
 
 import re
-from functools import lru_cache
+from functools import cache
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from scrapy.http import TextResponse
@@ -48,31 +49,26 @@ class PageLink(NamedTuple):
 
 def links_of(response: TextResponse) -> list[PageLink]:
     """Return each link that may lead to news, once. An ``onclick`` that opens a URL is one too."""
-    base = response.urljoin("")
+    root, base, encoding = response.selector.root, response.urljoin(""), response.encoding
+    news_url = cache(lambda href: _news_url(with_encoded_query(href, encoding), base))
     links: dict[str, PageLink] = {}
-    stack = [(response.selector.root, False, False)]
-    while stack:
-        node, is_in_menu, is_in_sidebar = stack.pop()
-        href = _href(node)
-        url = href and page_url(with_encoded_query(href, response.encoding), base)
-        if url and _may_be_news(url) and "nofollow" not in node.get("rel", "").lower():
-            # A teaser often has two links, and only one of them has the headline.
-            link = PageLink(url, _headline(node), is_in_menu, is_in_sidebar)
+    places: dict[Element | None, tuple[bool, bool]] = {None: (False, False)}
+    for node in chain(root.iter("a", "area"), root.xpath("//@onclick/.. | //@data-href/..")):
+        url = news_url(_href(node))
+        # A teaser often has two links, and only one of them has the headline.
+        is_settled = url in links and all(_rank(links[url]))
+        if url and not is_settled and "nofollow" not in node.get("rel", "").lower():
+            link = PageLink(url, _headline(node), *_place(node, places))
             links[url] = max(links.get(url, link), link, key=_rank)
-        if len(node):
-            is_in_menu |= _is_menu(node.tag, node.get("class"), node.get("id"))
-            is_in_menu &= node.tag != "main"  # A page's wrapper may be named "has-menu".
-            is_in_sidebar |= node.tag == "aside"
-            children = node.iterchildren("*", reversed=True)
-            stack += [(child, is_in_menu, is_in_sidebar) for child in children]
     return list(links.values())
 
 
 def feeds_of(response: TextResponse) -> list[str]:
     """Return the feeds that a page declares, or else those that it links to."""
     root = response.selector.root
-    links = [link for link in root.iter("link") if _is_feed_declaration(link)]
-    links = links or [link for link in root.iter("a") if _FEED_PATH.search(link.get("href", ""))]
+    links = [link for link in root.iter("link") if _FEED_TYPE.match(link.get("type", "").strip())]
+    for tag in "link", "a":
+        links = links or [one for one in root.iter(tag) if _FEED_PATH.search(one.get("href", ""))]
     hrefs = (with_encoded_query(link.get("href", ""), response.encoding) for link in links)
     urls = (page_url(href, response.urljoin("")) for href in hrefs)
     return [url for url in urls if url and not _COMMENTS_FEED.search(url)]
@@ -92,28 +88,30 @@ def _href(node: Element) -> str:
     return opened[2] if opened else node.get("data-href", "")
 
 
-def _is_feed_declaration(link: Element) -> bool:
-    kind = link.get("type", "").strip()
-    is_json_feed = kind == "application/json" and _FEED_PATH.search(link.get("href", ""))
-    return bool(_FEED_TYPE.match(kind) or is_json_feed)
-
-
 def _headline(node: Element) -> str | None:
     text = text_of(node)
     fewest = HEADLINE_TERMS if " " in text else UNSPACED_HEADLINE_TERMS
     return text if len(terms(text)) >= fewest else None
 
 
-@lru_cache(maxsize=4096)
-def _is_menu(tag: str, class_names: str | None, name: str | None) -> bool:
-    is_named_so = tag not in ("html", "body") and _MENU_NAME.search(f"{class_names} {name}")
-    return tag in ("nav", "footer") or bool(is_named_so)
+def _place(node: Element, places: dict[Element | None, tuple[bool, bool]]) -> tuple[bool, bool]:
+    """Return whether *node* is in a menu and in a sidebar. *places* caches that by parent."""
+    for one in reversed(list(takewhile(lambda one: one not in places, node.iterancestors()))):
+        is_in_menu, is_in_sidebar = places[one.getparent()]
+        is_named_so = bool(_MENU_NAME.search(f"{one.get('class')} {one.get('id')}"))
+        is_in_menu |= is_named_so or one.tag in ("nav", "footer")
+        # The page, or a wrapper around its <main>, may have a name such as "has-menu".
+        is_in_menu &= one.tag not in ("html", "body", "main")
+        places[one] = is_in_menu, is_in_sidebar or one.tag == "aside"
+    return places[node.getparent()]
 
 
 def _rank(link: PageLink) -> tuple[bool, bool]:
     return not link.is_in_menu, bool(link.headline)
 
 
-def _may_be_news(url: str) -> bool:
+def _news_url(href: str, base: str) -> str:
+    url = page_url(href, base) or ""
     path = "/" + "".join(url.partition("?")[0].split("/", 3)[3:]).lower()
-    return not (path.endswith(_FILE_ENDINGS) or _ACTION.search(path) or _FEED_PATH.search(path))
+    is_other = path.endswith(_FILE_ENDINGS) or _ACTION.search(path) or _FEED_PATH.search(path)
+    return "" if is_other else url

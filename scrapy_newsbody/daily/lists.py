@@ -229,7 +229,8 @@ def _checked(entries: list[Entry], now: float) -> Iterator[Entry]:
     uses = Counter(entry.id for entry in entries)
     for url, published, modified, title, story_id in entries:
         dates = _date(published, last_day), _date(modified, last_day)
-        yield Entry(url, *dates, plain(title) or None, story_id if uses[story_id] == 1 else None)
+        own_id = plain(story_id) if uses[story_id] == 1 else None
+        yield Entry(url, *dates, plain(title) or None, own_id or None)
 
 
 def _date(text: str | None, last_day: str) -> str | None:
