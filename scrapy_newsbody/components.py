@@ -29,9 +29,9 @@ class NewsBodyPipeline(Pipeline):
             service.crawler.spider, "needs_tracker", False
         ):
             return None
-        from scrapy_newsbody.daily.ledger import Ledger  # It loads sqlite3 and feedparser.
+        from scrapy_newsbody.daily.tracker import Tracker  # It loads the database libraries.
 
-        return Ledger(service, self)
+        return Tracker(service, self)
 
 
 class Addon:

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass
+from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 from types import SimpleNamespace
@@ -22,11 +23,10 @@ if TYPE_CHECKING:
     from scrapy.http import Response
 
 _PARTS = {
-    "response": ["_encoding"],
-    "engine": [
-        "scraper.call_spider_async",
-        "scraper.start_itemproc_async",
+    "pipeline": ["scraper.call_spider_async", "scraper.start_itemproc_async"],
+    "daily crawl": [
         "scraper.close_spider_async",
+        "scraper.enqueue_scrape",
         "scraper.itemproc.middlewares",
         "downloader.active",
         "downloader.slots",
@@ -38,24 +38,31 @@ _PARTS = {
         "_slot.nextcall.schedule",
         "_slot.scheduler",
     ],
-    "exporter": ["feeds", "slots", "item_scraped"],
+    "feed exporter": ["feeds", "slots", "item_scraped"],
     "queue": ["_downloader_interface.stats", "crawler"],
+    "cookies": ["_split_domain"],
 }
 
 
-def check(**objects: object) -> None:
-    """Raise RuntimeError unless each of Scrapy's *objects* has the parts that this module uses."""
-    for name, value in objects.items():
-        for part in _PARTS[name]:
-            try:
-                attrgetter(part)(value)
-            except AttributeError:
-                from importlib.metadata import version  # The import is slow.
+def check(component: object, use: str) -> None:
+    """Raise RuntimeError unless a *component* of Scrapy has the parts for a *use* in `_PARTS`."""
+    for part in _PARTS[use]:
+        try:
+            attrgetter(part)(component)
+        except AttributeError:
+            from importlib.metadata import version  # The import is slow.
 
-                raise RuntimeError(
-                    f"scrapy-newsbody cannot run on Scrapy {version('scrapy')}, whose {name} has"
-                    f" no {part}. Upgrade scrapy-newsbody, or use an earlier Scrapy."
-                ) from None
+            raise RuntimeError(
+                f"scrapy-newsbody cannot run on Scrapy {version('scrapy')}, which has no {part}"
+                f" for the {use}. Upgrade scrapy-newsbody, or use an earlier Scrapy."
+            ) from None
+
+
+def use_public_suffixes(suffixes: object) -> None:
+    """Keep the cookie middleware from downloading the public suffix list, as it otherwise would."""
+    module: Any = import_module("scrapy.downloadermiddlewares.cookies")
+    check(module, "cookies")
+    module._split_domain = suffixes
 
 
 def given_encoding(response: "Response") -> str | None:
@@ -135,11 +142,26 @@ def after_pipelines_close(crawler: "Crawler", callback: Callable[[], None]) -> N
     scraper.close_spider_async = close_and_report
 
 
+def after_scrape(crawler: "Crawler", callback: Callable[["Request", object], None]) -> None:
+    """Call *callback* with a request and its response or failure, once all its items are through."""
+    scraper: Any = crawler.engine.scraper
+    enqueue = scraper.enqueue_scrape
+
+    def enqueue_and_report(result: object, request: "Request") -> Any:
+        def report(outcome: object) -> object:
+            callback(request, result)
+            return outcome
+
+        return enqueue(result, request).addBoth(report)
+
+    scraper.enqueue_scrape = enqueue_and_report
+
+
 class Feeds:
     """The state of Scrapy's ``FeedExporter``, which has a slot for each feed or batch."""
 
     def __init__(self, exporter: Any) -> None:
-        check(exporter=exporter)
+        check(exporter, "feed exporter")
         self._exporter = exporter
         self._slots: set[Any] = set()
         self._closed_slots: set[Any] = set()

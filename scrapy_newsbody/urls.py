@@ -23,10 +23,12 @@ _DOMAIN = re.compile(r"[\w-]+(?:\.[\w-]+)*")
 _MIRROR = re.compile(r"^(?:m|mobile|amp)\.")
 _EXTENSION = re.compile(r"\.(?:[sxpd]?html?|php|aspx?|jsp|cfm|cms|ece)$")
 _INDEX = re.compile(r"(?:/index|/default|[/.]amp)$")
-# A parameter such as "ref" tracks the reader in ref=rss, but names the story in ref=20415.
 _TRACKING = re.compile(
-    r"(?:(?:utm|at|ns|wt)_[^=]*|[^=]*clid|spm|cmpid|ocid)(?:=.*)?"
-    r"|(?:ref|from|source|cmp|amp)(?:=\D*|=[01])?",
+    r"(?:utm_[^=]*|(?:fb|g|d|y|ms)clid|msclkid)(?:=.*)?|spm=.*\..*", re.IGNORECASE
+)
+# A parameter such as "ref" tracks the reader in ref=rss, but may name the page in view.php?ref=201.
+_LIKELY_TRACKING = re.compile(
+    r"(?:(?:at|ns|wt)_[^=]*|cmpid|ocid|ref|from|source|cmp|amp)(?:=\D*|=[01]|=[a-z].*)?",
     re.IGNORECASE | re.DOTALL,
 )
 
@@ -72,7 +74,7 @@ class Address(NamedTuple):
 
         It also ignores letter case, a file extension, an index file and empty parameters.
         """
-        host, path, query = cls.exact(url)
+        host, path, query = cls.exact(without_tracking(url.partition("#")[0], is_loose=True))
         return cls(
             _MIRROR.sub("", host),
             without_index(_EXTENSION.sub("", path.lower())),
@@ -92,10 +94,16 @@ def without_index(path: str) -> str:
     return _INDEX.sub("", path.rstrip("/"))
 
 
-def without_tracking(url: str) -> str:
-    """Remove parameters such as ``utm_source`` from a URL that has no fragment."""
+def without_tracking(url: str, *, is_loose: bool = False) -> str:
+    """Remove parameters such as ``utm_source`` from a URL that has no fragment.
+
+    One that is only likely to track goes if the path names a story by itself, or with *is_loose*.
+    """
     address, _, query = url.partition("?")
-    query = "&".join(pair for pair in query.split("&") if not _TRACKING.fullmatch(pair))
+    pairs = [pair for pair in query.split("&") if not _TRACKING.fullmatch(pair)]
+    if query and (is_loose or has_id_or_long_slug(address)):
+        pairs = [pair for pair in pairs if not _LIKELY_TRACKING.fullmatch(pair)]
+    query = "&".join(pairs)
     return f"{address}?{query}" if query else address
 
 

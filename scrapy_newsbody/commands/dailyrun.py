@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from logging import LogRecord
 from typing import Any
 
@@ -16,17 +16,13 @@ from tqdm import tqdm
 from scrapy_newsbody.commands.terminal import Terminal
 from scrapy_newsbody.components import PIPELINE_PRIORITY, NewsBodyPipeline, enable
 from scrapy_newsbody.daily.archive import Archive
-from scrapy_newsbody.daily.report.page import (
-    PROBLEM_LABELS,
-    SiteEntry,
-    story_totals,
-    worst_first,
-)
-from scrapy_newsbody.daily.spider.arguments import ARGUMENTS, read_scope
+from scrapy_newsbody.daily.report.formats import Summary, urgency
+from scrapy_newsbody.daily.spider.arguments import ARGUMENTS, read_arguments
 from scrapy_newsbody.daily.spider.news import NewsSpider
 from scrapy_newsbody.daily.store.store import Store
 from scrapy_newsbody.plugin.settings import Config, blaming, suggestion
 from scrapy_newsbody.plugin.sites.health import SiteHealth
+from scrapy_newsbody.plugin.sites.problems import Problem
 
 ALL_WELL, NOT_DELIVERED, SITE_PROBLEMS = 0, 1, 3
 MOST_ROWS = 20
@@ -47,6 +43,8 @@ def complete_settings(settings: Settings) -> None:
     has_outputs = any(settings.getdict(name) for name in ("FEEDS", "ITEM_PIPELINES"))
     if not has_outputs and not settings["NEWSBODY_STORE"]:
         settings.set("FEEDS", {"stdout:": {"format": "jsonlines"}}, "command")
+    if settings["NEWSBODY_STORE"]:
+        settings.set("NEWSBODY_SITE_MEMORY", True, "command")
     enable(settings, "ITEM_PIPELINES", NewsBodyPipeline, PIPELINE_PRIORITY)
 
 
@@ -89,28 +87,32 @@ class DailyRun:
         if report is None or report.run["ended"] is None or self._process.bootstrap_failed:
             self._terminal.note("The crawl could not run. The log says why.")
             return NOT_DELIVERED
-        for line in _summary(report.sites):
+        for line in _summary(report.summary):
             self._terminal.note(line, prefix="")
         if report.run["error"]:
             self._terminal.note(f"The run could not deliver, since {report.run['error']}.")
             return NOT_DELIVERED
-        has_problems = any(entry["problems"] for entry in report.sites.values())
-        return SITE_PROBLEMS if has_problems else ALL_WELL
+        if report.fault:
+            self._terminal.note(f"The stories were delivered, but not the report: {report.fault}")
+            return NOT_DELIVERED
+        return SITE_PROBLEMS if report.summary.troubled else ALL_WELL
 
     def _check_input(self) -> Config:
         """Find the mistakes here, since Scrapy would report each with a long traceback."""
         try:
             config = Config.from_settings(self._process.settings)
-            scope = read_scope(NewsSpider(**self._arguments), warn=lambda message: None)
+            arguments = read_arguments(NewsSpider(**self._arguments), warn=lambda message: None)
         except ValueError as error:
             raise UsageError(str(error)) from error
-        if not scope.sites:
+        if not arguments.sites:
             raise UsageError(f"{self._arguments['sites']} has no domain or http(s) URL")
+        if not config.store and (arguments.every or arguments.recheck):
+            raise UsageError("--every and --recheck need --store, which remembers earlier runs")
         return config
 
     def _check_files(self, config: Config) -> None:
         with blaming("--store"):
-            Store(config.store, config.store_days).close()
+            Store(config.store).close()
         with blaming("--report"):
             SiteHealth(config.health_report, print)
         with blaming("--archive"):
@@ -139,24 +141,20 @@ class DailyRun:
         self._bar.set_postfix_str(f"stories: {self._stories:,}", refresh=False)
 
 
-def _summary(sites: Mapping[str, SiteEntry]) -> Iterator[str]:
-    troubled = [(host, entry) for host, entry in worst_first(sites) if entry["problems"]]
+def _summary(summary: Summary) -> Iterator[str]:
+    troubled = sorted(summary.troubled, key=urgency)
     if troubled:
-        rows = [
-            ("Site", "New", "Pending", "Problem"),
-            *(_row(*site) for site in troubled[:MOST_ROWS]),
-        ]
+        rows = [("Site", "New", "Pending", "Problem"), *map(_row, troubled[:MOST_ROWS])]
         width = max(len(row[0]) for row in rows)
         for host, new, pending, problem in rows:
             yield f"{host:<{width}}  {new:>5}  {pending:>7}  {problem}"
         if len(troubled) > MOST_ROWS:
             yield f"and {len(troubled) - MOST_ROWS} more, which --report shows"
-    totals = story_totals(sites)
-    counts = ", ".join(f"{total:,} {name.replace('_', ' ')}" for name, total in totals.items())
-    yield f"Sites that need attention: {len(troubled):,} of {len(sites):,}. Stories: {counts}."
+    counts = ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in summary.totals.items())
+    yield f"Sites that need attention: {len(troubled):,} of {summary.sites:,}. Stories: {counts}."
 
 
-def _row(host: str, entry: SiteEntry) -> tuple[str, str, str, str]:
-    name, sentence = next(iter(entry["problems"].items()))
-    stories = entry["stories"]
-    return host, str(stories["new"]), str(stories["pending"]), f"{PROBLEM_LABELS[name]}: {sentence}"
+def _row(entry: dict[str, Any]) -> tuple[str, str, str, str]:
+    name = next(name for name in entry["problems"] if name not in entry["ignored"])
+    problem, stories = f"{Problem(name).label}: {entry['problems'][name]}", entry["stories"]
+    return entry["site"], str(stories["new"]), str(stories["pending"]), problem

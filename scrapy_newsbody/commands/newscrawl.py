@@ -11,7 +11,16 @@ _SETTINGS = {
     "report": "NEWSBODY_HEALTH_REPORT",
     "archive": "NEWSBODY_ARCHIVE",
 }
-_ARGUMENTS = ("since", "until", "keywords", "redo")
+_ARGUMENTS = (
+    "since",
+    "until",
+    "keywords",
+    "exclude_keywords",
+    "redo",
+    "every",
+    "time_limit",
+    "recheck",
+)
 
 
 class Command(BaseRunSpiderCommand):
@@ -39,8 +48,8 @@ class Command(BaseRunSpiderCommand):
 
     def long_desc(self) -> str:
         return (
-            "Crawl the home pages, sections, sitemaps and feeds that SITES_FILE has, one on each"
-            " line. In a project, its settings and pipelines apply. The exit status is 0 if all is"
+            "Crawl the home pages, sections, sitemaps and feeds in SITES_FILE, which is a list, a"
+            " table or OPML. In a project, its settings and pipelines apply. The exit status is 0 if all is"
             " well, 3 if some site has a problem, 1 if the run could not deliver, and 2 for a"
             " mistake in the command."
         )
@@ -48,12 +57,16 @@ class Command(BaseRunSpiderCommand):
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
         add = parser.add_argument
-        add("--store", metavar="FILE", help="the SQLite file that remembers the stories")
-        add("--report", metavar="FILE", help="write a report: HTML for a .html name, or else JSON")
+        add("--store", metavar="FILE", help="remember the stories here, or at a postgresql:// URL")
+        add("--report", metavar="FILE", help="write a report: .html, .prom, or else JSON")
         add("--archive", metavar="FOLDER", help="keep each story's pages as WARC")
         add("--since", metavar="WHEN", help="skip older stories: a date, or an age such as 2d")
         add("--until", metavar="WHEN", help="skip newer stories: a date, or an age")
         add("--keywords", metavar="WORDS", help="keep stories with any of these, between commas")
+        add("--exclude-keywords", metavar="WORDS", help="leave out stories with any of these")
+        add("--every", metavar="TIME", help="visit a site only this often: such as 1h, or auto")
+        add("--time-limit", metavar="TIME", help="send no request after this time, such as 9m")
+        add("--recheck", metavar="TIME", help="fetch each story once more after this, such as 1d")
         add("--redo", metavar="HOST", help="deliver this site's stories again")
         self._usage = parser.format_help
 

@@ -2,16 +2,17 @@
 
 One story takes this path:
 
-1. `spider.discovery` reads its site's start page and then the site's lists, one by one.
-   `spider.following` reads the sections too if the lists have nothing new.
-2. `spider.intake` applies the user's filters, and makes the story pending in the `frontier`.
-   Within a second that is in the `store`, so from here on no kill can lose it.
-3. `spider.news` asks for the page. The `middlewares` keep the request on the site and polite.
-4. The pipeline extracts the page and hands it to its listener, the `ledger`. There `review`
-   decides whether the page is the story, is wanted, has changed and is a copy.
-5. `filing` writes the decision, or any failure on the way, into this run's rows.
-6. Once the `outputs` are safely closed, the ledger saves those rows and writes the `report`.
-   A story that is still pending starts at step 3 on the next run.
+1. `spider.dispatcher` claims its site, if `schedule` says that it is due, and opens a `visit`.
+2. `spider.discovery` reads the site's start page, feeds and sitemaps, and `spider.sections` its
+   other pages.
+3. `spider.intake` applies the user's filters, and saves the story as pending in the `store`.
+   From here on no kill can lose it.
+4. The page is requested. The `middlewares` keep the request on the site and polite.
+5. The pipeline extracts the page and hands it to its listener, the `tracker`. There `review`
+   decides whether the page is the story and is wanted, and `versions` whether it is new.
+6. Once the `outputs` are safely closed, the `run` saves the story as delivered, and the `report`
+   is written. A story that is still pending starts at step 4 on the next visit.
 
-Any other spider that has a store takes steps 4 to 6, and `skipping` keeps it from known stories.
+Each step reports one of the `events`, and only `events.advance` changes a story. Any other spider
+that has a store takes steps 5 and 6, and `skipping` keeps it from known stories.
 """

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 from scrapy.http import Response
 from scrapy.utils.url import strip_url
 
+from scrapy_newsbody.daily import clock
 from scrapy_newsbody.page.source import Source, header_text
 
 PAGE_FIELD = "Newsbody-Page"
@@ -27,7 +28,7 @@ class Archive:
     Requests are not stored, and of a response's headers only those that describe the page::
 
         archive = Archive("pages")
-        archive.write([first_page, second_page])
+        archive.write([first_page, second_page], clock.now())
         archive.close()
 
     :param folder: Where the file goes. It is created if need be, and crawls may share it.
@@ -46,16 +47,17 @@ class Archive:
         except OSError as error:
             raise ValueError(f"cannot use {folder} as a folder: {error.strerror}") from error
         # The names sort by time, and two crawls that start together still get different ones.
-        self.path = Path(folder, f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{token_hex(4)}.warc.gz")
+        started = datetime.fromtimestamp(clock.now(), UTC)
+        self.path = Path(folder, f"{started:%Y%m%dT%H%M%SZ}-{token_hex(4)}.warc.gz")
         self._writer_class = WARCWriter
         self._writer: Any = None
         self._file: BinaryIO | None = None
 
-    def write(self, responses: Sequence[Response], fetched: datetime | None = None) -> None:
+    def write(self, responses: Sequence[Response], fetched: float) -> None:
         """Add one story. Each record is flushed, so a kill can spoil only the last one.
 
         :param responses: The story's first page, and then the pages that were joined to it.
-        :param fetched: When the story was fetched. The default is now.
+        :param fetched: When the story was fetched.
         :raises OSError: If the file cannot be written.
         """
         if self._file is None:
@@ -63,7 +65,7 @@ class Archive:
             self._writer = self._writer_class(self._file, warc_version="1.1")
             about = {"software": "scrapy-newsbody", "format": "WARC File Format 1.1"}
             self._writer.write_record(self._writer.create_warcinfo_record(self.path.name, about))
-        date = (fetched or datetime.now(UTC)).astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        date = clock.iso(fetched).replace("+00:00", "Z")
         for number, response in enumerate(responses, 1):
             record = self._writer.create_warc_record(
                 strip_url(response.url, strip_default_port=False, strip_fragment=False),

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from typing import Any
 
 from scrapy import Request
 from scrapy.http import Response
 
+from scrapy_newsbody.daily import clock, redirects
+from scrapy_newsbody.daily.events import Event, Fetched
 from scrapy_newsbody.daily.originals import Delivery
-from scrapy_newsbody.daily.store.records import Outcome, Reason, State
+from scrapy_newsbody.daily.story import StoryRow
+from scrapy_newsbody.daily.visit import Visit
 from scrapy_newsbody.plugin.stats import Stat
 from scrapy_newsbody.plugin.story import Story
 
@@ -18,6 +20,9 @@ from scrapy_newsbody.plugin.story import Story
 class Fetch:
     """A response and its story, as the pipeline hands them over."""
 
+    visit: Visit
+    address: str
+    """That of the URL which was asked for."""
     response: Response
     story: Story
     result: Callable[[str], Any]
@@ -27,30 +32,56 @@ class Fetch:
     def request(self) -> Request:
         return self.response.request or Request(self.response.url)
 
+    @property
+    def asked(self) -> StoryRow:
+        return self.visit.rows[self.address]
+
+    @property
+    def final(self) -> StoryRow:
+        """The row of the URL after any redirects."""
+        is_redirected = redirects.is_redirected(self.request)
+        return self.visit.row(self.request.url) if is_redirected else self.asked
+
+    @property
+    def is_lasting(self) -> bool:
+        return redirects.is_lasting(self.request, is_in_list=self.asked.is_in_list)
+
 
 @dataclass
 class Decision:
     """What is to become of a story. It holds no response, because the response's job keeps it."""
 
-    state: State = State.DELIVERED
-    reason: str = ""
-    doubt: Reason | None = None
-    """Why the story stays pending, whatever `state` says."""
-    twins: list[str] = field(default_factory=list)
-    """The addresses of other stories that gave this doubtful body, and so stay pending too."""
+    address: str
+    event: Event | None = None
+    """What happens to the row, once the item is dropped or has passed every pipeline."""
     drop: tuple[Stat, str] | None = None
     """The stat and the message for an item that does not come out."""
+    doubt: str | None = None
+    """Why the story stays pending even if its item comes out."""
+    look_alikes: list[str] = field(default_factory=list)
+    """The addresses of other stories that gave this doubtful body, and so stay pending too."""
+    final: str | None = None
+    """The address after any redirects."""
+    is_lasting: bool = True
+    moved_from: str | None = None
+    """The address under which the story came out before, if that was another."""
     delivery: Delivery | None = None
+    size: int = 0
 
     # The item gets these.
-    fetched: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
-    change: Outcome = Outcome.NEW
+    fetched: float = field(default_factory=clock.now)
+    change: str = "new"
     published: str | None = None
     original: str | None = None
+    story_id: str | None = None
+    version: int | None = None
 
     is_filed: bool = False
-    """Whether the story's row has been written. A page may give several items."""
+    """Whether the story's row has been changed. A page may give several items."""
 
-    def refuse(self, state: State, reason: Reason, stat: Stat, message: str) -> None:
+    def refuse(self, event: Event | None, stat: Stat, message: str) -> None:
         """Keep the item from coming out."""
-        self.state, self.reason, self.drop = state, reason, (stat, message)
+        self.event, self.drop = event, (stat, message)
+
+    def accept(self, event: Fetched) -> None:
+        self.event, self.story_id, self.version = event, event.story_id, event.version

@@ -1,66 +1,100 @@
 """Name the reason for which a request failed, and the problem of the site that it points to."""
 
+import logging
+import re
+from socket import gaierror
+from ssl import SSLError
+
+from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
 from scrapy.spidermiddlewares.httperror import HttpError
 
-from scrapy_newsbody.daily.store.records import Reason
+from scrapy_newsbody.daily.story import GONE, Reason
+from scrapy_newsbody.plugin.sites.problems import Problem
 
-BLOCKING_STATUSES = ("status_401", "status_402", "status_403", "status_406", "status_451")
+logger = logging.getLogger("scrapy_newsbody")
 
-_PROBLEMS: dict[str, tuple[tuple[str, ...], str]] = {
-    Reason.NO_CONNECTION: (("down",), "no answer, or a broken one"),
-    Reason.CUT: (("down",), "a page that ends early"),
-    Reason.RATE_LIMITED: (("rate_limited",), "the site asks for a longer pause than a run waits"),
-    Reason.ROBOTS: (("robots",), "forbidden by robots.txt"),
+NETWORK_ERRORS = (ConnectionError, TimeoutError, gaierror, SSLError)
+NETWORK_LIBRARIES = ("scrapy", "twisted", "OpenSSL", "aiohttp", "httpx", "playwright")
+"""Each version of Scrapy, and each download handler, has exceptions of its own."""
+
+_TOO_LARGE = re.compile(r"max_? ?size", re.IGNORECASE)
+_BLOCKING = ("status_401", "status_402", "status_403", "status_406", "status_451")
+_CAUSES: dict[str, tuple[tuple[Problem, ...], str]] = {
+    Reason.NO_CONNECTION: ((Problem.DOWN,), "no answer, or a broken one"),
+    Reason.CUT: ((Problem.DOWN,), "a page that ends early"),
+    Reason.RATE_LIMITED: ((Problem.RATE_LIMITED,), "the site asks for a long pause"),
+    Reason.ROBOTS: ((Problem.ROBOTS,), "forbidden by robots.txt"),
     Reason.ROBOTS_UNAVAILABLE: (
-        ("down", "robots"),
+        (Problem.DOWN, Problem.ROBOTS),
         "robots.txt gives a server error, which forbids every page",
     ),
-    Reason.WALL: (("walled",), "a holding page, a consent wall or a bot check"),
-    Reason.NO_ARTICLE: (("walled",), "a page without an article"),
-    Reason.NEEDS_BROWSER: (("dropped",), "a page that needs a browser"),
-    Reason.NOT_A_LIST: (("list_broken",), "it is no sitemap or feed"),
-    Reason.NOT_HTML: (("dropped",), "an answer that is no HTML page"),
-    Reason.EXTRACTION_FAILED: (("dropped",), "a page that could not be extracted"),
-    Reason.SPIDER_ERROR: (("dropped",), "an error in the spider, which the log has"),
-    Reason.OFF_SITE: (("moved",), "a redirect to another domain"),
-    Reason.FORBIDDEN_ADDRESS: (("moved",), "another port, or a private address"),
-    Reason.REFUSED: (("blocked",), "refused by a downloader middleware"),
+    Reason.INTERSTITIAL: ((Problem.WALLED,), "a maintenance page, a consent page or a bot check"),
+    Reason.NO_ARTICLE: ((Problem.DROPPED,), "a page without an article"),
+    Reason.NEEDS_BROWSER: ((Problem.DROPPED,), "a page that needs a browser"),
+    Reason.NOT_A_LIST: ((Problem.LIST_BROKEN,), "it is no sitemap or feed"),
+    Reason.NOT_HTML: ((Problem.DROPPED,), "an answer that is no HTML page"),
+    Reason.TOO_LARGE: ((Problem.DROPPED,), "it is larger than DOWNLOAD_MAXSIZE"),
+    Reason.EXTRACTION_FAILED: ((Problem.DROPPED,), "a page that could not be extracted"),
+    Reason.SPIDER_ERROR: ((Problem.DROPPED,), "an error in the spider, which the log has"),
+    Reason.MIDDLEWARE_ERROR: ((Problem.DROPPED,), "an error in a middleware, which the log has"),
+    Reason.OFF_SITE: ((Problem.MOVED,), "a redirect to another domain"),
+    Reason.FORBIDDEN_ADDRESS: ((Problem.MOVED,), "another port, or a private address"),
+    Reason.REFUSED: ((Problem.BLOCKED,), "refused by a downloader middleware"),
 }
+ORDINARY_REASONS = frozenset(
+    {
+        *GONE,
+        Reason.NO_ARTICLE,
+        Reason.NEEDS_BROWSER,
+        Reason.NOT_HTML,
+        Reason.ROBOTS,
+        Reason.OFF_SITE,
+    }
+)
+"""A healthy site lists such URLs too: videos, galleries, documents and withdrawn stories."""
 
 
 class Refused(IgnoreRequest):
-    """One of the spider's middlewares did not send the request."""
+    """The request was not sent, or its answer cannot be used."""
 
-    def __init__(self, reason: Reason, url: str) -> None:
+    def __init__(self, reason: str, url: str) -> None:
         super().__init__(f"{reason}: {url}")
-        self.reason = reason
+        self.reason, self.url = reason, url
 
 
-class AlreadySent(IgnoreRequest):
-    """Both the store and a paused job's queue held the story, and it has been asked for once."""
+class Stale(IgnoreRequest):
+    """A paused job's queue held the request. The store knows whether it is still needed."""
 
 
-def reason_of(error: BaseException | None) -> str:
+def status_reason(status: int) -> str:
+    return Reason.RATE_LIMITED if status == 429 else f"status_{status}"
+
+
+def reason_of(error: BaseException | None, request: Request) -> str:
+    """Return why a request failed. An error that is not the site's is logged with its traceback."""
     if isinstance(error, HttpError):
-        status = error.response.status
-        return Reason.RATE_LIMITED if status == 429 else f"status_{status}"
+        return status_reason(error.response.status)
     if isinstance(error, Refused):
         return error.reason
-    if not isinstance(error, IgnoreRequest):
+    # Scrapy tells some of its cases apart only by the message.
+    is_from_library = type(error).__module__.startswith(NETWORK_LIBRARIES)
+    if is_from_library and _TOO_LARGE.search(str(error)):
+        return Reason.TOO_LARGE
+    if isinstance(error, IgnoreRequest):
+        return Reason.INTERSTITIAL if "max redirections" in str(error) else Reason.REFUSED
+    if is_from_library or isinstance(error, NETWORK_ERRORS):
         return Reason.NO_CONNECTION
-    # Scrapy's own middlewares tell their cases apart only by the message.
-    if "robots.txt" in str(error):
-        return Reason.ROBOTS
-    return Reason.WALL if "max redirections" in str(error) else Reason.REFUSED
+    logger.error("Error downloading %s", request, exc_info=error)
+    return Reason.MIDDLEWARE_ERROR
 
 
-def problems_of(reason: str) -> tuple[str, ...]:
-    """Return the names of the problems that a site has if most of its requests fail so."""
+def problems_of(reason: str) -> tuple[Problem, ...]:
+    """Return the problems that a site has if most of its requests fail so."""
     if reason.startswith("status_"):
-        return ("blocked",) if reason in BLOCKING_STATUSES else ("down",)
-    return _PROBLEMS[reason][0] if reason in _PROBLEMS else ()
+        return (Problem.BLOCKED,) if reason in _BLOCKING else (Problem.DOWN,)
+    return _CAUSES[reason][0] if reason in _CAUSES else ()
 
 
 def describe(reason: str) -> str:
-    return _PROBLEMS[reason][1] if reason in _PROBLEMS else reason.replace("_", " ")
+    return _CAUSES[reason][1] if reason in _CAUSES else reason.replace("_", " ")

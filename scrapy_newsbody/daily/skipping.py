@@ -1,66 +1,104 @@
-"""Keep any spider from asking again for the stories of earlier runs."""
-
-import time
+"""Keep a spider of the user's own from asking again for the stories of earlier runs."""
 
 from scrapy import Request, signals
-from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
-from scrapy.http import Response
+from scrapy.http import HtmlResponse, Response
 
-from scrapy_newsbody.daily.frontier import SITE_KEY, Frontier
+from scrapy_newsbody.daily import clock, keys
+from scrapy_newsbody.daily.decision import Fetch
+from scrapy_newsbody.daily.events import Fetched, Listed, Seen, Wanted, is_redated
+from scrapy_newsbody.daily.links import links_of
 from scrapy_newsbody.daily.lists import read_list
-from scrapy_newsbody.daily.redirects import is_lasting
-from scrapy_newsbody.daily.store.records import Cause, State
+from scrapy_newsbody.daily.redirects import first_url, is_lasting
+from scrapy_newsbody.daily.review import LEAST_STORY_CONFIDENCE
+from scrapy_newsbody.daily.run import Run
+from scrapy_newsbody.daily.store.database import StoreError
+from scrapy_newsbody.daily.story import Reason, State
+from scrapy_newsbody.daily.visit import Visit, address_of
 from scrapy_newsbody.plugin.stats import Stat
-
-
-def is_always_fetched(request: Request) -> bool:
-    return request.dont_filter or request.method != "GET" or "is_start_request" in request.meta
+from scrapy_newsbody.sitefile.domains import domain_of, is_within
+from scrapy_newsbody.urls import Address, is_listing_url
 
 
 class Skipper:
     """Reads every sitemap and feed that a spider downloads, to learn which stories have changed.
 
-    It leaves the requests of `NewsSpider` alone, which asks the frontier itself.
+    It leaves the requests of `NewsSpider` alone. Scrapy does not wait for the handlers of these
+    signals, so they alone wait for the store on the reactor, with one lookup by key.
     """
 
-    def __init__(self, crawler: Crawler, frontier: Frontier) -> None:
-        self._crawler = crawler
-        self._frontier = frontier
-        crawler.signals.connect(self._note_list, signals.response_received)
-        crawler.signals.connect(self._filter, signals.request_scheduled)
+    def __init__(self, run: Run) -> None:
+        self._run, self._service = run, run.service
+        run.service.crawler.signals.connect(self._note_list, signals.response_received)
+        run.service.crawler.signals.connect(self._filter, signals.request_scheduled)
 
     def _note_list(self, response: Response, request: Request) -> None:
-        if SITE_KEY in request.meta or not (story_list := read_list(response, time.time())):
+        if keys.SITE in request.meta or not (story_list := read_list(response, clock.now())):
             return
-        started = self._frontier.started
-        with self._frontier.store.batch():
-            for entry in story_list.stories:
-                record = self._frontier.story(entry.url)
-                if self._frontier.merge_entry(record, entry) and record.state == State.DELIVERED:
-                    record.state, record.tries, record.failing_since = State.PENDING, 0, 0
-                    record.cause = Cause.CHANGED
-                    self._crawler.stats.inc_value(Stat.STORE_CHANGED.value)
-                # Any other row is saved only if the spider asks for its story.
-                record.is_changed &= record.state == State.DELIVERED or record.fetched >= started
-                self._frontier.store.put_story(record)
+        by_host: dict[str, list[str]] = {}
+        for entry in story_list.stories:
+            by_host.setdefault(Address.exact(entry.url).host, []).append(entry.url)
+        visits = {host: self._load(host, urls) for host, urls in by_host.items()}
+        for entry in story_list.stories:
+            visit = visits[Address.exact(entry.url).host]
+            before = visit.row(entry.url)
+            row = visit.apply(before.address, Listed(entry, is_in_list=True))
+            if (
+                row.state == State.DELIVERED
+                and is_redated(before, entry)
+                and not visit.was_tried(row)
+            ):
+                visit.apply(row.address, Wanted(row.site, reason=Reason.REDATED))
+                self._service.count(Stat.STORE_CHANGED)
+            elif not row.fetched:  # It is saved only if the spider asks for its story.
+                visit.unsaved.discard(row.address)
 
     def _filter(self, request: Request) -> None:
-        if SITE_KEY in request.meta or is_always_fetched(request):
+        is_start = "is_start_request" in request.meta
+        if keys.SITE in request.meta or request.dont_filter or request.method != "GET" or is_start:
             return
         try:
-            asked, target = self._frontier.story_of(request), self._frontier.story(request.url)
+            urls = [first_url(request), request.url]
+            visit = self._load(Address.exact(urls[0]).host, urls)
         except ValueError:  # The URL is malformed, and its download will say so.
             return
-        is_known = target.state == State.DELIVERED and target.fetched < self._frontier.started
-        # A known URL is asked for only when it has changed, and then so has its target.
-        if not is_known or (asked.address != target.address and asked.digest is not None):
+        asked, target = (visit.rows.get(address_of(url)) for url in urls)
+        if not target or target.state != State.DELIVERED or visit.was_tried(target):
             return
-        self._frontier.touch(target)
-        self._frontier.store.put_story(target)
-        if asked.address != target.address and is_lasting(request, is_in_list=asked.is_in_list):
-            self._frontier.count_try(asked)
-            asked.digest = target.digest
-            self._frontier.settle(asked, State.DELIVERED)
-        self._crawler.stats.inc_value(Stat.STORE_SKIPPED.value)
+        # A known URL is asked for only when it has changed, and then so has its target.
+        if asked is not target and asked and asked.version:
+            return
+        if clock.age(target.seen) > self._service.config.store_days * clock.DAY / 10:
+            visit.apply(target.address, Seen())
+        if asked is not target and is_lasting(request, is_in_list=bool(asked and asked.is_in_list)):
+            known = Fetched(target.story_id or "", target.version, target.digest or 0)
+            visit.apply(visit.row(urls[0]).address, known)
+        self._service.count(Stat.STORE_SKIPPED)
         raise IgnoreRequest(f"An earlier run fetched {request.url}")
+
+    def _load(self, host: str, urls: list[str]) -> Visit:
+        run, store = self._run, self._run.store
+        try:
+            if host not in run.visits:
+                run.open(host, store.read(store.state_of, host).result(), is_leased=False)
+            visit = run.visits[host]
+            for row in store.read(store.stories, set(map(address_of, urls))).result():
+                visit.rows.setdefault(row.address, row)
+        except StoreError as error:
+            run.fail(error)
+            raise IgnoreRequest("The store failed") from None
+        return visit
+
+
+def may_be_section(fetch: Fetch) -> bool:
+    """Return True for a front that passed for an article. To skip it would lose its stories."""
+    response, story, row = fetch.response, fetch.story, fetch.asked
+    # A list that dates the page will say when to fetch it again.
+    if row.changed or not isinstance(response, HtmlResponse):
+        return False
+    is_named_so = is_listing_url(response.url) and not row.title
+    is_unsure = story.confidence is not None and story.confidence < LEAST_STORY_CONFIDENCE
+    if not is_named_so and (story.paywalled or not is_unsure):
+        return False
+    links = (link for link in links_of(response) if is_within(link.url, [domain_of(response.url)]))
+    return (is_named_so and response.url.endswith("/")) or any(link.may_be_story for link in links)

@@ -1,9 +1,9 @@
 """Let an item wait for other pages of the crawl, without ever holding the crawl up."""
 
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
-from time import monotonic
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -11,6 +11,8 @@ from scrapy.http import Response
 from scrapy.utils.asyncio import call_later
 
 from scrapy_newsbody import internals
+from scrapy_newsbody.daily import clock
+from scrapy_newsbody.daily.visit import Visit
 from scrapy_newsbody.plugin.futures import result_of, shared_future
 
 LONGEST_WAIT = 60
@@ -23,9 +25,10 @@ MOST_ITEMS = 200
 @dataclass
 class _Waiter:
     is_ready: Callable[[], bool]
+    visit: Visit
     request: Request | None
     size: int
-    deadline: float
+    since: float
     done: Future[None]
 
 
@@ -40,28 +43,28 @@ class WaitingRoom:
         size = sum(waiter.size for waiter in self._waiters) + len(response.body)
         return size > MOST_BYTES or len(self._waiters) >= MOST_ITEMS
 
-    async def wait(self, response: Response, is_ready: Callable[[], bool]) -> None:
+    async def wait(self, visit: Visit, response: Response, is_ready: Callable[[], bool]) -> None:
         """Wait until *is_ready* returns True. Return at once if too much is waiting already."""
         if self.is_full(response) or is_ready():
             return
         if not self._waiters:
             call_later(POLL_SECONDS, self._poll)
-        done = shared_future()
-        self._waiters.append(
-            _Waiter(
-                is_ready, response.request, len(response.body), monotonic() + LONGEST_WAIT, done
-            )
-        )
+        done, size = shared_future(), len(response.body)
+        self._waiters.append(_Waiter(is_ready, visit, response.request, size, clock.now(), done))
         await result_of(done)
 
     def _poll(self) -> None:
         requests = {waiter.request for waiter in self._waiters}
         is_over = internals.is_stopping(self._crawler)
         is_over = is_over or not internals.has_other_work(self._crawler, requests)
+        waiting = Counter(waiter.visit for waiter in self._waiters)
         waiters, self._waiters = self._waiters, []
         leaving: list[_Waiter] = []
         for waiter in waiters:
-            is_done = is_over or waiter.deadline < monotonic() or waiter.is_ready()
+            visit = waiter.visit
+            is_stalled = visit.is_leased and len(visit.in_flight) <= waiting[visit]
+            is_late = clock.age(waiter.since) > LONGEST_WAIT
+            is_done = is_over or is_stalled or is_late or waiter.is_ready()
             (leaving if is_done else self._waiters).append(waiter)
         if self._waiters:
             call_later(POLL_SECONDS, self._poll)

@@ -9,7 +9,7 @@ from typing import Any, Protocol, Self
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
-from scrapy.http import Response, TextResponse
+from scrapy.http import Response
 
 from scrapy_newsbody import internals
 from scrapy_newsbody.article import Article
@@ -18,6 +18,7 @@ from scrapy_newsbody.plugin.matching import PageMatcher, carries_item
 from scrapy_newsbody.plugin.responses import is_fragment
 from scrapy_newsbody.plugin.service import Service
 from scrapy_newsbody.plugin.settings import ITEM_RESULTS
+from scrapy_newsbody.plugin.sites.health import SiteHealth
 from scrapy_newsbody.plugin.stats import DROP_STATS, Stat
 from scrapy_newsbody.plugin.story import Story
 
@@ -53,6 +54,15 @@ class Listener(Protocol):
     def note_no_story(self, response: Response, reason: str) -> None:
         """Called in place of `review` for a page that gave no story."""
 
+    def review_status(self, response: Response) -> Mapping[str, object]:
+        """Called in place of `review` for a response with an error status."""
+
+    def labels(self, response: Response) -> Mapping[str, str]:
+        """Return further fields for the items of a response, by their names."""
+
+    def health(self, response: Response) -> SiteHealth | None:
+        """Return where to count the page, if not in the crawl's own site health."""
+
 
 class Pipeline:
     """Fills each item from its own page, or drops it as no article."""
@@ -78,7 +88,7 @@ class Pipeline:
 
     def open_spider(self) -> None:
         crawler = self._service.crawler
-        internals.check(engine=crawler.engine, response=TextResponse("data:,"))
+        internals.check(crawler.engine, "pipeline")
         self._pairing = internals.Pairing(crawler)
         if self._listener:
             self._listener.open(self._pairing)
@@ -115,12 +125,18 @@ class Pipeline:
         for result, name in self._fields.items():
             if fields.is_missing(name):
                 fields.write(name, [] if getattr(_UNKNOWN, result, None) == [] else "")
+        if self._listener and source.response is not None:
+            self._add_labels(fields, source.response, self._listener)
         return fields.item
 
     async def _process(self, fields: ItemFields, response: Response) -> Stat:
         """Fill the item, and return the stat that it is counted under."""
         page = self._matcher.page_of(fields.url, response)
         if skip_reason := self._service.job(page or response).skip_reason:
+            if self._listener and skip_reason == Stat.PASSED_BAD_STATUS:
+                for result, value in self._listener.review_status(response).items():
+                    if result in self._fields:
+                        fields.write(self._fields[result], value)
             return Stat(skip_reason)
         has_body = self._body_field is not None and not fields.is_empty(self._body_field)
         if not any(map(fields.is_vacant, self._fields.values())) and not (page and self._listener):
@@ -130,7 +146,7 @@ class Pipeline:
         else:
             stat = await self._fill_or_drop(fields, page, response)
         if page and stat is not Stat.PASSED_OTHER_PAGE:
-            self._service.record(page, dropped=False)
+            self._record(page, dropped=False)
         return Stat.PASSED_HAS_BODY if has_body else stat
 
     async def _fill_or_drop(self, fields: ItemFields, page: Response, response: Response) -> Stat:
@@ -153,9 +169,20 @@ class Pipeline:
             self._drop(fields, page, story, least)
         from_listener: Mapping[str, object] = {}
         if self._listener and story.is_article and story.cluster_size:
-            self._service.record(page, dropped=False)  # A copy is no fault of its site.
+            self._record(page, dropped=False)  # A copy is no fault of its site.
             from_listener = await self._listener.review(page, story, partial(self._value, story))
         return self._fill(fields, story, from_listener)
+
+    def _record(self, page: Response, *, dropped: bool) -> None:
+        health = self._listener.health(page) if self._listener else None
+        self._service.record(page, dropped=dropped, health=health)
+
+    def _add_labels(self, fields: ItemFields, response: Response, listener: Listener) -> None:
+        """Write the labels of the item's site. An empty one leaves the page's own value."""
+        for label, value in listener.labels(response).items():
+            name = self._fields.get(label, label)
+            if value or fields.is_missing(name):
+                fields.write(name, value)
 
     def _note_no_story(self, page: Response, reason: str) -> None:
         if self._listener:
@@ -168,7 +195,7 @@ class Pipeline:
         if not (name and fields.is_vacant(name) and fields.write(name, "")):
             return
         self._count(Stat.DROPPED)
-        self._service.record(page, dropped=True)
+        self._record(page, dropped=True)
         message = f"No article in {page.url} (cluster size {story.cluster_size} < {least})"
         if reason := story.drop_reason:
             message += f": {reason}"

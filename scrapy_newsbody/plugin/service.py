@@ -47,8 +47,8 @@ class Service:
             self._pool = Pool(self._extractor, config) if config.workers else None
         self._waiting: dict[Job, Response] = {}
         self._required = ["next_page"]
-        self._memory = SiteMemory() if config.site_memory else None
-        if self._memory:
+        self.memory = SiteMemory() if config.site_memory else None
+        if self.memory:
             self.require("running_text")
         # Without the middleware, this is what gives extract(response) the crawl's options.
         crawler.signals.connect(self.job, signals.response_received)
@@ -106,12 +106,14 @@ class Service:
             self.report_failed_result("next_page", response.url)
             return Story([outcome.unwrap()], [response.url], lost_fields=outcome.lost_fields)
 
-    def record(self, response: Response, *, dropped: bool) -> None:
+    def record(
+        self, response: Response, *, dropped: bool, health: SiteHealth | None = None
+    ) -> None:
         """Count a page towards its site's health, once however many items it gave."""
         job = self.job(response)
         if job.outcome and not job.is_in_health:
             job.is_in_health = True
-            self.health.record(response.url, job.outcome.article, dropped=dropped)
+            (health or self.health).record(response.url, job.outcome.article, dropped=dropped)
 
     def report_failed_result(self, result: str, url: str) -> None:
         """Count and log the exception that is being handled."""
@@ -150,7 +152,7 @@ class Service:
                 job.options = override(job.options, meta)
             except (ValueError, OSError) as error:
                 job.settle(url, Outcome(error=f"meta[{META_KEY!r}]: {error}"))
-        if self._memory and (lines := self._memory.lines(url)):
+        if self.memory and (lines := self.memory.lines(url)):
             job.options = replace(job.options, exclude_lines=lines.union(job.options.exclude_lines))
         return job
 
@@ -175,8 +177,8 @@ class Service:
 
     def _report_and_learn(self, url: str, outcome: Outcome) -> None:
         self._report(url, outcome)
-        if self._memory and outcome.article and outcome.article.is_article:
-            self.count(Stat.LINES_LEARNED, self._memory.learn(url, outcome.article.running_text))
+        if self.memory and outcome.article and outcome.article.is_article:
+            self.count(Stat.LINES_LEARNED, self.memory.learn(url, outcome.article.running_text))
 
     def _report(self, url: str, outcome: Outcome) -> None:
         for loss in outcome.lost_workers:

@@ -31,3 +31,15 @@ def suffixes() -> TLDExtract:
 @lru_cache(maxsize=4096)
 def _registered_domain(host: str) -> str:
     return suffixes()(host).top_domain_under_public_suffix or host.removeprefix("www.")
+
+
+def report_names(urls: dict[str, str]) -> dict[str, str]:
+    """Return the name in the report of each site, given its URL: its host as it was listed.
+
+    Two sites on one host differ in their port, which the second one's name then has.
+    """
+    by_key: dict[str, str] = {}
+    for site, url in urls.items():
+        host = host_of(url)
+        by_key[site if host in by_key else host] = site
+    return {site: key for key, site in by_key.items()}

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from os import PathLike
 from typing import Self
 
 from scrapy_newsbody.sitefile.domains import domain_of
-from scrapy_newsbody.urls import Address, absolute, domains_of
+from scrapy_newsbody.urls import Address, absolute
 
 SiteLines = str | PathLike[str] | Iterable[str]
 """A file's path, or its lines."""
@@ -67,31 +66,8 @@ class Site:
     def domain(self) -> str:
         return domain_of(self.url)
 
-    @cached_property
-    def sections(self) -> list[Address]:
-        """The parts of the site that its lines keep to, or nothing if one is its home page."""
-        addresses = [Address.of(start.url) for start in self.starts]
-        has_home = not all(address.path or address.query for address in addresses)
-        return [] if has_home or not self.is_listed else addresses
-
-    def is_in_section(self, url: str) -> bool:
-        if not self.sections:
-            return True
-        address = Address.of(url)
-        return any(
-            f"{address.path}/".startswith(f"{section.path}/") and section.query <= address.query
-            for section in self.sections
-        )
-
 
 def site_name(url: str) -> str:
     """Return the `Site.name` of the site that *url* would be a row of."""
     plain = _PLAIN_URL.fullmatch(url)
     return plain[1] if plain else Address.exact(url).host
-
-
-def domains_to_stay_on(sites: Iterable[Site], given: list[str]) -> set[str]:
-    """Apply the *given* domains: they replace that of ``url``, and narrow or add to the others."""
-    narrowed = {wider for domain in given for wider in domains_of(domain)}
-    own = (site.domain for site in sites if site.is_listed or not given)
-    return {*given, *(domain for domain in own if domain not in narrowed)}

@@ -13,15 +13,14 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.conf import build_component_list
 from scrapy.utils.misc import load_object
 
-from scrapy_newsbody.daily.failures import AlreadySent, Refused
-from scrapy_newsbody.daily.frontier import LIST_KEY, SITE_KEY, STORY_KEY
+from scrapy_newsbody.daily import clock, keys
+from scrapy_newsbody.daily.failures import Refused, Stale
 from scrapy_newsbody.daily.middlewares.base import SpiderComponent
 from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.store.records import Reason
+from scrapy_newsbody.daily.story import Reason
 from scrapy_newsbody.plugin.futures import result_of
 from scrapy_newsbody.plugin.pipeline import Pipeline
 from scrapy_newsbody.sitefile.domains import is_within
-from scrapy_newsbody.sitefile.sites import Site
 from scrapy_newsbody.urls import Address, host_of
 
 LOCAL_DOMAINS = frozenset({"localhost", "local", "localdomain", "internal", "lan", "home.arpa"})
@@ -37,7 +36,6 @@ class Boundary(SpiderComponent):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._sent: set[str] = set()
         # This is the first component to see the final settings, with those of the add-ons.
         pipelines = build_component_list(crawler.settings.getwithbase("ITEM_PIPELINES"))
         if not any(Pipeline in getattr(load_object(path), "__mro__", ()) for path in pipelines):
@@ -46,37 +44,37 @@ class Boundary(SpiderComponent):
                 ' ITEM_PIPELINES = {"scrapy_newsbody.NewsBodyPipeline": 300}'
             )
 
-    def process_request(self, request: Request) -> None:
-        if SITE_KEY not in request.meta:
+    async def process_request(self, request: Request) -> None:
+        meta, url = request.meta, request.url
+        if keys.SITE not in meta:
             return
-        site, scope = self.spider.site_of(request.meta, request.url), self.spider.scope
+        run = self.spider.dispatcher.run
+        if keys.TICKET in meta and meta[keys.TICKET][0] != run.id:
+            if self.spider.dispatcher.requester.replaces_queue:
+                raise Stale(url)
+            self.spider.add_site(meta[keys.SITE], meta[keys.START])
+        visit = await run.visit(meta[keys.SITE])
+        scope, earlier_urls = visit.scope, meta.get("redirect_urls", ())
         # Redirects inherit this. One that leads back, as after setting a cookie, is no duplicate.
         request.dont_filter = True
-        if request.url in request.meta.get("redirect_urls", ()):
-            request.meta["dont_cache"] = True  # The HTTP cache would give the redirect again.
-        if not _is_open_to(request.url, site, scope):
-            raise Refused(Reason.FORBIDDEN_ADDRESS, request.url)
-        limits = self.spider.discovery.limits
-        limits.start_clock(site)
+        if url in earlier_urls:
+            meta["dont_cache"] = True  # The HTTP cache would give the redirect again.
+        if not _is_open_to(url, scope):
+            raise Refused(Reason.FORBIDDEN_ADDRESS, url)
         # A story's further pages have no callback, and no story is to be cut.
-        if LIST_KEY in request.meta or request.callback is NO_CALLBACK:
+        if request.callback is NO_CALLBACK:
             return
-        if not scope.is_on_site(request.url):
-            has_left = any(map(scope.is_on_site, request.meta.get("redirect_urls", ())))
-            if has_left or STORY_KEY not in request.meta:
-                raise Refused(Reason.OFF_SITE, request.url)
-        if limits.is_out_of_time(site):
-            limits.cut_short(site, "max_minutes")
-            raise Refused(Reason.LIMIT, request.url)
-        self._refuse_repeat(request)
-
-    def _refuse_repeat(self, request: Request) -> None:
-        """A resumed job has a story both in its queue and among the store's pending ones."""
-        is_first_try = not {"redirect_times", "retry_times"} & request.meta.keys()
-        if self.crawler.settings["JOBDIR"] and STORY_KEY in request.meta and is_first_try:
-            if (address := request.meta[STORY_KEY]["address"]) in self._sent:
-                raise AlreadySent(request.url)
-            self._sent.add(address)
+        if run.seconds_left <= 0 or run.error:
+            visit.is_out_of_time = True
+            raise Refused(Reason.LIMIT, url)
+        if keys.LIST in meta:
+            return
+        listing = meta.get(keys.STORY)
+        is_on_its_way = listing and not any(map(scope.is_on_site, earlier_urls))
+        if not (scope.is_on_site(url) or is_on_its_way or (listing and listing["is_anywhere"])):
+            raise Refused(Reason.OFF_SITE, url)
+        if not visit.has_room("max_minutes", clock.age(visit.started) / clock.MINUTE):
+            raise Refused(Reason.LIMIT, url)
 
 
 class PublicAddresses(SpiderComponent):
@@ -102,18 +100,20 @@ class PublicAddresses(SpiderComponent):
         return response
 
     def _is_guarded(self, request: Request) -> bool:
-        is_direct = SITE_KEY in request.meta and not request.meta.get("proxy")
-        return is_direct and not self.spider.scope.names_host(request.url)
+        visit = self.visit_of(request)
+        return bool(
+            visit and not request.meta.get("proxy") and not visit.scope.names_host(request.url)
+        )
 
     def _close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
 
-def _is_open_to(url: str, site: Site, scope: Scope) -> bool:
+def _is_open_to(url: str, scope: Scope) -> bool:
     """Judge a URL by its port, and by its host as far as that needs no lookup."""
-    if Address.exact(url).host in scope.sites:
+    if Address.exact(url).host in scope.arguments.sites:
         return True
-    is_named, port, own_port = scope.names_host(url), _port(url), _port(site.url)
+    is_named, port, own_port = scope.names_host(url), _port(url), _port(scope.site.url)
     if port != own_port and (port or (is_named and _is_local(url))):
         return False
     if port and not is_named and not scope.is_on_site(url):

@@ -18,7 +18,7 @@ class FairQueue(DownloaderAwarePriorityQueue):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        internals.check(queue=self)
+        internals.check(self, "queue")
         self._pace = self.crawler.get_downloader_middleware(Pace) or Pace(self.crawler)
 
     def pop(self) -> Request | None:

@@ -3,7 +3,7 @@
 from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 
-from scrapy_newsbody.daily.frontier import SITE_KEY
+from scrapy_newsbody.daily import keys
 from scrapy_newsbody.plugin.responses import is_html
 
 
@@ -12,6 +12,6 @@ class HtmlSniffer:
 
     def process_response(self, request: Request, response: Response) -> Response:
         is_mistyped = not isinstance(response, HtmlResponse) and is_html(response)
-        if SITE_KEY in request.meta and is_mistyped:
+        if keys.SITE in request.meta and is_mistyped:
             return response.replace(cls=HtmlResponse, encoding=None)
         return response

@@ -5,34 +5,39 @@ from difflib import get_close_matches
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from scrapy_newsbody.daily.scope import Scope
+from scrapy_newsbody.daily.scope import Arguments
 from scrapy_newsbody.plugin.settings import suggestion
+from scrapy_newsbody.plugin.sites.rules import parse_duration, parse_every
 from scrapy_newsbody.selection import Keywords, Period
 from scrapy_newsbody.sitefile.reading import read_sites
-from scrapy_newsbody.sitefile.sites import Site, Start, domains_to_stay_on
+from scrapy_newsbody.sitefile.sites import Site, Start
 from scrapy_newsbody.urls import Address, host_of
 
 if TYPE_CHECKING:
     from scrapy_newsbody.daily.spider.news import NewsSpider
 
 LIMITS = ("max_lists", "max_stories", "max_links", "max_minutes")
-ARGUMENTS = ("url", "sites", "domains", "since", "until", "keywords", "redo", *LIMITS)
+FILTERS = ("since", "until", "keywords", "exclude_keywords")
+ARGUMENTS = ("url", "sites", "domains", *FILTERS, "redo", "every", "time_limit", "recheck", *LIMITS)
 
 
-def read_scope(spider: "NewsSpider", warn: Callable[[str], None]) -> Scope:
-    """Raise ValueError for a bad argument. A bad line of the sites only goes to *warn*."""
+def read_arguments(spider: "NewsSpider", warn: Callable[[str], None]) -> Arguments:
+    """Raise ValueError for a bad argument. A bad row of the sites only goes to *warn*."""
     sites = read_sites(spider.url, spider.sites or spider.start_urls, warn)
     typed = spider.domains.replace(",", " ").split() or getattr(spider, "allowed_domains", [])
-    given = [host_of(f"//{domain}") for domain in typed]
-    return Scope(
+    has_own_wants = not getattr(spider.wants, "__module__", "").startswith("scrapy_newsbody.")
+    return Arguments(
         sites=sites,
-        domains=domains_to_stay_on(sites.values(), given),
-        given_domains=given,
+        domains=[host_of(f"//{domain}") for domain in typed],
         period=Period.parse(spider.since, spider.until),
         keywords=Keywords.parse(spider.keywords),
+        exclude_keywords=Keywords.parse(spider.exclude_keywords),
         limits={limit: _positive(limit, getattr(spider, limit)) for limit in LIMITS},
         redo=_site_to_redo(spider.redo, sites) if spider.redo else None,
-        wants=spider.wants,
+        every=parse_every(spider.every),
+        time_limit=parse_duration("time_limit", spider.time_limit) if spider.time_limit else None,
+        recheck=parse_duration("recheck", spider.recheck) if spider.recheck else None,
+        wants=spider.wants if has_own_wants else None,
     )
 
 

@@ -1,225 +1,339 @@
-"""Find a site's stories: first from its start pages, and then from its lists."""
+"""Find a site's lists, and read them one by one: its start pages, its feeds and its sitemaps."""
 
+import json
 import logging
-from collections.abc import Callable, Mapping
-from datetime import UTC, datetime
-from itertools import takewhile
-from time import time
-from typing import Any
-from urllib.parse import urljoin
+import re
+from enum import IntEnum
+from typing import Any, NamedTuple
+from urllib.parse import urljoin, urlsplit
 
 from scrapy.http import HtmlResponse, Response
 
-from scrapy_newsbody.daily import redirects
-from scrapy_newsbody.daily.failures import describe, problems_of
-from scrapy_newsbody.daily.frontier import SITEMAPS_KEY, Frontier
-from scrapy_newsbody.daily.links import PageLink, feeds_of
-from scrapy_newsbody.daily.lists import StoryList, read_list
-from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.spider.following import SECTION, Follower, Target
+from scrapy_newsbody.daily import clock, keys, redirects
+from scrapy_newsbody.daily.failures import Refused, describe, problems_of
+from scrapy_newsbody.daily.links import feeds_of
+from scrapy_newsbody.daily.lists import Entry, read_list
+from scrapy_newsbody.daily.middlewares.robots import Robots
+from scrapy_newsbody.daily.spider import revisits
 from scrapy_newsbody.daily.spider.intake import Intake
-from scrapy_newsbody.daily.spider.limits import Limits
 from scrapy_newsbody.daily.spider.reader import ListReader
-from scrapy_newsbody.daily.spider.survey import (
-    MOST_LOOKS,
-    NEWS_SPAN,
-    REVISIT_DAYS,
-    Lead,
-    Rank,
-    Survey,
-    is_fruitful,
-    rank_of_sitemap,
-)
-from scrapy_newsbody.daily.store.records import DAY, Reason
-from scrapy_newsbody.plugin.stats import Stat
+from scrapy_newsbody.daily.spider.requester import Requester
+from scrapy_newsbody.daily.spider.sections import Sections
+from scrapy_newsbody.daily.spider.sitemaps import choose_sitemaps
+from scrapy_newsbody.daily.store.database import StoreError
+from scrapy_newsbody.daily.store.records import Kind, ListRecord
+from scrapy_newsbody.daily.story import Reason
+from scrapy_newsbody.daily.visit import Visit
+from scrapy_newsbody.extractor import extract
+from scrapy_newsbody.plugin.sites.problems import Problem
 from scrapy_newsbody.sitefile.domains import domain_of
-from scrapy_newsbody.sitefile.sites import Site
+from scrapy_newsbody.urls import Address
 
 logger = logging.getLogger("scrapy_newsbody")
 
 USUAL_LISTS = ("/sitemap.xml", "/feed", "/rss.xml")
+MOST_SPARE_SITEMAPS = 100
+"""A visit reads no more than this many unlikely sitemaps in a row that have no news."""
+MOST_SPARE_BESIDE_NEWS_SITEMAP = 10
+
+_NEWS = re.compile("news(?!letter)", re.IGNORECASE)
+
+
+class Rank(IntEnum):
+    """Lists are read in this order."""
+
+    START = 0
+    NEWS = 1
+    """A feed, or a sitemap that is named as one for news."""
+    GENERAL = 2
+    REMEMBERED = 3
+    """A list that lately had stories, whether or not the site still names it."""
+    SPARE = 4
+    """A sitemap of an index that is unlikely to have news."""
+    GUESS = 5
+
+
+class Target(NamedTuple):
+    """A start page or a list that is still to be read."""
+
+    url: str
+    rank: Rank
+    start: str
+    """The URL in the file of sites that led to it."""
+    is_own: bool = False
+    """Whether the user named it or its index, so that all its stories are wanted."""
+    is_root: bool = True
+    """False for a sitemap of an index, and for a later page of a feed."""
 
 
 class Discovery:
-    """Decides what to read next on each site, and notes the problems that it meets."""
+    """Decides what to read next on one site, and notes the problems that it meets."""
 
-    def __init__(self, frontier: Frontier, scope: Scope, count: Callable[[Stat], None]) -> None:
-        self._frontier = frontier
-        self._scope = scope
-        self.limits = Limits(frontier, scope, count)
-        self.intake = Intake(frontier, scope, self.limits, count)
-        self.lists = ListReader(frontier, scope, self.intake)
-        self.follower = Follower(frontier, scope, self.intake, self.limits, count)
+    def __init__(self, visit: Visit, requester: Requester) -> None:
+        self._visit, self._scope, self._requester = visit, visit.scope, requester
+        self.intake = Intake(visit, requester)
+        self._reader = ListReader(visit, self.intake)
+        self.sections = Sections(visit, requester, self.intake)
+        self._queue: list[Target] = []
+        self._seen: set[str] = set()
+        self._spare_misses = 0
+        self._failures: list[tuple[str, Target]] = []
+        self._empty_page: Response | None = None
 
-    def begin(self, site: Site) -> Survey:
-        """Return a survey of the site's start pages, and of the lists that lately had stories."""
-        self.intake.resume(site)
-        survey = Survey([])
-        survey.add(Lead(s.url, Rank.START, True, True, s.is_scheme_guessed) for s in site.starts)
-        for start in site.starts:
-            self.follower.note_followed(start.url)
+    async def read_site(self) -> None:
+        """Read the site's start pages and lists, and then request its sections and its backlog."""
+        visit, scope = self._visit, self._scope
+        self._add([Target(url, Rank.START, url, is_own=True) for url in scope.starts])
         # The user may have narrowed the site to one list, or to a section.
-        if site.is_listed and not site.sections and not self._scope.period.until:
-            known = self.lists.known(site).values()
-            fruitful = (one for one in known if one.kind != SECTION and is_fruitful(one))
-            survey.add(Lead(one.url, Rank.REMEMBERED, one.is_root) for one in fruitful)
-        return survey
+        if scope.is_whole_site and not scope.period.until:
+            lists = (one for one in visit.lists.values() if one.kind != Kind.SECTION)
+            urls = [
+                one.url for one in lists if revisits.is_active(one) and scope.is_on_site(one.url)
+            ]
+            self._add([Target(url, Rank.REMEMBERED, scope.site.url) for url in urls])
+        await self._read_queue()
 
-    def read(self, site: Site, survey: Survey, lead: Lead, response: Response) -> bool:
-        """Take in the answer to a lead. Return True if it is a start page."""
-        if lead.rank == Rank.START:
-            self._note_move(site, response)
-        if response.status == 304:
-            self.lists.take_unchanged(site, survey, lead)
-        elif story_list := read_list(response, time()):
-            self._read_list(site, survey, lead, response, story_list)
-        elif lead.rank != Rank.START or not isinstance(response, HtmlResponse):
-            self.note_failure(site, survey, lead, Reason.NOT_A_LIST)
-        elif not self._scope.is_on_site(response.url):
-            survey.elsewhere = response.url
-            self.note_failure(site, survey, lead, Reason.OFF_SITE)
-        else:
-            survey.has_answered = True
-            if site.is_listed:
-                self._read_start_page(site, survey, response)
-            return True
-        return False
-
-    def _note_move(self, site: Site, response: Response) -> None:
-        """Follow a site whose start page has permanently moved to another domain."""
+    async def read_answer(self, response: Response) -> bool:
+        """Go on from the answer to a scheduled start request. Return True if it is a page."""
         assert response.request
-        if not redirects.is_redirected(response.request):
-            return
-        run, domain = self._frontier.site(site.name), domain_of(response.url)
-        is_new = not self._scope.is_on_site(response.url) or domain == run.record.moved_to
-        if (
-            is_new
-            and redirects.is_permanent(response.request)
-            and self._scope.may_follow_move(site)
-        ):
-            run.record.moved_to = domain
-            self._scope.domains.add(domain)
-            if isinstance(response, HtmlResponse):
-                run.add_problem("moved", f"The site has moved to {domain}", response.url)
+        url = redirects.first_url(response.request)
+        await self._take(Target(url, Rank.START, self._scope.site.url, is_own=True), response)
+        is_page = self._visit.has_answered and url not in self._visit.read_lists
+        await self._read_queue()
+        return is_page
 
-    def _read_start_page(self, site: Site, survey: Survey, response: HtmlResponse) -> None:
-        """Take the lists that a home page or a section names, and the stories that it shows."""
-        self.follower.note_followed(response.url)
-        survey.add(
-            Lead(url, Rank.NEWS, is_own=bool(site.sections) and site.is_in_section(url))
-            for url in feeds_of(response)
-        )
-        self.add_sitemaps(survey, response.meta)
-        survey.add(Lead(urljoin(response.url, path), Rank.GUESS) for path in USUAL_LISTS)
-        links = self.follower.links_of(site, response)
-        survey.links += map(tuple, links)
-        # A backfill has no use for today's front page.
-        if not self._scope.period.is_after(f"{datetime.now(UTC) - NEWS_SPAN:%F}"):
-            with self._frontier.store.batch():
-                for link in links:
-                    if link.is_teaser:
-                        self.intake.add_link(site, link)
-                        self._frontier.site(site.name).discovered_by.add("home page")
+    async def fail_start(self, url: str, reason: str) -> None:
+        self._note_failure(Target(url, Rank.START, self._scope.site.url, is_own=True), reason)
+        await self._read_queue()
 
-    def add_sitemaps(self, survey: Survey, meta: Mapping[str, Any]) -> None:
-        survey.add(Lead(url, rank_of_sitemap(url)) for url in meta.get(SITEMAPS_KEY, ()))
+    async def _read_queue(self) -> None:
+        visit = self._visit
+        while target := self._next():
+            try:
+                await self._take(target, await self._download(target))
+            except Refused as refusal:
+                self._note_failure(target, refusal.reason)
+                if self._is_home(target) and refusal.reason != Reason.LIMIT:
+                    await self._add_sitemaps_of(refusal.url, target.start)
+            # The teasers of a home page wait for the lists, which know their titles and dates.
+            if self._reader.has_lists:
+                await self.intake.request(with_backlog=False)
+        visit.is_surveyed = not visit.is_out_of_time
+        self._note_problems()
+        await self.sections.follow_start_pages(self._reader)
+        await self.intake.request(with_backlog=True)
 
-    def _read_list(
-        self, site: Site, survey: Survey, lead: Lead, response: Response, story_list: StoryList
-    ) -> None:
-        self.lists.take(site, survey, lead, response, story_list)
-        if story_list.fault:
-            sentence = f"A list could not be read in full, since {story_list.fault}"
-            logger.warning("%s: %s", sentence, lead.url)
-            self._frontier.site(site.name).add_problem("list_broken", sentence, lead.url)
+    def _add(self, targets: list[Target]) -> None:
+        self._queue = sorted([*self._queue, *targets], key=lambda target: target.rank)
 
-    def note_failure(self, site: Site, survey: Survey, lead: Lead, reason: str) -> None:
-        """Note a start page or a list that could not be read."""
-        earlier = self.lists.known(site).get(lead.url)
-        self.lists.note_unread(site, lead)
-        # Many sites name a list that has been dead for years.
-        worked_lately = bool(earlier and time() - earlier.read_in_full < REVISIT_DAYS * DAY)
-        if worked_lately and is_fruitful(earlier):
-            survey.lost_list = survey.lost_list or (str(reason), lead.url)
-        if lead.rank in (Rank.REMEMBERED, Rank.GUESS):  # Another list may have taken its place.
-            return
-        survey.failure = survey.failure or (str(reason), lead.url)
-        logger.warning("Could not read %s: %s", lead.url, describe(reason))
-        is_users = lead.is_own and lead.rank < Rank.SPARE and (site.sections or not site.is_listed)
-        if is_users or (worked_lately and (lead.is_root or is_fruitful(earlier))):
-            self._frontier.site(site.name).add_problem("list_broken", _unread(reason), lead.url)
-
-    def next_lead(self, site: Site, survey: Survey) -> Lead | None:
-        """Drop the leads that this run does not need, and return the first of the others."""
-        is_full = self.limits.room(site, "max_stories") == 0 or self.limits.is_cut_short(site)
-        while survey.leads:
-            lead = Lead(*survey.leads[0])
-            if self._is_needed(site, survey, lead):
-                if lead.rank != Rank.START and self.limits.is_out_of_time(site):
-                    self.limits.cut_short(site, "max_minutes")
-                elif is_full and not lead.is_root:
-                    self.limits.cut_short(site, "max_stories")
-                elif survey.requests >= self._scope.limits["max_lists"] + len(site.starts):
-                    self.limits.cut_short(site, "max_lists")
-                else:
-                    survey.seen.add(lead.url)
-                    survey.requests += 1
-                    survey.looks += lead.rank == Rank.SPARE
-                    return lead
-            survey.pop()
+    def _next(self) -> Target | None:
+        visit = self._visit
+        while self._queue and not visit.is_out_of_time:
+            target = self._queue.pop(0)
+            if target.url in self._seen or not self._is_needed(target):
+                continue
+            lists = len(self._seen) - len(self._scope.starts)
+            if target.rank != Rank.START and not visit.has_room("max_lists", lists):
+                return None
+            if target.is_root or visit.has_room("max_stories", visit.counts["stories"]):
+                self._seen.add(target.url)
+                self._spare_misses += target.rank == Rank.SPARE
+                return target
         return None
 
-    def finish(self, site: Site, survey: Survey) -> list[Target]:
-        """End the search for lists. Return the pages to follow if they had nothing new."""
-        run = self._frontier.site(site.name)
-        run.is_surveyed = True
-        run.has_lists, run.has_new_in_lists = survey.has_lists, survey.has_new
-        run.elsewhere = run.elsewhere or survey.elsewhere
-        self._note_problems(site, survey)
-        self.lists.release(site)
-        if not site.is_listed or survey.has_new or (survey.has_lists and self._scope.period.until):
-            return []
-        return self.follower.from_start_pages(site, [PageLink(*link) for link in survey.links])
-
-    def _note_problems(self, site: Site, survey: Survey) -> None:
-        """Name the cause if the survey has found no list."""
-        run = self._frontier.site(site.name)
-        had_stories = any(earlier["stories"] for earlier in run.record.history)
-        if survey.failure and not survey.has_answered:
-            reason, url = survey.failure
-            run.problems.pop("list_broken", None)
-            # A temporary redirect to another domain may be a move, or a consent service.
-            wall = ["walled"] if reason == Reason.OFF_SITE and had_stories else []
-            for name in *problems_of(reason), *wall:
-                run.add_problem(name, f"Nothing could be read ({describe(reason)})", url)
-        elif site.is_listed and not survey.has_lists:
-            reason, url = survey.lost_list or ("", site.url)
-            has_teasers = any(PageLink(*link).is_teaser for link in survey.links)
-            is_replaced = reason == Reason.NOT_A_LIST if reason else not survey.links
-            if had_stories and is_replaced and not has_teasers:
-                sentence = f"It shows no stories and no lists ({describe(Reason.WALL)})"
-                run.add_problem("walled", sentence, site.url)
-            elif reason:
-                run.add_problem("list_broken", _unread(reason), url)
-            elif not survey.links:
-                sentence = "It has no feed, no sitemap and no links"
-                run.add_problem("nothing_found", sentence, survey.elsewhere or site.url)
-
-    def _is_needed(self, site: Site, survey: Survey, lead: Lead) -> bool:
-        if lead.rank < Rank.SPARE:
+    def _is_needed(self, target: Target) -> bool:
+        if target.rank < Rank.SPARE:
             return True
-        record = self.lists.known(site).get(lead.url)
-        is_due = not record or time() - record.read > REVISIT_DAYS * DAY
-        if lead.rank == Rank.GUESS:
-            is_served = survey.has_lists and (survey.has_new or self._scope.period.until)
-            return is_due and not is_served and not survey.is_covered
-        if survey.is_covered:
+        visit, reader, record = self._visit, self._reader, self._visit.lists.get(target.url)
+        if target.rank == Rank.GUESS:
+            is_served = reader.has_lists and (reader.has_new or self._scope.period.until)
+            interval = clock.DAILY if record and record.kind else revisits.WEEKLY
+            return not is_served and not reader.is_covered and revisits.is_due(record, interval)
+        most = MOST_SPARE_BESIDE_NEWS_SITEMAP if reader.is_covered else MOST_SPARE_SITEMAPS
+        if self._spare_misses >= most:
             return False
-        # The search for missing news is made after 0, 1, 3, 7 and so on runs without any.
-        history = self._frontier.site(site.name).record.history
-        quiet_runs = len(list(takewhile(lambda run: not run["stories"], reversed(history))))
-        is_searching = not survey.has_fresh and (is_due or (quiet_runs + 1).bit_count() == 1)
-        return is_searching or (is_due and survey.looks < MOST_LOOKS)
+        if reader.has_fresh or reader.is_covered:
+            return revisits.is_due(record, revisits.WEEKLY)
+        # The news may have moved to another sitemap.
+        is_silent = clock.age(visit.record.last_story) > clock.DAILY
+        interval = clock.DAILY if is_silent else revisits.WEEKLY
+        return revisits.is_due(record, interval) or revisits.is_on_trial(record, visit)
+
+    async def _download(self, target: Target) -> Response:
+        """Download a target. One that was typed without a scheme is tried with both."""
+        visit, start = self._visit, self._scope.starts.get(target.url)
+        meta: dict[str, Any] = {keys.VALIDATORS: self._reader.validators(target.url)}
+        if target.rank == Rank.GUESS:
+            meta["dont_retry"] = True
+        try:
+            return await self._requester.download(visit, target.url, target.start, **meta)
+        except Refused as refusal:
+            if not (start and start.is_scheme_guessed and refusal.reason == Reason.NO_CONNECTION):
+                raise
+        url = target.url.replace("https:", "http:", 1)
+        return await self._requester.download(visit, url, target.start, **meta)
+
+    async def _take(self, target: Target, response: Response) -> None:
+        try:
+            await self._read(target, response)
+        except StoreError:
+            raise
+        except Exception:  # The site's other lists and its pending stories must not be lost.
+            logger.exception("Error while reading %s", response.url)
+            self._note_failure(target, Reason.SPIDER_ERROR)
+
+    async def _read(self, target: Target, response: Response) -> None:
+        visit, reader = self._visit, self._reader
+        story_list = read_list(response, clock.now())
+        earlier = visit.lists.get(target.url)
+        was_list = earlier and earlier.kind not in (Kind.SECTION, Kind.UNREAD)
+        if target.rank == Rank.START:
+            self._note_redirect(target, response, is_list=story_list is not None)
+        if response.status == 304 and earlier:
+            self._add_children(target, reader.take_unchanged(target.url))
+        elif story_list:
+            is_own = target.is_own or self.sections.is_feed_of_section(story_list)
+            record, has_gap = await reader.take(
+                target.url,
+                response,
+                story_list,
+                target.start,
+                is_own=is_own,
+                is_root=target.is_root,
+            )
+            self._add_children(target, record)
+            if has_gap and story_list.next_page:
+                self._add([Target(story_list.next_page, Rank.NEWS, target.start, is_own, False)])
+            if record.gave_stories >= visit.started:
+                self._spare_misses = 0
+        elif target.rank != Rank.START or was_list or not isinstance(response, HtmlResponse):
+            self._note_failure(target, Reason.NOT_A_LIST)
+            return
+        elif not self._scope.is_on_site(response.url):
+            self._note_failure(target._replace(url=response.url), Reason.OFF_SITE)
+            return
+        else:
+            await self._read_start_page(target, response)
+        visit.has_answered = True
+
+    def _note_redirect(self, target: Target, response: Response, *, is_list: bool) -> None:
+        """Follow a start page that has moved. That holds for this visit, and keeps the section."""
+        assert response.request
+        scope, request = self._scope, response.request
+        if not redirects.is_redirected(request):
+            return
+        final = Address.of(response.url)
+        keeps_path = final.path == Address.of(target.url).path
+        if not scope.is_on_site(response.url):
+            is_move = redirects.is_permanent(request) and (keeps_path or not is_list)
+            if not is_move or not scope.may_leave_domain:
+                return
+            scope.domains.add(domain := domain_of(response.url))
+            if not is_list:
+                self._visit.add_problem(Problem.MOVED, f"It has moved to {domain}", response.url)
+            if final.path:  # It may now be one part of a larger site.
+                scope.sections[target.start] = [final]
+        elif final.path and not keeps_path and target.start in scope.sections:
+            scope.sections[target.start].append(final)
+
+    async def _read_start_page(self, target: Target, response: HtmlResponse) -> None:
+        assert response.request
+        scope = self._scope
+        if not scope.site.is_listed:
+            await self.sections.read(response)
+            return
+        is_own = {
+            url: not scope.is_whole_site and scope.is_in_section(url) for url in feeds_of(response)
+        }
+        self._add([Target(url, Rank.NEWS, target.start, own) for url, own in is_own.items()])
+        guesses = (urljoin(response.url, path) for path in USUAL_LISTS)
+        self._add([Target(url, Rank.GUESS, target.start) for url in guesses])
+        for url in dict.fromkeys([redirects.first_url(response.request), response.url]):
+            await self._add_sitemaps_of(url, target.start)
+        if not await self.sections.read_start_page(response, target.start):
+            self._empty_page = response
+
+    async def _add_sitemaps_of(self, page: str, start: str) -> None:
+        """Queue the sitemaps that the robots.txt of a page's host names."""
+        if robots := self._requester.run.service.crawler.get_downloader_middleware(Robots):
+            urls = (await robots.file_of(page, self._visit)).sitemaps
+            self._add([Target(url, _rank_of(url), start) for url in urls])
+
+    def _add_children(self, target: Target, record: ListRecord) -> None:
+        """Queue those sitemaps of an index that may have news."""
+        if not record.content:
+            return
+        earlier = self._visit.lists.get(target.url)
+        dates = None
+        if earlier and earlier.content:
+            dates = {entry.url: entry.date for entry in _entries(earlier.content)}
+        period = self._reader.period(earlier, is_own=target.is_own)
+        chosen = choose_sitemaps(
+            _entries(record.content),
+            dates,
+            self._visit.lists,
+            period,
+            wants_archive=self._reader.wants_archive(is_own=target.is_own),
+        )
+        ranks = ((url, _rank_of(url) if is_needed else Rank.SPARE) for url, is_needed in chosen)
+        self._add([Target(url, rank, target.start, target.is_own, False) for url, rank in ranks])
+
+    def _note_failure(self, target: Target, reason: str) -> None:
+        """Note a start page or a list that could not be read."""
+        visit, earlier = self._visit, self._visit.lists.get(target.url)
+        if reason == Reason.LIMIT:
+            return
+        visit.note_list(target.url)
+        is_later_page = target.rank == Rank.NEWS and not target.is_root and "page" in target.url
+        if target.rank == Rank.GUESS or (is_later_page and not earlier):
+            return
+        self._failures.append((reason, target))
+        if target.rank == Rank.REMEMBERED:  # Another list may have taken its place.
+            return
+        logger.warning("Could not read %s: %s", target.url, describe(reason))
+        # Many sites name a list that has been dead for years.
+        worked_lately = earlier and clock.age(earlier.read_in_full) < revisits.WEEKLY
+        is_users = target.is_own and target.rank < Rank.SPARE and not self._is_home(target)
+        was_useful = worked_lately and (target.is_root or revisits.is_active(earlier))
+        if is_users or reason == Reason.TOO_LARGE or (was_useful and not self._is_home(target)):
+            visit.add_problem(Problem.LIST_BROKEN, _unread(reason), target.url)
+
+    def _note_problems(self) -> None:
+        """Name the cause if the visit has found no list."""
+        visit, had_stories = self._visit, bool(self._visit.record.last_story)
+        if self._failures and not visit.has_answered:
+            reason, target = self._failures[0]
+            visit.problems.pop(Problem.LIST_BROKEN, None)
+            # A temporary redirect to another domain may be a move, or a consent service.
+            consent = [Problem.WALLED] if reason == Reason.OFF_SITE and had_stories else []
+            for problem in *problems_of(reason), *consent:
+                visit.add_problem(
+                    problem, f"Nothing could be read ({describe(reason)})", target.url
+                )
+        elif not self._reader.has_lists and visit.is_surveyed:
+            lost = [
+                one for one in self._failures if revisits.is_active(visit.lists.get(one[1].url))
+            ]
+            is_replaced = any(reason == Reason.NOT_A_LIST for reason, _ in lost)
+            page = self._empty_page
+            if page and (is_replaced or extract(page).drop_reason == "notice"):
+                sentence = f"It shows no stories and no lists ({describe(Reason.INTERSTITIAL)})"
+                visit.add_problem(Problem.WALLED, sentence, page.url)
+            elif lost:
+                visit.add_problem(Problem.LIST_BROKEN, _unread(lost[0][0]), lost[0][1].url)
+
+    def _is_home(self, target: Target) -> bool:
+        address = Address.of(target.url)
+        return target.rank == Rank.START and not (address.path or address.query)
+
+
+def _rank_of(sitemap: str) -> Rank:
+    parts = urlsplit(sitemap)
+    return Rank.NEWS if _NEWS.search(parts.path + parts.query) else Rank.GENERAL
+
+
+def _entries(content: str) -> list[Entry]:
+    return [Entry(*entry) for entry in json.loads(content)]
 
 
 def _unread(reason: str) -> str:

@@ -1,207 +1,176 @@
-"""Put what the lists and links name into the frontier, and take out what is to be fetched."""
+"""Apply the user's filters to what the lists and links name, and request the stories."""
 
-from collections.abc import Callable
-from datetime import timedelta
-from time import time
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from scrapy_newsbody.daily.frontier import Frontier
-from scrapy_newsbody.daily.links import PageLink
-from scrapy_newsbody.daily.lists import Entry
-from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.spider.limits import Limits
-from scrapy_newsbody.daily.store.records import Cause, Outcome, Reason, State, StoryRecord
+from scrapy_newsbody.daily import clock
+from scrapy_newsbody.daily.events import Filtered, Listed, Seen, Wanted, is_due, is_redated
+from scrapy_newsbody.daily.spider.requester import Requester
+from scrapy_newsbody.daily.story import Reason, State, StoryRow, digest_of
+from scrapy_newsbody.daily.visit import Visit, address_of
+from scrapy_newsbody.plugin.futures import result_of
 from scrapy_newsbody.plugin.stats import Stat
-from scrapy_newsbody.sitefile.sites import Site
+
+
+class Listing(NamedTuple):
+    """A story as one list or page names it."""
+
+    event: Listed
+    start: str | None
+    """The URL in the file of sites whose rule applies to it."""
+    reason: Reason | None = None
+    """Why its place leaves it out: it is off the site, or outside the section."""
 
 
 class Intake:
-    """Applies the user's filters before a story is fetched, and decides which stories are due."""
+    """Decides which of a site's stories are due in this visit."""
 
-    def __init__(
-        self, frontier: Frontier, scope: Scope, limits: Limits, count: Callable[[Stat], None]
-    ) -> None:
-        self._frontier = frontier
-        self._store = frontier.store
-        self._scope = scope
-        self._limits = limits
-        self._count = count
-        self._resumed: set[str] = set()
+    def __init__(self, visit: Visit, requester: Requester) -> None:
+        self._visit, self._scope, self._requester = visit, visit.scope, requester
+        self._service = requester.run.service
+        self._due: dict[str, bool] = {}
+        """The addresses that are still to be requested. The value is True for the backlog."""
 
-    def resume(self, site: Site) -> None:
-        """Take up the stories that earlier runs left pending, or that a wider filter now admits."""
-        if site.name in self._resumed:
-            return
-        self._resumed.add(site.name)
-        moved_to = self._frontier.site(site.name).record.moved_to
-        if moved_to and self._scope.may_follow_move(site):
-            self._scope.domains.add(moved_to)
-        since = self._scope.period.since
-        earliest_day = f"{since - timedelta(days=2):%F}" if since else ""
-        with self._store.batch():
-            for record in self._store.unsettled_stories(site.name, earliest_day):
-                if record.state == State.PENDING:
-                    self._retry(record)
-                else:
-                    self._reconsider(site, record)
-            if site.name == self._scope.redo:
-                for record in self._store.stories_of(site.name):
-                    self._redo(site, record)
+    async def resume(self) -> None:
+        """Take up the stories that earlier visits left pending, or that a wider filter admits."""
+        visit, arguments, store = self._visit, self._scope.arguments, self._visit.store
+        for row in list(visit.rows.values()):
+            if row.state == State.PENDING:
+                self._retry(row)
+            elif arguments.recheck:
+                self._want(row, row.start, is_backlog=True)
 
-    def add_entry(
-        self, site: Site, entry: Entry, reason: Reason | None, *, is_late: bool, is_restamped: bool
-    ) -> bool:
-        """Add an entry of a list, and return True if no list has named it before.
+        # Only `until` and a subclass's code can let a story pass while the filters stay the same.
+        filters = digest_of(str(self._scope))
+        has_changed = filters != visit.record.filters or arguments.wants is not None
+        visit.record.filters = filters
+        if visit.record.has_stories and (has_changed or self._scope.period.until):
+            reason = None if has_changed else Reason.TOO_NEW
+            for row in await result_of(store.read(store.filtered, visit.name, reason)):
+                if not self._filter_by_place(row) and self._may_pass_now(row, clock.now()):
+                    self._widen(visit.rows.setdefault(row.address, row), row.start, clock.now())
+        if visit.name == arguments.redo:
+            for row in await result_of(store.read(store.stories_of, visit.name)):
+                self._redo(row)
 
-        *reason* is that of a filter by URL. *is_late* says that the list did not have the entry
-        when it was last read, so that an old date is doubtful.
+    async def add(self, listings: Sequence[Listing], listed: float) -> list[StoryRow | None]:
+        """Save what a list or a page names. Return each story's row as it was, or None if new.
+
+        An age in ``since`` counts from the time *listed*.
         """
-        record = self._frontier.story(entry.url, site.name)
-        is_unknown, is_new = self._is_unknown(record), not record.is_in_list
-        has_changed = self._frontier.merge_entry(record, entry)
-        if is_restamped:
-            record.modified = None
-        record.seems_new |= is_unknown and is_late
-        self._consider(site, record, reason, is_unknown=is_unknown, has_changed=has_changed)
-        # A link on an earlier run's home page may have come before the list caught up.
-        return is_new and record.listed >= self._frontier.started
+        visit = self._visit
+        await visit.load(listing.event.entry.url for listing in listings)
+        before = [visit.rows.get(address_of(listing.event.entry.url)) for listing in listings]
+        for listing in listings:
+            self._add(listing, listed)
+        await visit.save()
+        return before
 
-    def add_link(self, site: Site, link: PageLink) -> StoryRecord:
-        """Add a link that may lead to a story. One that a front page shows is fetched once."""
-        record = self._frontier.story(link.url, site.name)
-        is_unknown = self._is_unknown(record)
-        record.title = record.title or link.headline
-        record.seems_new |= link.is_teaser and not record.fetched
-        reason = self._scope.filter_by_url(link.url)
-        self._consider(site, record, reason, is_unknown=is_unknown, has_changed=False)
-        return record
+    async def request(self, *, with_backlog: bool, depth: int = 0) -> None:
+        """Request the due stories, the newest first.
 
-    def take(self, site: Site, *, with_backlog: bool) -> list[StoryRecord]:
-        """Return the stories to ask for now, up to the site's limit.
-
-        The backlog is what earlier runs left pending. It comes last, so that the news is not kept
+        The backlog is what earlier visits left. It comes last, so that the news is not kept
         waiting, and so that the lists can first give those stories their present URLs.
         """
-        listed_since = 0 if with_backlog else self._frontier.started
-        room = self._limits.room(site, "max_stories")
-        records = self._store.due_stories(site.name, listed_since, room)
-        with self._store.batch():
-            for record in records:
-                self._limits.count_request(site, "max_stories")
-                self.claim(record)
-        if with_backlog and self._store.due_stories(site.name, 0, 1):
-            self._limits.cut_short(site, "max_stories")
-        return records
+        visit = self._visit
+        due = [address for address, is_old in self._due.items() if with_backlog or not is_old]
+        self._due = dict.fromkeys(self._due.keys() - due, True)
+        await visit.save()
+        rows = [visit.rows[address] for address in due if address not in visit.of_other_sites]
+        for row in sorted(rows, key=lambda row: -(row.changed or row.seen)):
+            if row.state != State.PENDING or row.address in visit.requested:
+                continue
+            if visit.has_room("max_stories", visit.counts["stories"]):
+                visit.counts["stories"] += 1
+                self._requester.request_story(visit, row, depth)
+            else:
+                visit.fail(row.address, Reason.LIMIT)
 
-    def claim(self, record: StoryRecord) -> None:
-        """Note that this run asks for the story."""
-        record.is_due = False
-        self._store.put_story(record)
+    def _add(self, listing: Listing, listed: float) -> None:
+        visit, (event, start, reason) = self._visit, listing
+        url = event.entry.url
+        is_unknown = address_of(url) not in visit.rows
+        before = visit.row(url, listed)
+        is_first_sight = before.address not in visit.listed
+        visit.listed.add(before.address)
+        reason = reason or (None if self._scope.admits(url, start) else Reason.DENIED)
+        if before.site != visit.name and reason:
+            visit.of_other_sites.add(before.address)
+            return
+        row = visit.apply(before.address, event)
+        if clock.age(row.seen) > self._service.config.store_days * clock.DAY / 10:
+            visit.apply(row.address, Seen())
+        if row.address in self._due or row.address in visit.requested or visit.was_tried(row):
+            return
 
-    def _is_unknown(self, record: StoryRecord) -> bool:
-        is_untouched = record.outcome is None and not record.fetched
-        return is_untouched and record.listed >= self._frontier.started
+        if is_unknown and (reason := reason or self._scope.filter_unfetched(row, listed)):
+            self._service.count(Stat.LISTED_OLD, reason == Reason.TOO_OLD)
+            visit.apply(row.address, Filtered(reason, start=start))
+        elif reason:
+            return
+        elif is_unknown or (row.state == State.PENDING and row.site != visit.name):
+            self._want(row, start)
+        elif row.state == State.FILTERED:
+            if self._may_pass_now(row, listed) and not (row.fetched and self._is_final_url(row)):
+                self._widen(row, start, listed)
+        elif row.state != State.PENDING and is_redated(before, event.entry):
+            if not self._scope.filter_unfetched(row, row.listed):
+                self._service.count(Stat.STORE_CHANGED)
+                self._want(row, start, reason=Reason.REDATED)
+        elif row.state == State.DELIVERED:
+            self._service.count(Stat.STORE_SKIPPED, is_first_sight)
 
-    def _consider(
+    def _want(
         self,
-        site: Site,
-        record: StoryRecord,
-        reason: Reason | None,
+        row: StoryRow,
+        start: str | None,
         *,
-        is_unknown: bool,
-        has_changed: bool,
+        is_backlog: bool = False,
+        reason: str = Reason.NOT_FETCHED,
+        listed: float | None = None,
+        even_if_unchanged: bool = False,
     ) -> None:
-        """Decide what this run does about a story that a list or a link has just named."""
-        if (
-            record.outcome not in (None, Outcome.SKIPPED)
-            or record.fetched >= self._frontier.started
-        ):
-            self._store.put_story(record)  # This run has dealt with it.
-            return
-        is_first_sight = record.outcome is None
-        record.site, record.outcome = site.name, Outcome.SKIPPED
-        self._frontier.touch(record)
-        if is_unknown:
-            self._open(record, reason or self._filter_by_date(record, record.listed))
-        elif record.state == State.PENDING:
-            self._retry(record)
-        elif has_changed and not reason and not self._filter_by_date(record, record.listed):
-            record.cause = Cause.CHANGED
-            self._count(Stat.STORE_CHANGED)
-            self._frontier.make_pending(record)
-        elif record.state == State.FILTERED and not reason and self._may_pass_now(record):
-            record.listed = time()
-            self._frontier.make_pending(record)
-        else:
-            if record.state == State.DELIVERED:
-                record.reason = Reason.DELIVERED_BEFORE
-                if is_first_sight:
-                    self._count(Stat.STORE_SKIPPED)
-            elif record.state == State.GIVEN_UP:
-                record.outcome = Outcome.GIVEN_UP
-            self._store.put_story(record)
+        event = Wanted(self._visit.name, start, reason, listed, even_if_unchanged)
+        self._visit.listed.add(row.address)
+        if is_due(self._visit.apply(row.address, event), clock.now()):
+            self._due[row.address] = is_backlog
 
-    def _open(self, record: StoryRecord, reason: Reason | None) -> None:
-        if reason is None:
-            self._frontier.make_pending(record)
-            return
-        if reason is Reason.TOO_OLD:
-            self._count(Stat.LISTED_OLD)
-        self._frontier.settle(record, State.FILTERED, reason)
+    def _retry(self, row: StoryRow) -> None:
+        self._visit.listed.add(row.address)
+        is_denied = not self._scope.admits(row.url, row.start)
+        if reason := Reason.DENIED if is_denied else self._scope.filter_unfetched(row, row.listed):
+            self._visit.apply(row.address, Filtered(reason))
+        elif is_due(row, clock.now()):
+            self._due[row.address] = True
 
-    def _retry(self, record: StoryRecord) -> None:
-        record.outcome = Outcome.PENDING
-        if reason := self._filter_by_url(record) or self._filter_by_date(record, record.listed):
-            self._frontier.settle(record, State.FILTERED, reason)
-        else:
-            record.is_due = self._frontier.is_worth_trying(record)
-            self._store.put_story(record)
+    def _widen(self, row: StoryRow, start: str | None, listed: float) -> None:
+        # A backfill's `until` only put the story off, so `since` still counts from its listing.
+        self._want(row, start, listed=None if row.reason == Reason.TOO_NEW else listed)
 
-    def _reconsider(self, site: Site, record: StoryRecord) -> None:
-        """Make a filtered story pending if this run's filters may admit it."""
-        if record.reason == Reason.OUTSIDE_SECTION and not site.is_in_section(record.url):
-            return
-        if self._filter_by_url(record):
-            return
-        if self._may_pass_now(record):
-            if record.reason != Reason.TOO_NEW:
-                record.listed = time()
-            self._frontier.make_pending(record)
-        elif record.reason == Reason.TOO_NEW and not self._scope.period.is_after(record.published):
-            self._frontier.settle(record, State.FILTERED, Reason.TOO_OLD)
-
-    def _may_pass_now(self, record: StoryRecord) -> bool:
-        """Return True if the filters of this run may admit a filtered story."""
-        # After a fetch, the row has the URL that a redirect led to, which the list does not show.
-        if record.fetched and self._filter_by_url(record):
+    def _may_pass_now(self, row: StoryRow, listed: float) -> bool:
+        """Return True if the dates and the keywords of this run may admit a filtered story."""
+        if row.reason == Reason.KEYWORDS and row.keywords == self._scope.keywords_text(row.start):
             return False
-        if record.reason == Reason.KEYWORDS and record.keywords == str(self._scope.keywords):
-            return False
-        # A backfill's `until` only put the story off, so `since` counts from its listing.
-        listed = record.listed if record.reason == Reason.TOO_NEW else time()
-        return self._filter_by_date(record, listed) is None
+        listed = row.listed if row.reason == Reason.TOO_NEW else listed
+        return self._scope.filter_unfetched(row, listed) is None
 
-    def _filter_by_url(self, record: StoryRecord) -> Reason | None:
-        """A link of a feed service is off the site, but is filtered only by where it leads."""
-        reason = self._scope.filter_by_url(record.url)
-        is_known_off_site = record.state == State.FILTERED and record.reason == Reason.OFF_SITE
-        return None if reason is Reason.OFF_SITE and not is_known_off_site else reason
+    def _filter_by_place(self, row: StoryRow) -> bool:
+        """Return True if a filtered story's URL still leaves it out."""
+        if row.reason == Reason.OFF_SITE and not self._scope.is_on_site(row.url):
+            return True
+        if row.reason == Reason.OUTSIDE_SECTION and not self._scope.is_in_section(row.url):
+            return True
+        return not self._scope.admits(row.url, row.start)
 
-    def _filter_by_date(self, record: StoryRecord, listed: float) -> Reason | None:
-        if self._scope.period.is_after(record.published):
-            return Reason.TOO_NEW
-        is_old = self._scope.period.as_of(listed).is_before(record.published or record.modified)
-        return Reason.TOO_OLD if is_old and not record.seems_new else None
+    def _is_final_url(self, row: StoryRow) -> bool:
+        """Return True if the story was left out for where it redirects, which no list shows."""
+        return row.reason in (Reason.DENIED, Reason.OFF_SITE)
 
-    def _redo(self, site: Site, record: StoryRecord) -> None:
-        is_listing = record.reason == Reason.LISTING and not record.is_in_list
-        if (
-            record.state == State.FILTERED
-            or is_listing
-            or record.part_of
-            or self._filter_by_url(record)
-        ):
+    def _redo(self, row: StoryRow) -> None:
+        is_section = row.reason == Reason.LISTING and not row.is_in_list
+        if row.state == State.FILTERED or is_section or row.part_of:
             return
-        record.seems_new = False
-        if self._filter_by_date(record, time()) is None:
-            record.site, record.cause, record.listed = site.name, Cause.REDO, time()
-            self._frontier.make_pending(record)
+        is_out = self._scope.filter_by_date(row.published or row.modified, clock.now())
+        if not is_out and self._scope.admits(row.url, row.start):
+            self._visit.rows.setdefault(row.address, row)
+            self._want(row, row.start, listed=clock.now(), even_if_unchanged=True)

@@ -1,7 +1,6 @@
 """The spider."""
 
-from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Iterable, Iterator
-from itertools import chain
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable
 from typing import Any, Self
 
 from scrapy import Request, Spider, signals
@@ -10,22 +9,22 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.utils.misc import arg_to_iter
 from twisted.python.failure import Failure
 
-from scrapy_newsbody.daily.failures import AlreadySent, reason_of
-from scrapy_newsbody.daily.filing import Filer
-from scrapy_newsbody.daily.frontier import LIST_KEY, SITE_KEY, SITEMAPS_KEY, STORY_KEY, Frontier
-from scrapy_newsbody.daily.redirects import is_redirected
+from scrapy_newsbody import internals
+from scrapy_newsbody.daily import keys
+from scrapy_newsbody.daily.failures import Stale, reason_of, status_reason
+from scrapy_newsbody.daily.redirects import is_permanent, is_redirected
 from scrapy_newsbody.daily.report.report import Report
-from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.spider.arguments import read_scope, warn_of_typos
-from scrapy_newsbody.daily.spider.defaults import apply_defaults, refuse_old_job
-from scrapy_newsbody.daily.spider.discovery import Discovery
-from scrapy_newsbody.daily.spider.following import Target
-from scrapy_newsbody.daily.spider.survey import SURVEY_KEY, Lead, Rank, Survey
-from scrapy_newsbody.daily.store.records import Reason, StoryRecord
-from scrapy_newsbody.plugin.settings import Config
-from scrapy_newsbody.plugin.stats import Stat
+from scrapy_newsbody.daily.run import Run
+from scrapy_newsbody.daily.scope import Arguments
+from scrapy_newsbody.daily.spider.arguments import read_arguments, warn_of_typos
+from scrapy_newsbody.daily.spider.defaults import apply_defaults
+from scrapy_newsbody.daily.spider.dispatcher import Dispatcher
+from scrapy_newsbody.daily.store.database import StoreError
+from scrapy_newsbody.daily.story import GONE, Reason
+from scrapy_newsbody.daily.visit import Visit, address_of
+from scrapy_newsbody.sitefile.domains import suffixes
 from scrapy_newsbody.sitefile.sites import Site, SiteLines, Start
-from scrapy_newsbody.urls import Address, is_listing_url
+from scrapy_newsbody.urls import Address
 
 
 class NewsSpider(Spider):
@@ -56,8 +55,16 @@ class NewsSpider(Spider):
     """The date or the age of the newest stories that are wanted."""
     keywords = ""
     """Words or phrases, separated by commas, of which a story must have one."""
+    exclude_keywords = ""
+    """Words or phrases, separated by commas, of which a story must have none."""
     redo = ""
     """The host of a site whose stories are to be delivered again."""
+    every = ""
+    """The time between two visits to a site, such as ``1h``, or ``auto``."""
+    time_limit = ""
+    """The time after which the run sends no more requests, such as ``9m``."""
+    recheck = ""
+    """The time after its delivery at which each story is fetched once more, such as ``1d``."""
 
     max_lists: float = 1000
     max_stories: float = 10_000
@@ -65,55 +72,46 @@ class NewsSpider(Spider):
     max_minutes: float = 60
 
     needs_tracker = True
-    allowed_domains: list[str]
-    scope: Scope
+    arguments: Arguments
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        spider.scope = read_scope(spider, spider.logger.warning)
-        spider.allowed_domains = sorted(spider.scope.domains)
-        if not spider.scope.sites and cls.start is NewsSpider.start:
+        spider.arguments = read_arguments(spider, spider.logger.warning)
+        if not spider.arguments.sites and cls.start is NewsSpider.start:
             raise ValueError("No site to crawl: pass -a url=URL, or -a sites=FILE with one a line")
         warn_of_typos(spider, kwargs)
-        refuse_old_job(crawler.settings)
+        internals.use_public_suffixes(suffixes())
         # This is not done in update_settings, after which Scrapy 2.20 writes its own defaults.
         if not crawler.settings.frozen:
             apply_defaults(crawler.settings)
         return spider
 
-    def connect(self, frontier: Frontier, filer: Filer, report: Report, config: Config) -> None:
-        """Take the crawl's frontier, filer and report. The pipeline calls this as it is made."""
-        self.frontier, self._filer, self.report = frontier, filer, report
-        self.scope.admits = lambda url: config.rule_for(url).admits(url)
-        self.discovery = Discovery(frontier, self.scope, self._count)
-        self._has_store = bool(config.store)
+    def connect(self, run: Run, report: Report) -> None:
+        """Take the crawl's run and report. The pipeline calls this as it is made."""
+        self.dispatcher, self.report = Dispatcher(self, run), report
         self.crawler.signals.connect(self._note_error, signals.spider_error)
 
-    async def start(self) -> AsyncIterator[Request]:
-        for site in list(self.scope.sites.values()):
-            for request in self._continue(site, self.discovery.begin(site)):
-                yield request
-            # A site is begun only when there is room for it, so that memory stays flat.
-            if self.crawler.engine.needs_backout():
-                await self.crawler.signals.wait_for(signals.scheduler_empty)
+    def add_site(self, name: str, url: str) -> None:
+        """Add a site that only a subclass, or another process on the same queue, has named."""
+        self.arguments.sites.setdefault(name, Site(name, [Start(url)], is_listed=False))
 
-    def parse(self, response: Response) -> Any:
-        """Read a start page, a sitemap or a feed."""
-        if SURVEY_KEY not in response.meta:  # A subclass has made a start request of its own.
-            response.meta[SITE_KEY] = Address.exact(response.url).host
-            response.meta.update(Survey([(response.url, Rank.START.value, True, True)]).to_meta())
-        site, survey, lead = self._step(response.meta, response.url)
-        try:
-            is_page = self.discovery.read(site, survey, lead, response)
-        except Exception:  # The site's other lists and its pending stories hang on this callback.
-            self.logger.exception("Error while reading %s", response.url)
-            self.discovery.note_failure(site, survey, lead, Reason.SPIDER_ERROR)
-            is_page = False
-        links = self._follow(site, response) if is_page and not site.is_listed else ()
-        requests = chain(links, self._continue(site, survey))
-        is_offered = is_page and not (site.is_listed and is_listing_url(response.url))
-        return _with_items(requests, self.parse_article(response) if is_offered else None)
+    async def start(self) -> AsyncIterator[Any]:
+        """Start the visits, which make their own requests."""
+        self.dispatcher.start()
+        return
+        yield  # Scrapy needs a generator.
+
+    async def parse(self, response: Response) -> AsyncIterator[Any]:
+        """Read the answer to ``url``, or to a subclass's own start request."""
+        name = response.meta.setdefault(keys.SITE, Address.exact(response.url).host)
+        self.add_site(name, response.url)
+        discovery = await self.dispatcher.discovery(name)
+        if keys.TICKET not in response.meta:
+            await discovery.intake.resume()
+        if await discovery.read_answer(response):
+            async for item in _iterate(self.parse_article(response)):
+                yield item
 
     def parse_article(self, response: Response) -> Any:
         """Yield a page's item. The pipeline drops it if the page holds no article."""
@@ -124,164 +122,75 @@ class NewsSpider(Spider):
         """Return False to leave out a page that a link, a sitemap or a feed leads to."""
         return True
 
-    def site_of(self, meta: dict[str, Any], url: str) -> Site:
-        """Return the site of a request. One that only a subclass knows of is added."""
-        if (name := meta[SITE_KEY]) not in self.scope.sites:
-            site = self.scope.sites[name] = Site(name, [Start(url)], is_listed=False)
-            if not self.allowed_domains:
-                self.scope.domains.add(site.domain)
-        return self.scope.sites[name]
-
-    def _count(self, stat: Stat) -> None:
-        self.crawler.stats.inc_value(stat.value)
-
-    def _step(self, meta: dict[str, Any], url: str) -> tuple[Site, Survey, Lead]:
-        """Return the site and the survey of a request, and the lead that it was made for."""
-        meta["depth"] = 0  # DEPTH_LIMIT is for links between pages.
-        site, survey = self.site_of(meta, url), Survey.from_meta(meta)
-        self.discovery.intake.resume(site)
-        return site, survey, survey.pop()
-
-    def _list_failed(self, failure: Failure) -> Iterator[Request]:
-        request: Request = failure.request  # type: ignore[attr-defined]
-        site, survey, lead = self._step(request.meta, request.url)
-        reason = reason_of(failure.value)
-        is_unanswered = reason == Reason.NO_CONNECTION and not is_redirected(request)
-        if lead.is_scheme_guessed and is_unanswered:
-            url = lead.url.replace("https:", "http:", 1)
-            survey.add([lead._replace(url=url, is_scheme_guessed=False)])
-        else:
-            self.discovery.note_failure(site, survey, lead, reason)
-            if site.is_listed and not site.sections:
-                self.discovery.add_sitemaps(survey, request.meta)
-        yield from self._continue(site, survey)
-
-    def _continue(self, site: Site, survey: Survey) -> Iterator[Request]:
-        """Ask for the stories that the last list gave, and for the next list.
-
-        The teasers of a home page wait for the lists, which know their titles and dates.
-        """
-        intake = self.discovery.intake
-        if survey.has_lists:
-            yield from map(self._story_request, intake.take(site, with_backlog=False))
-        if lead := self.discovery.next_lead(site, survey):
-            yield self._list_request(site, survey, lead)
-            return
-        yield from self._link_requests(site, self.discovery.finish(site, survey))
-        yield from map(self._story_request, intake.take(site, with_backlog=True))
-
-    def _list_request(self, site: Site, survey: Survey, lead: Lead) -> Request:
-        meta = self._meta(site.name, is_cached=False) | survey.to_meta()
-        meta |= {LIST_KEY: True, "handle_httpstatus_list": [304]}
-        if lead.rank == Rank.START and site.is_listed:
-            meta[SITEMAPS_KEY] = []
-        if lead.is_scheme_guessed or lead.rank == Rank.GUESS:
-            meta["dont_retry"] = True
-        return Request(
-            lead.url,
-            self.parse,
-            errback=self._list_failed,
-            headers=self.discovery.lists.conditional_headers(site, lead.url),
-            meta=meta,
-            priority=2,
-            # A step that was filtered out would end the survey. The start of `url` is filtered,
-            # so that a resumed crawl or a second process does not begin again.
-            dont_filter=site.is_listed or lead.rank != Rank.START,
-        )
-
-    def _story_request(self, record: StoryRecord, *, follows_links: bool = False) -> Request:
-        # A page that passed for a listing is read for its stories while it is being tried again.
-        has_news = self.frontier.site(record.site).has_new_in_lists
-        follows_links |= record.reason == Reason.LISTING and not has_news
-        is_first_sight = record.listed >= self.frontier.started and not record.fetched
-        return Request(
-            record.url,
-            self._parse_page if follows_links else self._parse_story,
-            errback=self._page_failed,
-            meta=self._meta(record.site, is_cached=is_first_sight) | self.frontier.meta_of(record),
-            priority=1,
-            # A killed job has seen requests that its queue has lost. The store knows better.
-            dont_filter=self._has_store and bool(self.settings["JOBDIR"]),
-        )
-
-    def _link_requests(self, site: Site, targets: Iterable[Target]) -> Iterator[Request]:
-        for url, story in targets:
-            if story:
-                yield self._story_request(story, follows_links=True)
-            else:
-                meta = self._meta(site.name, is_cached=False)
-                yield Request(url, self._parse_page, errback=self._page_failed, meta=meta)
-
-    def _meta(self, site: str, *, is_cached: bool) -> dict[str, Any]:
-        """The spider's own middleware decides where a request may go, in place of Scrapy's."""
-        meta = {SITE_KEY: site, "allow_offsite": True}
-        return meta if is_cached or not self._has_store else meta | {"dont_cache": True}
-
-    def _parse_story(self, response: Response) -> Any:
+    async def parse_page(self, response: Response) -> AsyncIterator[Any]:
+        """Read a story or a section. A page that may be a story goes to `parse_article`."""
         assert response.request
-        if not self.scope.is_on_site(response.url):
-            self._filer.file_failure(response.request, Reason.OFF_SITE)
-            return None
-        # The pipeline has the last word on a page that gives an item.
-        is_html = isinstance(response, HtmlResponse)
-        self._filer.file_failure(response.request, Reason.NO_ITEM if is_html else Reason.NOT_HTML)
-        return self.parse_article(response)
-
-    def _parse_page(self, response: Response) -> Any:
-        """Follow the links of a page that a link led to, and offer the page as an item."""
-        site, items = self.site_of(response.meta, response.url), None
-        if STORY_KEY in response.meta:
-            items = self._parse_story(response)
-        elif not self.frontier.site(site.name).has_lists and self.scope.admits(response.url):
-            items = self.parse_article(response)
-        return _with_items(self._follow(site, response), items)
-
-    def _follow(self, site: Site, response: Response) -> Iterator[Request]:
-        if not isinstance(response, HtmlResponse) or self.discovery.limits.is_cut_short(site):
+        visit = await self.dispatcher.run.visit(response.meta[keys.SITE])
+        is_story = keys.STORY in response.meta
+        if is_story and (reason := await self._refusal(visit, response)):
+            is_removed = reason in GONE and (await visit.row_of(response.request)).reason in GONE
+            if is_removed and visit.has_answered:
+                yield {"url": response.meta[keys.STORY]["url"]}
+            else:
+                await self._file_failure(response.request, reason)
             return
-        follower = self.discovery.follower
-        if not 0 < self.settings.getint("DEPTH_LIMIT") <= response.meta.get("depth", 0):
-            yield from self._link_requests(site, follower.from_page(site, response))
-        elif site.is_listed and STORY_KEY not in response.meta:
-            # The last section page is read for its stories, but leads no further.
-            response.meta["depth"] -= 1
-            targets = follower.from_page(site, response, only_stories=True)
-            yield from (self._story_request(story) for _, story in targets if story)
+        is_offered = is_story or self._may_be_story(visit, response)
+        if isinstance(response, HtmlResponse) and not (is_story and visit.scope.site.is_listed):
+            await (await self.dispatcher.discovery(visit.name)).sections.read(response)
+        async for item in _iterate(self.parse_article(response) if is_offered else None):
+            yield item
 
-    def _page_failed(self, failure: Failure) -> None:
+    async def note_failure(self, failure: Failure) -> None:
         request: Request = failure.request  # type: ignore[attr-defined]
-        if isinstance(failure.value, AlreadySent):
-            return
-        if STORY_KEY in request.meta:
-            self._filer.file_failure(request, reason_of(failure.value))
-        else:
-            site = self.site_of(request.meta, request.url)
-            self.discovery.follower.note_failure(site, request, reason_of(failure.value))
+        if isinstance(failure.value, StoreError):
+            self.dispatcher.run.fail(failure.value)
+        elif not isinstance(failure.value, Stale):
+            await self._file_failure(request, reason_of(failure.value, request))
 
-    def _note_error(self, response: Response | Failure) -> None:
+    async def _refusal(self, visit: Visit, response: Response) -> str | None:
+        """Return why the answer to a story's request cannot be the story."""
+        assert response.request
+        row = await visit.row_of(response.request)
+        if response.status >= 400:
+            return status_reason(response.status)
+        return None if row.is_anywhere or visit.scope.is_on_site(response.url) else Reason.OFF_SITE
+
+    def _may_be_story(self, visit: Visit, response: Response) -> bool:
+        """The extractor judges a linked page once, and again whenever it redirects."""
+        assert response.request
+        record, row = visit.lists.get(response.url), visit.rows.get(address_of(response.url))
+        is_judged = bool(record and record.read_in_full) or bool(row and row.version)
+        is_open = not is_judged or is_redirected(response.request) or not visit.scope.site.is_listed
+        return is_open and visit.scope.admits(response.url, response.meta[keys.START])
+
+    async def _file_failure(self, request: Request, reason: str) -> None:
+        visit = await self.dispatcher.run.visit(request.meta[keys.SITE])
+        request.meta[keys.IS_FILED] = True
+        if keys.STORY in request.meta:
+            # A temporary redirect to another domain is mostly one to a consent service.
+            is_diverted = reason == Reason.OFF_SITE and not is_permanent(request)
+            row = await visit.row_of(request)
+            visit.fail(row.address, Reason.INTERSTITIAL if is_diverted else reason)
+        elif keys.LIST in request.meta:
+            await (await self.dispatcher.discovery(visit.name)).fail_start(request.url, reason)
+        else:
+            (await self.dispatcher.discovery(visit.name)).sections.note_failure(request, reason)
+
+    def _note_error(self, response: Response | Failure | None) -> None:
         """A story on which `parse_article` failed must outlast the time that it takes to fix it."""
-        request = response.request if isinstance(response, Response) else None
-        is_story = request and STORY_KEY in request.meta
-        if request and is_story and self.frontier.story_of(request).reason == Reason.NO_ITEM:
-            self._filer.file_failure(request, Reason.SPIDER_ERROR)
+        meta = response.meta if isinstance(response, Response) else {}
+        visit = self.dispatcher.run.visits.get(meta.get(keys.SITE, ""))
+        row = visit and keys.STORY in meta and visit.rows.get(meta[keys.STORY]["address"])
+        if visit and row and not visit.was_tried(row):
+            meta[keys.IS_FILED] = True
+            visit.fail(row.address, Reason.SPIDER_ERROR)
 
 
-def _with_items(requests: Iterable[Request], items: Any) -> Any:
-    """Join *requests* to what `NewsSpider.parse_article` returned, which may be asynchronous.
-
-    The requests come first, so that an error in a subclass's code does not cost them.
-    """
-    if not isinstance(items, AsyncIterable | Awaitable):
-        return chain(requests, arg_to_iter(items))
-
-    async def output() -> AsyncIterator[Any]:
-        for request in requests:
-            yield request
-        if isinstance(items, AsyncIterable):
-            async for item in items:
-                yield item
-        else:
-            for item in arg_to_iter(await items):
-                yield item
-
-    return output()
+async def _iterate(output: Any) -> AsyncIterator[Any]:
+    """Yield what `NewsSpider.parse_article` returned, which may be asynchronous."""
+    if isinstance(output, AsyncIterable):
+        async for item in output:
+            yield item
+    else:
+        for item in arg_to_iter(await output if isinstance(output, Awaitable) else output):
+            yield item

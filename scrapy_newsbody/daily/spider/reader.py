@@ -1,196 +1,207 @@
-"""Take in one list of a site: its stories, its further sitemaps, and what to remember of it."""
+"""Take in one feed or sitemap: its stories, and what to remember of it."""
 
 import json
 from collections import Counter
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from time import time
 
 from scrapy.http import Response
 
-from scrapy_newsbody.daily.frontier import Frontier
-from scrapy_newsbody.daily.lists import Entry, StoryList, timestamp
-from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.spider.intake import Intake
-from scrapy_newsbody.daily.spider.survey import (
-    Lead,
-    Rank,
-    Survey,
-    is_recent,
-    is_stored,
-    news_period,
-    rank_sitemaps,
-)
-from scrapy_newsbody.daily.store.records import DAY, ListRecord, Reason
+from scrapy_newsbody.daily import clock
+from scrapy_newsbody.daily.events import Listed
+from scrapy_newsbody.daily.lists import Entry, StoryList
+from scrapy_newsbody.daily.spider.intake import Intake, Listing
+from scrapy_newsbody.daily.spider.revisits import listed_since
+from scrapy_newsbody.daily.spider.sitemaps import is_stored
+from scrapy_newsbody.daily.store.records import ListRecord
+from scrapy_newsbody.daily.story import Reason, State, digest_of
+from scrapy_newsbody.daily.visit import Visit, address_of
 from scrapy_newsbody.page.source import header_text
+from scrapy_newsbody.plugin.sites.problems import Problem
 from scrapy_newsbody.selection import Period
-from scrapy_newsbody.sitefile.sites import Site
-from scrapy_newsbody.urls import has_id_or_long_slug, host_of
+from scrapy_newsbody.urls import Address, has_id_or_long_slug, host_of
 
+# A news sitemap holds the stories of two days. The hour lets since=2d count as that.
+NEWS_SPAN = timedelta(days=2, hours=1)
 SHORT_LIST = 500
 """Every entry of a list up to this length is stored. A longer one is mostly an archive."""
 STORED_DAYS = 30
 """Of a longer list, the entries of so many days are stored for when ``since`` is widened."""
-TRUSTED_VALIDATOR = 1.5 * DAY
+TRUSTED_VALIDATOR = 1.5 * clock.DAY
 """Some servers answer 304 to a changed list, so it is read in full again after this time."""
-FEWEST_RESTAMPED = 10
 
 
 class ListReader:
-    """Reads lists into the frontier, and remembers each list for the next run."""
+    """Hands the entries of a site's lists to the intake, and sums up what they held."""
 
-    def __init__(self, frontier: Frontier, scope: Scope, intake: Intake) -> None:
-        self._frontier = frontier
-        self._scope = scope
-        self._intake = intake
-        self._known: dict[str, dict[str, ListRecord]] = {}
+    def __init__(self, visit: Visit, intake: Intake) -> None:
+        self._visit, self._scope, self._intake = visit, visit.scope, intake
+        self.has_lists = False
+        self.has_new = False
+        """Whether a list had a story that no list had before."""
+        self.has_fresh = False
+        """Whether such a story is known to be recent, and not just part of an archive."""
+        self.is_covered = False
+        """Whether a live news sitemap covers the whole period."""
+        self.has_gap = False
+        """Whether stories may have fallen off a feed since it was last read."""
+        self.hosts: set[str] = set()
+        """The hosts that the lists name stories on."""
 
-    def known(self, site: Site) -> dict[str, ListRecord]:
-        """Return the site's lists as earlier runs left them."""
-        if site.name not in self._known:
-            self._known[site.name] = self._frontier.store.lists(site.name)
-        return self._known[site.name]
+    def period(self, record: ListRecord | None, *, is_own: bool) -> Period:
+        """Without ``since``, the archive is not wanted of a site that has a live news sitemap."""
+        listed = listed_since(record, self._visit)
+        if self.is_covered and not is_own and not self._scope.period:
+            return _news_period(listed)
+        return self._scope.period.as_of(listed)
 
-    def release(self, site: Site) -> None:
-        self._known.pop(site.name, None)
+    def wants_archive(self, *, is_own: bool) -> bool:
+        """Return True if the user wants stories from before those of a news sitemap."""
+        period = self._scope.period
+        if not period:
+            return is_own or not self.is_covered
+        return period.since_age is None or period.since_age > NEWS_SPAN
 
-    def conditional_headers(self, site: Site, url: str) -> dict[str, str]:
-        """Return the list's validators, unless a 304 could hide stories that are not stored."""
-        record = self.known(site).get(url)
-        if not record or not is_stored(record, self._scope.period or news_period()):
-            return {}
-        history = self._frontier.site(site.name).record.history
-        was_stuck = bool(history) and "list_stopped" in history[-1]["problems"]
-        if was_stuck or time() - record.read_in_full > TRUSTED_VALIDATOR:
-            return {}
+    def validators(self, url: str) -> tuple[str | None, dict[str, str]] | None:
+        """Return a list's validators, unless a 304 could hide stories that are not stored."""
+        record, history = self._visit.lists.get(url), self._visit.record.history
+        if not record or not is_stored(
+            record, self._scope.period.as_of(clock.now()) or _news_period()
+        ):
+            return None
+        was_stuck = history and Problem.LIST_STOPPED in history[-1].problems
+        if was_stuck or clock.age(record.read_in_full) > TRUSTED_VALIDATOR:
+            return None
         headers = {"If-None-Match": record.etag, "If-Modified-Since": record.last_modified}
-        return {name: value for name, value in headers.items() if value}
+        return record.served_from, {name: value for name, value in headers.items() if value}
 
-    def note_unread(self, site: Site, lead: Lead) -> None:
-        """Remember that a list was asked for in vain, so that a guess is not made on every run."""
-        record = self.known(site).get(lead.url) or ListRecord(lead.url, site.name, "")
-        self._frontier.store.put_list(replace(record, read=time()))
+    def take_unchanged(self, url: str) -> ListRecord:
+        """Handle a 304. The list's stories are in the store."""
+        return self._note(self._visit.note_list(url))
 
-    def take_unchanged(self, site: Site, survey: Survey, lead: Lead) -> None:
-        """Handle a 304. The list's stories are in the store, but its sitemaps may have changed."""
-        if record := self.known(site).get(lead.url):
-            sitemaps = [Entry(*entry) for entry in json.loads(record.children or "[]")]
-            self._finish(site, survey, lead, replace(record, read=time()), sitemaps)
-
-    def take(
-        self, site: Site, survey: Survey, lead: Lead, response: Response, story_list: StoryList
-    ) -> None:
-        """Add a list's stories to the frontier, and its sitemaps to the survey."""
-        earlier = self.known(site).get(lead.url)
-        record = ListRecord(lead.url, site.name, story_list.kind, lead.is_root, time(), time())
-        record.gave_stories = earlier.gave_stories if earlier else 0
-        record.newest = max(
-            filter(None, (entry.date for entry in story_list.stories)), default=None
-        )
-        if story_list.sitemaps:
-            record.children = json.dumps(story_list.sitemaps)
-        if not story_list.fault:
-            record.etag = header_text(response.headers, "ETag") or None
-            record.last_modified = header_text(response.headers, "Last-Modified") or None
-        entries, record.floor = self._worth_storing(site, survey, lead, story_list)
-
+    async def take(
+        self,
+        url: str,
+        response: Response,
+        story_list: StoryList,
+        start: str,
+        *,
+        is_own: bool,
+        is_root: bool,
+    ) -> tuple[ListRecord, bool]:
+        """Take in a list. Return its record, and whether its next page is to be read."""
+        visit, earlier = self._visit, self._visit.lists.get(url)
+        is_archive = self.is_covered and story_list.kind == "sitemap" and not is_own
+        entries, floor = self._worth_storing(story_list.stories, earlier, is_archive=is_archive)
         was_read = bool(earlier and earlier.read_in_full)
-        is_late = was_read and record.floor is None and is_stored(earlier, Period())
-        new = self._add_entries(site, survey, lead, entries, is_late=is_late)
-        wanted = [entry for entry in new if not self._scope.period.is_before(entry.date) or is_late]
+        # An entry that the list did not have last time is new, whatever its date says.
+        is_late = floor is None and is_stored(earlier, Period())
+        listings = self._listings(url, entries, start, is_own=is_own, is_late=is_late)
+        before = await self._intake.add(listings, listed_since(earlier, visit))
+
+        is_new = [not (row and row.is_in_list) for row in before]
+        new = [
+            entry
+            for entry, is_first in zip(entries, is_new, strict=True)
+            if is_first and visit.rows[address_of(entry.url)].state != State.FILTERED
+        ]
+        recent = _news_period()
+        is_fresh = any(
+            was_read or (entry.date and not recent.is_before(entry.date)) for entry in new
+        )
         # An undated sitemap may hold only the site's fixed pages.
         holds_stories = story_list.kind != "sitemap"
-        survey.has_new |= any(holds_stories or e.date or has_id_or_long_slug(e.url) for e in wanted)
-        recent = news_period()
-        if any(was_read or (entry.date and not recent.is_before(entry.date)) for entry in wanted):
-            survey.has_fresh = survey.has_new = True
-            record.gave_stories = time()
-        self._finish(site, survey, lead, record, story_list.sitemaps)
+        self.has_new |= is_fresh or any(
+            holds_stories or entry.date or has_id_or_long_slug(entry.url) for entry in new
+        )
+        self.has_fresh |= is_fresh
 
-    def _finish(
-        self, site: Site, survey: Survey, lead: Lead, record: ListRecord, sitemaps: list[Entry]
-    ) -> None:
-        """Note that the list was read, and queue those of its *sitemaps* that may have news."""
-        survey.has_answered = survey.has_lists = True
-        run = self._frontier.site(site.name)
-        run.discovered_by.add(record.kind)
-        if record.newest and record.kind != "sitemap":
-            run.newest_listed = max(run.newest_listed, timestamp(record.newest))
-        self._frontier.store.put_list(record)
-        period = self._scope.period
-        is_live = bool(record.newest) and not news_period().is_before(record.newest)
-        if record.kind == "news sitemap" and is_live and (not period or is_recent(period)):
-            survey.is_covered = True
-        if not sitemaps:
-            return
-        earlier = self.known(site).get(lead.url)
-        earlier_urls = None
-        if earlier and earlier.children:
-            earlier_urls = {entry[0] for entry in json.loads(earlier.children)}
-        ranked = rank_sitemaps(sitemaps, earlier_urls, self.known(site), self._period(survey, lead))
-        survey.add(Lead(url, rank, is_root=False, is_own=lead.is_own) for url, rank in ranked)
+        has_gap = False
+        if (
+            story_list.kind == "feed"
+            and entries
+            and (was_read or not is_root or self._scope.period.since)
+        ):
+            oldest = min(reversed(entries), key=lambda entry: entry.changed or 0)
+            is_wanted = not self.period(earlier, is_own=is_own).is_before(oldest.date)
+            has_gap = is_wanted and is_new[entries.index(oldest)]
+            self.has_gap = has_gap if not is_root else self.has_gap or (has_gap and was_read)
+        if story_list.fault:
+            sentence = f"A list could not be read in full, since {story_list.fault}"
+            visit.add_problem(Problem.LIST_BROKEN, sentence, url)
+        headers = response.headers
+        record = visit.note_list(
+            url,
+            gave_stories=is_fresh and (is_root or story_list.kind != "feed"),
+            kind=story_list.kind,
+            is_root=is_root,
+            read_in_full=clock.now(),
+            served_from=None if story_list.fault else response.url,
+            etag=header_text(headers, "ETag") or None,
+            last_modified=header_text(headers, "Last-Modified") or None,
+            floor=floor,
+            newest=max(filter(None, (entry.date for entry in story_list.stories)), default=None),
+            content=json.dumps(story_list.sitemaps) if story_list.sitemaps else None,
+        )
+        return self._note(record), has_gap
 
-    def _period(self, survey: Survey, lead: Lead) -> Period:
-        """Without ``since``, the archive is not wanted of a site that has a live news sitemap."""
-        is_archive = _is_archive(survey, lead)
-        return news_period() if is_archive and not self._scope.period else self._scope.period
+    def _note(self, record: ListRecord) -> ListRecord:
+        self.has_lists = True
+        self._visit.discovered_by.add(record.kind)
+        is_live = bool(record.newest) and not _news_period().is_before(record.newest)
+        # After an outage of days, the news sitemap has lost stories that only the others have.
+        is_recent = (
+            clock.age(listed_since(self._visit.lists.get(record.url), self._visit)) < 2 * clock.DAY
+        )
+        wants_more = self._scope.period and self.wants_archive(is_own=False)
+        if record.kind == "news sitemap" and is_live and is_recent and not wants_more:
+            self.is_covered = True
+        return record
 
     def _worth_storing(
-        self, site: Site, survey: Survey, lead: Lead, story_list: StoryList
+        self, entries: list[Entry], earlier: ListRecord | None, *, is_archive: bool
     ) -> tuple[list[Entry], str | None]:
-        """Return the entries to store, and the date before which others are only counted."""
-        entries, period = story_list.stories, self._period(survey, lead)
-        is_long = len(entries) > SHORT_LIST
-        if period.since and period is self._scope.period:
-            oldest = datetime.now(UTC) - timedelta(days=STORED_DAYS)
+        """Return the entries to store, and the date before which the others are only counted."""
+        period, is_long = self.period(earlier, is_own=not is_archive), len(entries) > SHORT_LIST
+        if self._scope.period.since:
+            oldest = _moment(clock.now()) - timedelta(days=STORED_DAYS)
             is_wider = not period.is_before(oldest.isoformat())
             period = Period((period.since if is_wider else oldest) if is_long else None)
         kept = [entry for entry in entries if not period.is_before(entry.date)]
-        if is_long and _is_archive(survey, lead):
+        if is_long and is_archive and (dated := [entry for entry in kept if entry.date]) != kept:
             # Each undated page would have to be fetched, only to learn that it is old.
-            dated = [entry for entry in kept if entry.date]
-            kept, period = dated, news_period() if len(dated) < len(kept) else period
-        self._frontier.site(site.name).old_entries += len(entries) - len(kept)
+            kept, period = dated, _news_period()
+        self._visit.counts["old_entries"] += len(entries) - len(kept)
         if len(kept) == len(entries) or not period.since:
             return kept, None
         return kept, (period.since - timedelta(seconds=1)).isoformat()
 
-    def _add_entries(
-        self, site: Site, survey: Survey, lead: Lead, entries: list[Entry], *, is_late: bool
-    ) -> list[Entry]:
-        """Add the entries to the frontier, and return the wanted ones that no list had before."""
-        reasons = [self._scope.filter_by_url(entry.url) for entry in entries]
-        service = _service_of(entries) if Reason.OFF_SITE in reasons else None
-        is_restamped = _is_restamped(entries)
-        new = []
-        with self._frontier.store.batch():
-            for entry, reason in zip(entries, reasons, strict=True):
-                if reason is Reason.OFF_SITE:
-                    survey.elsewhere = entry.url
-                    reason = None if host_of(entry.url) == service else reason
-                elif not reason and not lead.is_own and not site.is_in_section(entry.url):
-                    reason = Reason.OUTSIDE_SECTION
-                is_new = self._intake.add_entry(
-                    site, entry, reason, is_late=is_late, is_restamped=is_restamped
-                )
-                if is_new and not reason:
-                    new.append(entry)
-        return new
+    def _listings(
+        self, url: str, entries: list[Entry], start: str, *, is_own: bool, is_late: bool
+    ) -> list[Listing]:
+        scope, feed = self._scope, Address.of(url)
+        away = Counter(host_of(entry.url) for entry in entries if not scope.is_on_site(entry.url))
+        # The stories of a list that the user named may be anywhere. Those of a list that the site
+        # names may be behind a feed service, whose links redirect to the site.
+        is_anywhere = is_own and scope.may_leave_domain and 2 * away.total() > len(entries)
+        services = {host for host, count in away.items() if 2 * count > len(entries)}
+        listings = []
+        for entry in entries:
+            host, reason = host_of(entry.url), None
+            section = None if is_own or len(scope.starts) == 1 else scope.section_of(entry.url)
+            if host in away and not is_anywhere and host not in services:
+                reason = Reason.OFF_SITE
+            elif not is_own and not scope.is_in_section(entry.url):
+                reason = Reason.OUTSIDE_SECTION
+            self.hosts.add(host)
+            feed_id = digest_of(f"{feed.host}{feed.path} {entry.id}") if entry.id else None
+            event = Listed(entry, True, is_anywhere, is_late, feed_id)
+            listings.append(Listing(event, section or start, reason))
+        return listings
 
 
-def _is_archive(survey: Survey, lead: Lead) -> bool:
-    """Return True for a general list of a site whose news sitemap already has its news."""
-    return survey.is_covered and lead.rank >= Rank.GENERAL and not lead.is_own
+def _news_period(listed: float | None = None) -> Period:
+    return Period(_moment(listed or clock.now()) - NEWS_SPAN)
 
 
-def _service_of(entries: list[Entry]) -> str | None:
-    """Return the host of most of the links. A feed service's links redirect to the site."""
-    [(host, links)] = Counter(host_of(entry.url) for entry in entries).most_common(1)
-    return host if 2 * links > len(entries) else None
-
-
-def _is_restamped(entries: list[Entry]) -> bool:
-    """Return True if a list gives the time of the request as the ``lastmod`` of every entry."""
-    times = [entry.changed or 0 for entry in entries if entry.modified]
-    is_now = len(times) >= FEWEST_RESTAMPED and time() - min(times) < DAY
-    return is_now and max(times) - min(times) < 60
+def _moment(time: float) -> datetime:
+    return datetime.fromtimestamp(time, UTC)

@@ -1,1 +1,1 @@
-"""The store: an SQLite file that holds the state of every story, list and site."""
+"""The store, in SQLite or PostgreSQL, which holds the state of every story, list and site."""

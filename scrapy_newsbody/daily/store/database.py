@@ -1,148 +1,264 @@
-"""The store's file: its format, the checks before it is used, and the migration from version 1."""
+"""Open, check and create the store's database. This module has all that differs between the two."""
 
+import os
+import re
 import sqlite3
+import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from tempfile import gettempdir
+from typing import Any, TypeVar
 
-from xxhash import xxh3_64_intdigest
+from sqlalchemy import (
+    Connection,
+    Double,
+    Table,
+    cast,
+    create_engine,
+    func,
+    inspect,
+    literal,
+    select,
+    text,
+)
+from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.pool import NullPool
 
-from scrapy_newsbody.urls import Address
+from scrapy_newsbody.daily import clock
+from scrapy_newsbody.daily.store import schema
 
-FORMAT_VERSION = 2
+T = TypeVar("T")
+
 APPLICATION_ID = int.from_bytes(b"NWSB")
 LOCK_TIMEOUT = 600
-"""The seconds to wait while another crawl saves."""
-LARGEST_CHECKED_FILE = 100 * 1024 * 1024
+"""The seconds to wait while another crawl writes to an SQLite file."""
+LARGEST_CHECKED_FILE = 32 * 1024 * 1024
 """A larger file is not read through at the start. SQLite reports damage where it meets it."""
-
-# The schema "main" is the file. The schema "run" is temporary, and holds the changes of this run.
-# `records` describes the columns. Every statement in this package runs on SQLite 3.26.
-_STORIES = """CREATE TABLE {schema}.stories (
-    address TEXT PRIMARY KEY, url TEXT NOT NULL, site TEXT NOT NULL,
-    listed REAL NOT NULL, seen REAL NOT NULL, state TEXT NOT NULL, reason TEXT NOT NULL,
-    is_in_list INTEGER NOT NULL DEFAULT 0, title TEXT, published TEXT, modified TEXT,
-    changed REAL, seems_new INTEGER NOT NULL DEFAULT 0,
-    fetched REAL NOT NULL, tries INTEGER NOT NULL DEFAULT 0, failing_since REAL NOT NULL DEFAULT 0,
-    digest INTEGER, part_of TEXT, keywords TEXT {more}
-) WITHOUT ROWID"""
-_LISTS = """CREATE TABLE {schema}.lists (
-    url TEXT, site TEXT, kind TEXT, is_root INTEGER,
-    read REAL, read_in_full REAL, gave_stories REAL,
-    etag TEXT, last_modified TEXT, floor TEXT, newest TEXT, children TEXT,
-    PRIMARY KEY (site, url)
-)"""
-_TEXTS = """CREATE TABLE {schema}.texts (
-    id INTEGER PRIMARY KEY, url TEXT NOT NULL, fetched REAL NOT NULL, sketch BLOB NOT NULL,
-    title TEXT, published TEXT
-)"""
-_FINGERPRINTS = """CREATE TABLE {schema}.fingerprints (
-    part INTEGER, story INTEGER, PRIMARY KEY (part, story)
-) WITHOUT ROWID"""
-_DIGESTS = "CREATE INDEX {schema}.by_digest ON stories (digest) WHERE digest IS NOT NULL"
-
-_NEW_IN_VERSION_2 = (
-    _STORIES,
-    _DIGESTS,
-    "CREATE INDEX unsettled ON stories (site) WHERE state IN ('pending', 'filtered')",
-    _LISTS,
-    "CREATE TABLE sites (name TEXT PRIMARY KEY, seen REAL NOT NULL, record TEXT NOT NULL)",
-)
-_RUN_COLUMNS = ", outcome TEXT, cause TEXT, is_due INTEGER, is_changed INTEGER"
-_RUN_ONLY = (
-    "CREATE INDEX run.due ON stories (site) WHERE is_due",
-    "CREATE TABLE run.unsaved (address TEXT PRIMARY KEY) WITHOUT ROWID",
-)
-
-_BEFORE_MIGRATION = (
-    "ALTER TABLE stories RENAME TO texts",
-    "ALTER TABLE texts ADD COLUMN title TEXT",
-    "ALTER TABLE texts ADD COLUMN published TEXT",
-    "CREATE TEMP TABLE digests (address TEXT PRIMARY KEY, digest INTEGER) WITHOUT ROWID",
-    "REPLACE INTO digests SELECT address_of(url), digest_of(sketch) FROM texts ORDER BY id",
-)
-_AFTER_MIGRATION = (
-    # Version 1 kept no body, so a story's digest is that of its sketch, or 0 if it had none.
-    """REPLACE INTO stories (address, url, site, listed, seen, fetched, changed, part_of,
-                             published, state, reason, digest)
-       SELECT address_of(url), url, site_of(url), fetched, seen, fetched, changed, part_of, too_old,
-           CASE WHEN too_old IS NOT NULL THEN 'filtered'
-                WHEN is_cut THEN 'pending' ELSE 'delivered' END,
-           CASE WHEN too_old IS NOT NULL THEN 'too_old' WHEN is_cut THEN 'incomplete' ELSE '' END,
-           CASE WHEN too_old IS NULL
-                THEN coalesce((SELECT digest FROM digests WHERE address = address_of(url)), 0) END
-       FROM pages ORDER BY too_old IS NULL, fetched""",
-    "DROP TABLE pages",
-    "DROP TABLE digests",
-)
+RESTART_SECONDS = 30
+"""A PostgreSQL server that goes away gets this long to come back."""
 
 
-def digest_of(content: bytes) -> int:
-    """Return a hash that fits SQLite's signed integers."""
-    return xxh3_64_intdigest(content) >> 1
+class StoreError(ValueError):
+    """The store cannot be used. The message holds no password."""
 
 
-def connect(path: Path | None) -> sqlite3.Connection:
-    """Open, create or migrate a store. With no *path*, it lasts as long as the connection.
+class Database:
+    """One connection, which one thread at a time may use."""
 
-    Raise :exc:`ValueError`, without having written to it, if the file cannot be used.
-    """
-    try:
-        if path:
-            path.parent.mkdir(parents=True, exist_ok=True)
+    name: str
+    """What to call the store in messages."""
+    lock_prefix: Path
+    """Where the runs of this machine keep the lock files that show that they are alive."""
+    insert: Callable[[Table], Any]
+    """The dialect's INSERT, which has ``on_conflict_do_update``."""
+    _dialect: str
+
+    @staticmethod
+    def open(location: str | None, *, must_exist: bool = False) -> "Database":
+        """Open, create or migrate a store. With no *location*, it lasts until it is closed."""
+        is_url = re.match(r"[\w+]+://", location or "")
+        database = Postgres(str(location)) if is_url else Sqlite(location)
+        try:
+            database._prepare(must_exist=must_exist)
+        except (OSError, ValueError, sqlite3.Error, DBAPIError) as error:
+            database.close()
+            cause = database._explain(error)
+            message = f"cannot use {database.name}, which was left untouched: {cause}"
+            raise StoreError(message) from None
+        return database
+
+    def __init__(self) -> None:
+        self._engine = create_engine(self._dialect, creator=self._connect, poolclass=NullPool)
+        self._connection: Connection | None = None
+        self._patience = 0
+
+    def transact(self, work: Callable[[Connection], T], *, writes: bool = True) -> T:
+        """Call *work* in a transaction. After a lost connection it is called again."""
+        deadline = None
+        while True:
+            try:
+                return self._transact(work, writes=writes)
+            except DBAPIError as error:
+                deadline = deadline or time.monotonic() + self._patience
+                if not isinstance(error, OperationalError) or time.monotonic() >= deadline:
+                    self._patience = 0  # The run is ending, and need not wait once more.
+                    raise StoreError(self._explain(error)) from None
+                time.sleep(0.5)
+
+    def now(self) -> Any:
+        """Return an SQL expression for the time by which all runs on this store go."""
+        return literal(clock.now(), Double)
+
+    def lock(self, connection: Connection, keys: Iterable[int]) -> None:
+        """Keep other transactions that lock any of the *keys* waiting until this one ends."""
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def _transact(self, work: Callable[[Connection], T], *, writes: bool = True) -> T:
+        self._connection = self._connection or self._engine.connect()
+        with self._connection.begin():
+            self._begin(self._connection, writes=writes)
+            return work(self._connection)
+
+    def _begin(self, connection: Connection, *, writes: bool) -> None:
+        pass
+
+    def _connect(self) -> Any:
+        raise NotImplementedError
+
+    def _prepare(self, *, must_exist: bool) -> None:
+        raise NotImplementedError
+
+    def _explain(self, error: Exception) -> str:
+        return " ".join(str(getattr(error, "orig", error)).split())
+
+
+class Sqlite(Database):
+    _dialect = "sqlite://"
+
+    def __init__(self, location: str | None) -> None:
+        from sqlalchemy.dialects.sqlite import insert
+
+        super().__init__()
+        self.insert, self.name = insert, location or "the temporary store"
+        self._path = Path(location) if location else None
+        self.lock_prefix = self._path or Path(gettempdir(), "newsbody")
+
+    def _connect(self) -> sqlite3.Connection:
         # For an empty name, SQLite keeps a small cache in memory and the rest in a temporary file.
-        database = sqlite3.connect(path or "", timeout=LOCK_TIMEOUT, isolation_level=None)
-    except (OSError, sqlite3.Error) as error:
-        raise ValueError(f"cannot open {path}: {error}") from error
-    try:
-        _prepare(database, path)
-    except (ValueError, sqlite3.Error) as error:
-        database.close()
-        raise ValueError(f"cannot use {path}, which was left untouched: {error}") from error
-    return database
+        return sqlite3.connect(
+            self._path or "", LOCK_TIMEOUT, isolation_level=None, check_same_thread=False
+        )
+
+    def _begin(self, connection: Connection, *, writes: bool) -> None:
+        # A writer takes its lock at once, and then needs no other against any writer.
+        _driver(connection).execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    def _prepare(self, *, must_exist: bool) -> None:
+        if self._path and must_exist:
+            self._path.stat()
+        elif self._path:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+        is_current = self._transact(self._check, writes=False) == schema.FORMAT_VERSION
+        if is_current and must_exist:
+            return
+        self._transact(self._update)
+        # With a write-ahead log, no reader of the file holds up a crawl.
+        for pragma in "journal_mode = WAL", "synchronous = NORMAL":
+            _driver(self._connection).execute(f"PRAGMA {pragma}")
+
+    def _check(self, connection: Connection) -> int:
+        """Return the format of the file, or 0 if it is new."""
+        version = int(_pragma(connection, "user_version"))
+        if not (size := self._path and self._path.stat().st_size):
+            return 0
+        if _pragma(connection, "application_id") != APPLICATION_ID:
+            raise ValueError("it is no store of scrapy-newsbody")
+        _check_version(version)
+        if (
+            size <= LARGEST_CHECKED_FILE
+            and (fault := _pragma(connection, "quick_check(1)")) != "ok"
+        ):
+            raise ValueError(f"it is damaged ({fault})")
+        return version
+
+    def _update(self, connection: Connection) -> None:
+        """Create or migrate the tables, unless another run has just done so."""
+        if 0 < (version := _pragma(connection, "user_version")) < schema.FORMAT_VERSION:
+            from scrapy_newsbody.daily.store.migrations import migrate
+
+            migrate(connection, version)
+        if version < schema.FORMAT_VERSION:
+            _create_tables(connection)
+            connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
+            connection.exec_driver_sql(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
+        _check_tables(connection)
 
 
-def _prepare(database: sqlite3.Connection, path: Path | None) -> None:
-    with database:
-        database.execute("BEGIN IMMEDIATE")  # Two crawls may find the file new at once.
-        if size := path and path.stat().st_size:
-            _check(database, size)
-            if _pragma(database, "user_version") == 1:
-                _migrate(database)
-        else:
-            _create(database, "main", *_NEW_IN_VERSION_2, _TEXTS, _FINGERPRINTS)
-            database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-        database.execute("SELECT 1 FROM stories, lists, sites, texts, fingerprints LIMIT 0")
-    database.execute("ATTACH '' AS run")
-    database.execute("PRAGMA run.journal_mode = MEMORY")
-    _create(database, "run", _STORIES, _DIGESTS, _LISTS, _TEXTS, _FINGERPRINTS, *_RUN_ONLY)
+class Postgres(Database):
+    _dialect = "postgresql+psycopg://"
+
+    def __init__(self, url: str) -> None:
+        from sqlalchemy.dialects.postgresql import insert
+
+        if not url.startswith(("postgresql://", "postgres://")):
+            raise StoreError("a store is a file, or a URL that starts with postgresql://")
+        try:
+            from psycopg import Error
+            from psycopg.conninfo import conninfo_to_dict
+        except ImportError as error:
+            extra = "the `postgres` extra, scrapy-newsbody[postgres]"
+            raise StoreError(f"a store in PostgreSQL needs {extra}: {error}") from None
+        try:
+            self._options: dict[str, Any] = conninfo_to_dict(url)
+        except Error:  # Its message quotes the URL.
+            self._options = {"host": "@"}
+        host, port, name = (str(self._options.get(key, "")) for key in ("host", "port", "dbname"))
+        if "@" in host + name or not re.fullmatch(r"[\d,]*", port):
+            raise StoreError("the URL is malformed. Percent-encode any @, / or % in the password")
+        super().__init__()
+        self.insert, self.name = insert, f"postgresql://{host}/{name}"
+        self.lock_prefix = Path(gettempdir(), "newsbody")
+
+    def now(self) -> Any:
+        return cast(func.date_part("epoch", func.clock_timestamp()), Double)
+
+    def lock(self, connection: Connection, keys: Iterable[int]) -> None:
+        connection.execute(_LOCK, {"keys": sorted(keys)})
+
+    def _connect(self) -> Any:
+        import psycopg
+
+        # Without these, a server that has vanished would be waited for for hours.
+        limits: dict[str, Any] = {"keepalives_idle": 10, "tcp_user_timeout": 30_000}
+        limits["connect_timeout"] = int(os.environ.get("PGCONNECT_TIMEOUT", 10))
+        connection = psycopg.connect(autocommit=True, **limits | self._options)
+        # A run that is paused inside a transaction must not keep its locks.
+        connection.execute("SET idle_in_transaction_session_timeout = '60s'")
+        connection.autocommit = False
+        return connection
+
+    def _prepare(self, *, must_exist: bool) -> None:
+        def check_or_create(connection: Connection) -> None:
+            self.lock(connection, [APPLICATION_ID])  # Several first runs may start at once.
+            present = schema.metadata.tables.keys() & inspect(connection).get_table_names()
+            if not present and not must_exist:
+                _create_tables(connection)
+            elif schema.about.name not in present:
+                raise ValueError("it is no store of scrapy-newsbody")
+            _check_version(connection.scalar(select(schema.about.c.version)) or 0)
+            _check_tables(connection)
+
+        self._transact(check_or_create)
+        self._patience = RESTART_SECONDS
 
 
-def _create(database: sqlite3.Connection, schema: str, *statements: str) -> None:
-    for statement in statements:
-        more = _RUN_COLUMNS if schema == "run" else ""
-        database.execute(statement.format(schema=schema, more=more))
+_LOCK = text("SELECT pg_advisory_xact_lock(key) FROM unnest(CAST(:keys AS bigint[])) AS key")
 
 
-def _check(database: sqlite3.Connection, size: int) -> None:
-    if _pragma(database, "application_id") != APPLICATION_ID:
-        raise ValueError("it is no store of scrapy-newsbody")
-    if (version := _pragma(database, "user_version")) not in (1, FORMAT_VERSION):
+def _create_tables(connection: Connection) -> None:
+    schema.metadata.create_all(connection)
+    connection.execute(schema.about.insert().values(version=schema.FORMAT_VERSION, clock=0))
+
+
+def _check_version(version: int) -> None:
+    if not 0 < version <= schema.FORMAT_VERSION:
         raise ValueError(
             f"its format is version {version}, and this scrapy-newsbody reads up to version"
-            f" {FORMAT_VERSION}. Upgrade, or name another file"
+            f" {schema.FORMAT_VERSION}. Upgrade, or name another store"
         )
-    if size <= LARGEST_CHECKED_FILE and (fault := _pragma(database, "quick_check(1)")) != "ok":
-        raise ValueError(f"it is damaged ({' '.join(str(fault).split())})")
 
 
-def _migrate(database: sqlite3.Connection) -> None:
-    """Turn version 1 into version 2, within the caller's transaction."""
-    database.create_function("address_of", 1, lambda url: str(Address.exact(url)))
-    database.create_function("site_of", 1, lambda url: Address.exact(url).host)
-    database.create_function("digest_of", 1, digest_of)
-    _create(database, "main", *_BEFORE_MIGRATION, *_NEW_IN_VERSION_2, *_AFTER_MIGRATION)
-    database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+def _check_tables(connection: Connection) -> None:
+    connection.exec_driver_sql(f"SELECT 1 FROM {', '.join(schema.metadata.tables)} LIMIT 0")
 
 
-def _pragma(database: sqlite3.Connection, name: str) -> object:
-    return database.execute(f"PRAGMA {name}").fetchall()[0][0]
+def _driver(connection: Any) -> Any:
+    return connection.connection.driver_connection
+
+
+def _pragma(connection: Connection, name: str) -> Any:
+    return _driver(connection).execute(f"PRAGMA {name}").fetchall()[0][0]

@@ -1,129 +1,21 @@
-"""The rows of the store. Times are Unix times, and dates are ISO 8601 text."""
+"""What the store keeps of a site and of its lists. Times are Unix times."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
-
-DAY = 24 * 60 * 60
+from typing import Any, NamedTuple
 
 
-class State(StrEnum):
-    PENDING = "pending"
-    DELIVERED = "delivered"
-    FILTERED = "filtered"
-    """A filter of the user's left the story out. It comes back once the filter is widened."""
-    SKIPPED = "skipped"
-    """The URL leads to no story."""
-    GIVEN_UP = "given_up"
+class Kind(StrEnum):
+    """The kinds of `ListRecord` beside those that `read_list` gives."""
 
-
-class Outcome(StrEnum):
-    """The column of the report in which a run counts a story."""
-
-    NEW = "new"
-    UPDATED = "updated"
-    PENDING = "pending"
-    SKIPPED = "skipped"
-    GIVEN_UP = "given_up"
-
-
-class Reason(StrEnum):
-    """Why a story is not delivered. An HTTP error is given as text, such as ``status_503``."""
-
-    # The story is filtered.
-    TOO_OLD = "too_old"
-    TOO_NEW = "too_new"
-    KEYWORDS = "keywords"
-    DENIED = "denied"
-    OUTSIDE_SECTION = "outside_section"
-    OFF_SITE = "off_site"
-
-    # The story is skipped.
-    LISTING = "listing"
-    DELIVERED_BEFORE = "delivered_before"
-    UNCHANGED = "unchanged"
-    COPY = "copy"
-
-    # The story is pending.
-    NOT_FETCHED = "not_fetched"
-    LIMIT = "limit"
-    NO_CONNECTION = "no_connection"
-    RATE_LIMITED = "rate_limited"
+    SECTION = "sections"
     ROBOTS = "robots"
-    ROBOTS_UNAVAILABLE = "robots_unavailable"
-    FORBIDDEN_ADDRESS = "forbidden_address"
-    REFUSED = "refused_by_middleware"
-    WALL = "wall"
-    CUT = "cut_transfer"
-    DOUBTFUL = "doubtful"
-    INCOMPLETE = "incomplete"
-    NO_ARTICLE = "no_article"
-    NEEDS_BROWSER = "needs_browser"
-    NOT_A_LIST = "not_a_list"
-    NOT_HTML = "not_html"
-    EXTRACTION_FAILED = "extraction_failed"
-    NO_ITEM = "no_item"
-    SPIDER_ERROR = "spider_error"
-    DROPPED_BY_PIPELINE = "dropped_by_pipeline"
-    PIPELINE_ERROR = "pipeline_error"
+    UNREAD = ""
 
 
-class Cause(StrEnum):
-    """Why a run asks again for a story that was settled."""
-
-    CHANGED = "changed"
-    REDO = "redo"
-
-
-@dataclass
-class StoryRecord:
-    """One URL that a list or a link has named, and what became of it."""
-
-    address: str
-    """The URL in the one spelling that the store knows it by."""
-    url: str
-    site: str
-    listed: float
-    """When it was first listed. An age in ``since`` is measured from then."""
-    seen: float
-    """When a crawl last met it. It is forgotten some days after that."""
-    state: str = State.PENDING
-    reason: str = Reason.NOT_FETCHED
-
-    is_in_list: bool = False
-    """False if only a link on a page has named it."""
-    title: str | None = None
-    published: str | None = None
-    modified: str | None = None
-    changed: float | None = None
-    """The latest time at which any list says that it changed."""
-    seems_new: bool = False
-    """Whether it is to be fetched even if its list's date is too old."""
-
-    fetched: float = 0
-    tries: int = 0
-    """The runs that have tried it since it became pending."""
-    failing_since: float = 0
-    digest: int | None = None
-    """A hash of the body that was last delivered."""
-    part_of: str | None = None
-    """For a later page of a story, the URL of the first."""
-    keywords: str | None = None
-    """The keywords that it was filtered by."""
-
-    # The file does not keep these.
-    outcome: str | None = None
-    """Its `Outcome` in this run, or None for another URL of a story."""
-    cause: str | None = None
-    is_due: bool = False
-    """Whether this run has yet to ask for it."""
-    is_changed: bool = False
-    """Whether the file's row must be written again."""
-
-
-@dataclass
+@dataclass(frozen=True)
 class ListRecord:
-    """A feed, a sitemap or a section page, as it was last read."""
+    """A feed, a sitemap, a section page or a robots.txt, as it was last read."""
 
     url: str
     site: str
@@ -135,29 +27,56 @@ class ListRecord:
     read_in_full: float = 0
     gave_stories: float = 0
     """When it last had a new story."""
+    misses: int = 0
+    """How many times in a row it has had none."""
+    served_from: str | None = None
+    """The URL after any redirects, to which `etag` and `last_modified` belong."""
     etag: str | None = None
     last_modified: str | None = None
     floor: str | None = None
     """The date before which its entries were not stored, if it has such entries."""
     newest: str | None = None
-    children: str | None = None
-    """For a sitemap index, its sitemaps and their dates, as JSON."""
+    content: str | None = None
+    """The sitemaps of an index as JSON, or the text of a robots.txt."""
+
+
+class Day(NamedTuple):
+    """The visits of one UTC day to a site."""
+
+    started: float
+    ended: float
+    seconds: float
+    """The time that they cover, from the visit before the first of them."""
+    found: int
+    """The new stories of that time, with those that only the keywords left out."""
+    stories: int
+    """The items that came out."""
+    problems: list[str]
 
 
 @dataclass
 class SiteRecord:
-    """What the crawls have learned of a site. The store keeps it as JSON."""
+    """What the visits to a site have shown. The store keeps it as JSON."""
 
-    moved_to: str | None = None
-    """The domain to which the site has permanently moved."""
-    rests: dict[str, float] = field(default_factory=dict)
-    """For each host, until when it asked not to be disturbed."""
-    false_lastmod_until: float = 0
-    """Until when a later date in a list is no reason to fetch a story again."""
-    ignored_parameters: list[str] = field(default_factory=list)
+    first_visit: float = 0
+    reached: float = 0
+    """When a visit last read the site's lists without a failure."""
+    last_story: float = 0
+    """When a visit last ended that had found a story."""
+    was_quiet: bool = False
+    """Whether the last visit found neither a story nor a problem."""
+    has_stories: bool = False
+    """Whether the site has ever listed a story, be it an unwanted one."""
+    filters: int = 0
+    """A hash of the user's filters. When it changes, the filtered stories are judged again."""
+    pages_with_story: int = 0
+    pages_without_story: int = 0
+    usual_sizes: list[int] = field(default_factory=list)
+    latest_sizes: list[int] = field(default_factory=list)
     marks: dict[str, int] = field(default_factory=dict)
     """How many stories in a row have had a date, and how many a canonical URL."""
-    walls: list[list[int]] = field(default_factory=list)
-    """Hashes of the phrases of its latest holding pages and walls."""
-    history: list[dict[str, Any]] = field(default_factory=list)
-    """Its latest runs, as the report gives them."""
+    tickers: list[int] = field(default_factory=list)
+    """Hashes of lines that have changed in many stories at once, without their figures."""
+    memory: dict[str, Any] = field(default_factory=dict)
+    """The site memory of each of its hosts."""
+    history: list[Day] = field(default_factory=list)

@@ -1,244 +1,224 @@
-"""Reads and writes the store's rows."""
+"""Read and write the store's rows. Every query here runs on both databases."""
 
 import json
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import fields
-from operator import attrgetter
-from pathlib import Path
-from time import time
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from scrapy_newsbody.copies.comparison import Text
-from scrapy_newsbody.daily.store.database import connect
-from scrapy_newsbody.daily.store.records import DAY, ListRecord, SiteRecord, StoryRecord
-from scrapy_newsbody.sitefile.domains import is_same_site
+from sqlalchemy import Connection, Table, bindparam, exists, func, select, text, union_all
 
-# A stock phrase or a disclaimer puts one part into the fingerprints of countless stories.
-MOST_STORIES_PER_PART = 20
-MOST_CANDIDATES = 10
+from scrapy_newsbody.daily import clock
+from scrapy_newsbody.daily.store import schema
+from scrapy_newsbody.daily.store.database import Database, StoreError
+from scrapy_newsbody.daily.store.leases import LOST_LEASE, Leases
+from scrapy_newsbody.daily.store.records import Day, ListRecord, SiteRecord
+from scrapy_newsbody.daily.store.schema import lists, sites, stories
+from scrapy_newsbody.daily.store.texts import Texts
+from scrapy_newsbody.daily.story import State, StoryRow
 
-_RUN_COLUMNS = [column.name for column in fields(StoryRecord)]
-_COLUMNS = ", ".join(_RUN_COLUMNS[: _RUN_COLUMNS.index("outcome")])
-_story_values = attrgetter(*_RUN_COLUMNS)
-_list_values = attrgetter(*(column.name for column in fields(ListRecord)))
+P = ParamSpec("P")
+T = TypeVar("T")
 
-# Another crawl may have fetched the story since this one read its row.
-_SAVE_STORIES = f"""REPLACE INTO main.stories SELECT {_COLUMNS} FROM run.stories AS ours
-    WHERE NOT EXISTS
-        (SELECT 1 FROM main.stories WHERE address = ours.address AND fetched > ours.fetched)"""
-_SAVE_RUN = (
-    "DELETE FROM main.stories WHERE seen < :oldest",
-    "DELETE FROM main.lists WHERE read < :oldest",
-    "DELETE FROM main.sites WHERE seen < :oldest",
-    "DELETE FROM main.fingerprints WHERE :has_old_texts AND story < :first_id",
-    "DELETE FROM main.texts WHERE id < :first_id",
-    f"{_SAVE_STORIES} AND is_changed",
-    "REPLACE INTO main.lists SELECT * FROM run.lists",
-    """INSERT INTO main.texts
-       SELECT id + :last_id, url, fetched, sketch, title, published FROM run.texts""",
-    "INSERT INTO main.fingerprints SELECT part, story + :last_id FROM run.fingerprints",
+CHUNK = 500
+"""A query takes no more values than this, since old versions of SQLite allow only 999."""
+MOST_RELATIVES = 20
+MOST_FORGOTTEN = 7 * clock.DAY
+"""No run forgets more than this, whatever its clock says."""
+
+_BY_ADDRESS = select(stories).where(stories.c.address.in_(bindparam("keys", expanding=True)))
+_OF_SITE = stories.c.site == bindparam("site")
+_UNSETTLED = select(stories).where(_OF_SITE, text(schema.UNSETTLED))
+_PENDING = _UNSETTLED.where(stories.c.state == State.PENDING.value)
+_TO_RECHECK = select(stories).where(_OF_SITE, stories.c.recheck <= bindparam("now"))
+_SITE = select(sites.c.record, sites.c.behind).where(sites.c.name == bindparam("site"))
+_LISTS = select(lists).where(lists.c.site == bindparam("site"))
+_UPDATE_HELD_SITE = sites.update().where(
+    sites.c.name == bindparam("site"), sites.c.run == bindparam("holder")
 )
+_KEYS = {"digest": "digest", "sketch": "digest", "feed_id": "feed_id", "canonical": "canonical"}
+_with_key = (
+    select(stories).where(stories.c[column] == bindparam(name)).limit(MOST_RELATIVES).subquery()
+    for name, column in _KEYS.items()
+)
+_RELATIVES = union_all(*map(select, _with_key))
 
 
-class OutcomeCount(NamedTuple):
-    """A group of this run's stories, which are alike in the fields before `stories`."""
+@dataclass
+class SiteState:
+    """All that a visit needs of the store before it starts."""
+
+    record: SiteRecord = field(default_factory=SiteRecord)
+    lists: dict[str, ListRecord] = field(default_factory=dict)
+    rows: list[StoryRow] = field(default_factory=list)
+    """The stories that are pending, or due to be checked again."""
+    behind: int = 0
+
+
+@dataclass
+class Changes:
+    """What a visit has to save. It is saved whole or not at all."""
 
     site: str
-    outcome: str
-    reason: str
-    is_in_list: bool
-    was_tried: bool
-    is_first_try: bool
-    stories: int
-    url: str
-    """The URL of one of them."""
-    newest: str
-    """The latest of their dates, or "9" if one has none."""
+    is_leased: bool
+    rows: list[StoryRow]
+    lists: Sequence[ListRecord] = ()
+    columns: dict[str, Any] = field(default_factory=dict)
+    """New values for the site's own row."""
 
 
 class Store:
-    """The state of earlier runs, with the changes of this one on top.
+    """Runs the queries one by one in a thread of its own, so that no wait blocks the reactor.
 
-    `save_pending` writes the stories that are pending to the file, and can be called at any time.
-    Everything else reaches the file in `save`, and then all of it does or none.
+    A method that takes a connection is passed to `read` or `write`, with its other arguments::
+
+        rows = await result_of(store.read(store.stories, addresses))
     """
 
-    def __init__(self, path: str | Path | None, days: float) -> None:
-        self._database = connect(Path(path) if path else None)
-        self.days = days
-
-    def story(self, address: str) -> StoryRecord | None:
-        found = self._stories("SELECT * FROM run.stories WHERE address = ?", address)
-        query = "SELECT * FROM main.stories WHERE address = ? AND seen >= ?"
-        found = found or self._stories(query, address, self._oldest())
-        return found[0] if found else None
-
-    def put_story(self, record: StoryRecord, *, is_newly_pending: bool = False) -> None:
-        self._replace("run.stories", _story_values(record))
-        if is_newly_pending:
-            self._replace("run.unsaved", (record.address,))
-
-    def unsettled_stories(self, site: str, earliest_day: str) -> list[StoryRecord]:
-        """Return what earlier runs left pending, or filtered out and dated *earliest_day* on.
-
-        A story that this run has met is left out: a shared queue may have brought it already.
-        """
-        query = """SELECT * FROM main.stories INDEXED BY unsettled
-            WHERE site = ? AND state IN ('pending', 'filtered') AND seen >= ?
-            AND (state = 'pending' OR reason = 'too_new' OR coalesce(published, modified, '9') >= ?)
-            AND address NOT IN (SELECT address FROM run.stories)
-        """
-        return self._stories(query, site, self._oldest(), earliest_day)
-
-    def stories_of(self, site: str) -> list[StoryRecord]:
-        """Return every story that earlier runs knew of a site and its subdomains."""
-        query = "SELECT * FROM main.stories WHERE (site = ? OR site GLOB '*.' || ?) AND seen >= ?"
-        return self._stories(query, site, site, self._oldest())
-
-    def due_stories(self, site: str, listed_since: float, most: int) -> list[StoryRecord]:
-        """Return the stories that this run has yet to ask for, the newest first."""
-        query = """SELECT * FROM run.stories INDEXED BY due WHERE site = ? AND is_due
-                   AND (listed >= ? OR cause IS NOT NULL)
-                   ORDER BY coalesce(changed, listed) DESC, listed LIMIT ?"""
-        return self._stories(query, site, listed_since, most)
-
-    def stories_with_digest(self, digest: int) -> list[StoryRecord]:
-        query = "SELECT * FROM {}.stories WHERE digest = ? AND seen >= ? LIMIT 100"
-        found = (self._stories(query.format(s), digest, self._oldest()) for s in ("main", "run"))
-        return [record for records in found for record in records]
-
-    def outcomes(self, started: float) -> list[OutcomeCount]:
-        """Count the stories of this run, which began at the time *started*."""
-        query = """SELECT site, outcome, reason, is_in_list, fetched >= ?, tries <= 1,
-                       count(*), min(url), max(coalesce(published, '9'))
-                   FROM run.stories WHERE outcome IS NOT NULL GROUP BY 1, 2, 3, 4, 5, 6"""
-        return [OutcomeCount(*row) for row in self._rows(query, started)]
-
-    def lists(self, site: str) -> dict[str, ListRecord]:
-        """Return what earlier runs knew of a site's lists, by URL."""
-        query = "SELECT * FROM main.lists WHERE site = ? AND read >= ?"
-        return {row[0]: ListRecord(*row) for row in self._rows(query, site, self._oldest())}
-
-    def put_list(self, record: ListRecord) -> None:
-        self._replace("run.lists", _list_values(record))
-
-    def site(self, name: str) -> SiteRecord:
-        rows = self._rows("SELECT record FROM sites WHERE name = ?", name)
-        return SiteRecord(**json.loads(rows[0][0])) if rows else SiteRecord()
-
-    def add_original(self, url: str, text: Text) -> None:
-        """Keep the first copy of a story, so that later copies can be found."""
-        story = self._replace(
-            "run.texts", (None, url, time(), text.sketch, text.title, text.published)
+    def __init__(self, location: str | None, *, must_exist: bool = False) -> None:
+        self.database = database = Database.open(location, must_exist=must_exist)
+        self.leases = Leases(database)
+        self.texts = Texts(database, self.leases.run)
+        self._thread = ThreadPoolExecutor(1, "newsbody-store")
+        self._save_lists = self._upsert(lists)
+        # A story that another site's visit is fetching, or has delivered since, is not taken over.
+        is_in_use = exists().where(sites.c.name == text("stories.site"), sites.c.run.is_not(None))
+        self._save_stories = self._upsert(
+            stories,
+            lambda new: (
+                (stories.c.version <= new.version)
+                & ((stories.c.site == new.site) | (stories.c.state != "pending") | ~is_in_use)
+            ),
         )
-        with self.batch():
-            rows = ((part, story) for part in set(text.parts))
-            self._database.executemany("INSERT INTO run.fingerprints VALUES (?, ?)", rows)
 
-    def originals_of(self, text: Text, url: str) -> list[str]:
-        """Return the URLs of the stories that *text* at *url* is a copy of, the oldest first."""
-        shared = Counter(story for part in set(text.parts) for story in self._texts_with(part))
-        query = """SELECT fetched, url, sketch, title, published FROM {}.texts
-                   WHERE id = ? AND fetched >= ?"""
-        candidates = [
-            row
-            for (schema, story), _ in shared.most_common(MOST_CANDIDATES)
-            for row in self._rows(query.format(schema), story, self._oldest())
-        ]
-        return [
-            other
-            for _, other, sketch, title, published in sorted(candidates, key=lambda row: row[0])
-            if text.is_copy_of(
-                sketch, is_same_site=is_same_site(url, other), title=title, published=published
-            )
-        ]
+    def read(
+        self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> Future[T]:
+        return self._submit(lambda connection: query(connection, *args, **kwargs), writes=False)
 
-    @contextmanager
-    def batch(self) -> Iterator[None]:
-        """Make many changes to this run's rows in one transaction, which is much faster."""
-        with self._database:
-            self._database.execute("BEGIN")
-            yield
-
-    def save_pending(self) -> None:
-        """Write the stories that have become pending, even if this run has since delivered them."""
-        with self._locked():
-            for record in self._stories("SELECT * FROM run.stories WHERE address IN run.unsaved"):
-                self._save_as_pending(record)
-            self._database.execute("DELETE FROM run.unsaved")
-
-    def save(self) -> int:
-        """Write this run to the file, forget what is too old, and count the stories delivered."""
-        with self._locked():
-            oldest = self._oldest()
-            [(last_id,)] = self._rows("SELECT coalesce(max(id), 0) FROM main.texts")
-            query = "SELECT id FROM main.texts WHERE fetched >= ? ORDER BY id LIMIT 1"
-            [(first_id,)] = self._rows(query, oldest) or [(last_id + 1,)]
-            has_old_texts = bool(
-                self._rows("SELECT 1 FROM main.texts WHERE id < ? LIMIT 1", first_id)
-            )
-            values = {
-                "oldest": oldest,
-                "last_id": last_id,
-                "first_id": first_id,
-                "has_old_texts": has_old_texts,
-            }
-            for statement in _SAVE_RUN:
-                self._database.execute(statement, values)
-        query = "SELECT count(*) FROM run.stories WHERE outcome IN ('new', 'updated')"
-        return int(self._rows(query)[0][0])
-
-    def save_sites(self, records: Mapping[str, SiteRecord]) -> None:
-        with self._locked():
-            for name, record in records.items():
-                self._replace("sites", (name, time(), json.dumps(vars(record))))
+    def write(
+        self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> Future[T]:
+        return self._submit(lambda connection: query(connection, *args, **kwargs), writes=True)
 
     def close(self) -> None:
-        self._database.close()
+        self._thread.shutdown()
+        self.database.close()
 
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        """Make one transaction, during which no other crawl can write to the file."""
-        with self._database:
-            self._database.execute("BEGIN IMMEDIATE")
-            yield
+    def stories(self, connection: Connection, addresses: Collection[str]) -> list[StoryRow]:
+        found = (connection.execute(_BY_ADDRESS, {"keys": keys}) for keys in chunks(addresses))
+        return [StoryRow(*row) for rows in found for row in rows]
 
-    def _save_as_pending(self, record: StoryRecord) -> None:
-        """Write what the lists say of a story, and nothing of what this run has made of it.
+    def relatives(self, connection: Connection, keys: dict[str, int | None]) -> list[StoryRow]:
+        """Return the stories that have any of the *keys*, which are those of `_KEYS`."""
+        return [StoryRow(*row) for row in connection.execute(_RELATIVES, keys)]
 
-        A story that another crawl has delivered since this one listed it stays delivered.
-        """
-        self._database.execute(
-            """INSERT INTO main.stories (address, url, site, state, reason, fetched, listed, seen,
-                   is_in_list, title, published, modified, changed, seems_new)
-               VALUES (:address, :url, :site, 'pending', 'not_fetched', 0, :listed, :seen,
-                   :is_in_list, :title, :published, :modified, :changed, :seems_new)
-               ON CONFLICT (address) DO UPDATE
-               SET state = 'pending', reason = 'not_fetched', site = excluded.site,
-                   listed = excluded.listed, seen = excluded.seen, seems_new = excluded.seems_new
-               WHERE fetched < excluded.seen AND (state != 'delivered' OR :digest IS NOT NULL)""",
-            vars(record),
-        )
+    def filtered(self, connection: Connection, site: str, reason: str | None) -> list[StoryRow]:
+        query = _UNSETTLED.where(stories.c.state == State.FILTERED.value)
+        query = query.where(stories.c.reason == reason) if reason else query
+        return [StoryRow(*row) for row in connection.execute(query, {"site": site})]
 
-    def _texts_with(self, part: int) -> Iterator[tuple[str, int]]:
-        for schema in "main", "run":
-            query = f"""SELECT story FROM {schema}.fingerprints WHERE part = ?
-                        ORDER BY story DESC LIMIT {MOST_STORIES_PER_PART}"""
-            for (story,) in self._rows(query, part):
-                yield schema, story
+    def stories_of(self, connection: Connection, site: str) -> list[StoryRow]:
+        """Return every story of a site and its subdomains. This reads the whole table."""
+        is_below = stories.c.site.endswith(f".{site}", autoescape=True)
+        query = select(stories).where((stories.c.site == site) | is_below)
+        return [StoryRow(*row) for row in connection.execute(query)]
 
-    def _oldest(self) -> float:
-        return time() - self.days * DAY
+    def state_of(self, connection: Connection, site: str) -> SiteState:
+        state, values = SiteState(), {"site": site, "now": clock.now()}
+        for record, behind in connection.execute(_SITE, values):
+            state.record, state.behind = read_record(record), behind
+        for row in connection.execute(_LISTS, values):
+            state.lists[row.url] = ListRecord(*row)
+        for due in _PENDING, _TO_RECHECK:
+            state.rows += [StoryRow(*row) for row in connection.execute(due, values)]
+        return state
 
-    def _stories(self, query: str, *values: object) -> list[StoryRecord]:
-        return [StoryRecord(*row) for row in self._rows(query, *values)]
+    def claim(self, connection: Connection, visited: dict[str, float]) -> dict[str, SiteState]:
+        names = self.leases.claim(connection, visited)
+        return {name: self.state_of(connection, name) for name in visited if name in names}
 
-    def _rows(self, query: str, *values: object) -> list[Any]:
-        # A query that is not read to its end would keep the file locked against other crawls.
-        return self._database.execute(query, values).fetchall()
+    def save(self, connection: Connection, changes: Changes) -> set[str]:
+        """Save a visit's changes, and return the addresses that stay with other sites."""
+        site = {"seen": clock.now()} | changes.columns
+        if changes.is_leased:
+            held = site | {"site": changes.site, "holder": self.leases.run}
+            if not connection.execute(_UPDATE_HELD_SITE, held).rowcount:
+                if not self.leases.renew(connection):
+                    raise StoreError(LOST_LEASE)
+                return set()  # This saved the visit once, but the connection broke before it knew.
+        elif changes.columns:
+            insert = self.database.insert(sites).values(name=changes.site, **site)
+            is_free = sites.c.run.is_(None)
+            connection.execute(insert.on_conflict_do_update(["name"], set_=site, where=is_free))
+        if changes.lists:
+            connection.execute(self._save_lists, [_values(one, lists) for one in changes.lists])
+        # Two transactions that lock their rows in the same order cannot deadlock.
+        rows = {row.address: row for row in sorted(changes.rows, key=lambda row: row.address)}
+        values = [_values(row, stories) for row in rows.values()]
+        if not rows or connection.execute(self._save_stories, values).rowcount == len(rows):
+            return set()
+        saved = self.stories(connection, rows)
+        return {row.address for row in saved if row.site != rows[row.address].site}
 
-    def _replace(self, table: str, values: Sequence[object]) -> int | None:
-        marks = ", ".join("?" * len(values))
-        return self._database.execute(f"REPLACE INTO {table} VALUES ({marks})", values).lastrowid
+    def confirm(self, connection: Connection, visits: list[Changes]) -> None:
+        """Save the visits that delivered stories, unless another run has taken their sites."""
+        if not self.leases.renew(connection):
+            raise StoreError(LOST_LEASE)
+        for changes in visits:
+            self.save(connection, changes)
+        self.texts.confirm(connection)
+
+    def reports(self, connection: Connection) -> Iterator[tuple[str, int, str | None]]:
+        """Yield each site's name, how many runs it is behind, and its last entry in the report."""
+        query = select(sites.c.name, sites.c.behind, sites.c.report)
+        yield from connection.execute(query.execution_options(yield_per=CHUNK))
+
+    def forget(self, connection: Connection, days: float) -> None:
+        """Delete what no crawl has met for so many *days*. This does its work once a day."""
+        about = schema.about
+        last = connection.scalar(select(about.c.clock).with_for_update(skip_locked=True))
+        if last is None or clock.age(last) < clock.DAILY:
+            return
+        now = min(clock.now(), last + MOST_FORGOTTEN) if last else clock.now()
+        connection.execute(about.update().values(clock=now))
+        if not last:
+            return
+        oldest, texts = now - days * clock.DAY, schema.texts
+        connection.execute(stories.delete().where(stories.c.seen < oldest))
+        connection.execute(lists.delete().where(lists.c.read < oldest))
+        connection.execute(sites.delete().where(sites.c.seen < oldest, sites.c.run.is_(None)))
+        connection.execute(schema.hosts.delete().where(schema.hosts.c.ready < oldest))
+        if connection.execute(texts.delete().where(texts.c.fetched < oldest)).rowcount:
+            first = select(func.coalesce(func.min(texts.c.id), 2**62)).scalar_subquery()
+            parts = schema.fingerprints
+            connection.execute(parts.delete().where(parts.c.story < first))
+
+    def _submit(self, work: Callable[[Connection], T], *, writes: bool) -> Future[T]:
+        return self._thread.submit(self.database.transact, work, writes=writes)
+
+    def _upsert(self, table: Table, where: Callable[[Any], Any] = lambda new: None) -> Any:
+        insert = self.database.insert(table)
+        values = {column.name: column for column in insert.excluded}
+        key = list(table.primary_key)
+        return insert.on_conflict_do_update(key, set_=values, where=where(insert.excluded))
+
+
+def read_record(text: str | None) -> SiteRecord:
+    record = SiteRecord(**json.loads(text or "{}"))
+    record.history = [Day(*day) for day in record.history]
+    return record
+
+
+def chunks(values: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
+    values = list(values)
+    return (values[start : start + size] for start in range(0, len(values), size))
+
+
+def _values(record: object, table: Table) -> dict[str, Any]:
+    """Return a row's values, without the characters that a database refuses in text."""
+    values = {column.name: getattr(record, column.name) for column in table.columns}
+    for name in "title", "content":
+        if value := values.get(name):
+            values[name] = value.replace("\0", "").encode(errors="replace").decode()
+    return values

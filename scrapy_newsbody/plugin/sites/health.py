@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter, OrderedDict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import median_low
 from typing import Any, NamedTuple
@@ -150,7 +150,7 @@ class SiteHealth:
         for host, health in sorted(self._hosts.items()):
             self._check(host, health)
         if self.path:
-            replace_file(self.path, json.dumps(self.report(), indent=2) + "\n")
+            replace_file(self.path, [json.dumps(self.report(), indent=2), "\n"])
 
     def report(self) -> dict[str, dict[str, Any]]:
         return {host: health.report() for host, health in sorted(self._hosts.items())}
@@ -163,15 +163,16 @@ class SiteHealth:
             self._warn(f"{host} looks broken: {' ; '.join(found)}")
 
 
-def replace_file(path: Path, text: str) -> None:
+def replace_file(path: Path, pieces: Iterable[str]) -> None:
     """Write a file so that a reader, or a kill, meets either the old text or the whole new one."""
-    if path.exists() and not path.is_file():  # It is a device, such as /dev/stdout.
-        path.write_text(text, encoding="utf-8", errors="replace")
-        return
-    path = path.resolve()
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    is_device = path.exists() and not path.is_file()  # It may be /dev/stdout.
+    path = path if is_device else path.resolve()
+    draft = path if is_device else path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        draft.write_text(text, encoding="utf-8", errors="replace")
-        draft.replace(path)
+        with draft.open("w", encoding="utf-8", errors="replace") as file:
+            file.writelines(pieces)
+        if not is_device:
+            draft.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        if not is_device:
+            draft.unlink(missing_ok=True)

@@ -70,7 +70,7 @@ class Problem(StrEnum):
     PAYWALLED = (
         "paywalled",
         "Paywalled",
-        "Put a subscriber's cookie in the site's cookies column, or paywalled in its ignore column.",
+        "Put a subscriber's cookie in the site's cookies column, or paywalled under ignore.",
     )
     SELECTOR_MISSED = (
         "selector_missed",

@@ -1,0 +1,179 @@
+"""Judge a visit that has ended: compare what became of the site's stories with its own past."""
+
+from collections import Counter, defaultdict
+from datetime import UTC, datetime
+from statistics import median
+
+from scrapy_newsbody.daily import clock
+from scrapy_newsbody.daily.failures import ORDINARY_REASONS, describe, problems_of
+from scrapy_newsbody.daily.report.history import add_visit, shortfall
+from scrapy_newsbody.daily.store.records import Kind
+from scrapy_newsbody.daily.story import Reason, State, StoryRow
+from scrapy_newsbody.daily.visit import Visit
+from scrapy_newsbody.plugin.sites.problems import Problem
+from scrapy_newsbody.selection import Period
+
+FEWEST_UNLISTED = 2
+"""A home page is often one story ahead of the lists."""
+FEWEST_EMPTY_PAGES = 3
+CHANCE = 0.0011
+"""Pages without an article are a problem once the site's past makes so many this unlikely."""
+RUNS_BEHIND = 3
+USUAL_SIZES, LATEST_SIZES = 200, 6
+SHRINKAGE = 4
+
+_USERS_FILTERS = (Reason.TOO_OLD, Reason.TOO_NEW, Reason.KEYWORDS, Reason.DENIED)
+
+
+def conclude(visit: Visit) -> None:
+    """Add the problems that the visit's stories show, and the visit to the site's record."""
+    record, scope = visit.record, visit.scope
+    is_whole = visit.is_surveyed and not visit.problems.keys() - {Problem.MOVED}
+    rows = [visit.rows[address] for address in visit.listed - visit.of_other_sites]
+    tried = [row for row in rows if visit.was_tried(row)]
+    good = sum(row.state in (State.DELIVERED, State.FILTERED) for row in tried)
+    found = sum(change == "new" for change in visit.delivered.values())
+    found += sum(row.reason == Reason.KEYWORDS and not row.version for row in tried)
+    record.has_stories |= bool(visit.counts["old_entries"] or visit.of_other_sites) or any(
+        row.version or row.reason in _USERS_FILTERS for row in rows
+    )
+
+    _check_rows(visit)
+    _check_failures(visit, rows, good)
+    _check_lists(visit)
+    _check_domain(visit, rows)
+    _check_sizes(visit)
+    _check_end(visit)
+    # A backfill or a repeat says nothing of the site's daily yield.
+    is_daily = visit.is_surveyed and not scope.period.until and scope.arguments.redo != visit.name
+    if found or good:
+        record.last_story = clock.now()
+    if is_daily:
+        was_collapsed = record.history and Problem.YIELD_COLLAPSED in record.history[-1].problems
+        add_visit(record.history, visit.started, found, len(visit.delivered), [])
+        _check_yield(visit, is_still_silent=bool(was_collapsed and not found))
+        record.history[-1].problems.extend(visit.problems)
+        record.was_quiet = not found and not visit.problems
+        if is_whole:
+            record.reached = visit.started
+
+
+def _check_rows(visit: Visit) -> None:
+    for start in visit.scope.site.starts:
+        if start.fault:
+            visit.add_problem(Problem.BAD_ROW, start.fault, start.url)
+
+
+def _check_failures(visit: Visit, rows: list[StoryRow], good: int) -> None:
+    """Report the stories that have failed since the site last gave one, if most of them have."""
+    record = visit.record
+    failing: defaultdict[Problem, list[StoryRow]] = defaultdict(list)
+    for row in rows:
+        is_recent = row.trying_since > record.last_story or not row.tries
+        if row.state != State.DELIVERED and row.state != State.FILTERED and is_recent:
+            for problem in problems_of(row.reason):
+                failing[problem].append(row)
+    empty = 0
+    for problem, failed in failing.items():
+        [(reason, _)] = Counter(row.reason for row in failed).most_common(1)
+        if reason in ORDINARY_REASONS:
+            empty += len(failed)
+            share = (record.pages_without_story + 1) / (
+                record.pages_without_story + record.pages_with_story + 10
+            )
+            is_many = len(failed) >= FEWEST_EMPTY_PAGES and share ** len(failed) < CHANCE
+            is_problem = is_many and len(failed) > 4 * good
+        else:
+            is_problem = len(failed) >= max(good, 2 if record.last_story else 1)
+        if is_problem or problem is Problem.RATE_LIMITED:
+            sentence = f"{len(failed)} of {len(failed) + good} stories could not be had ({describe(reason)})"
+            visit.add_problem(problem, sentence, min(row.url for row in failed))
+    if good:
+        record.pages_with_story += good
+        record.pages_without_story += empty
+
+
+def _check_lists(visit: Visit) -> None:
+    """Report lists that have stopped while the start pages go on."""
+    lists = [one for one in visit.read_lists.values() if one.kind not in list(Kind)]
+    last_news = max((one.gave_stories for one in lists), default=0)
+    if not 0 < last_news < visit.started:
+        return
+    newest = max(filter(None, (one.newest for one in lists)), default=None)
+    since = Period(
+        datetime.fromisoformat(newest) if newest else datetime.fromtimestamp(last_news, UTC)
+    )
+    shown = [visit.rows[address] for address in visit.shown if address in visit.rows]
+    ahead = [
+        row
+        for row in shown
+        if row.version and not row.is_in_list and row.fetched > last_news
+        if not since.is_before(row.published)
+    ]
+    # A list that a cache holds back for an hour still has some of the stories that are shown.
+    has_stopped = clock.age(last_news) > clock.DAILY or not any(row.is_in_list for row in shown)
+    if has_stopped and len(ahead) >= FEWEST_UNLISTED:
+        sentence = f"Its lists have nothing new, but its pages have {len(ahead)} newer stories"
+        visit.add_problem(Problem.LIST_STOPPED, sentence, ahead[0].url)
+
+
+def _check_domain(visit: Visit, rows: list[StoryRow]) -> None:
+    """Any home page has headlines that lead elsewhere, so they count only if it has no others."""
+    counted = [row for row in rows if row.is_in_list] or rows
+    away = [row.url for row in counted if row.reason == Reason.OFF_SITE]
+    is_most = 2 * len(away) > len(counted) and counted[0].is_in_list
+    if is_most or len(away) == len(counted) >= FEWEST_EMPTY_PAGES:
+        visit.add_problem(
+            Problem.MOVED, f"{len(away)} of its stories are on another domain", min(away)
+        )
+
+
+def _check_sizes(visit: Visit) -> None:
+    """Report bodies that are far shorter than even the site's short ones used to be."""
+    record = visit.record
+    sizes = record.latest_sizes + visit.sizes
+    count = max(LATEST_SIZES, len(visit.sizes))
+    latest, usual = sorted(sizes[-count:]), sorted(record.usual_sizes + sizes[:-count])
+    has_shrunk = (
+        len(usual) >= LATEST_SIZES
+        and SHRINKAGE * median(latest) < median(usual)
+        and latest[len(latest) * 3 // 4] < usual[len(usual) // 10]
+    )
+    record.latest_sizes = sizes[-LATEST_SIZES:]
+    if has_shrunk:
+        sentence = (
+            f"Its bodies have a size of {median(latest):.0f}, where {median(usual):.0f} is usual"
+        )
+        urls = (visit.rows[address].url for address in visit.delivered)
+        visit.add_problem(Problem.SHORT_BODIES, sentence, next(urls, visit.scope.site.url))
+    # Short bodies become the usual ones only once they have been reported for a month.
+    is_accepted = sum(Problem.SHORT_BODIES in day.problems for day in record.history) >= 28
+    joining = sizes[:-count] if has_shrunk and not record.usual_sizes else sizes[:-LATEST_SIZES]
+    if not has_shrunk or is_accepted or not record.usual_sizes:
+        record.usual_sizes = (record.usual_sizes + joining)[-USUAL_SIZES:]
+
+
+def _check_end(visit: Visit) -> None:
+    url = visit.scope.site.url
+    if visit.is_interrupted and visit.scope.site.is_listed:
+        visit.add_problem(Problem.CUT_SHORT, "The run ended before the site was done", url)
+    elif visit.is_out_of_time and visit.behind + 1 >= RUNS_BEHIND:
+        visit.add_problem(Problem.CUT_SHORT, behind_sentence(visit.behind + 1), url)
+
+
+def behind_sentence(runs: int) -> str:
+    return f"{runs} runs in a row reached their time limit before the site was done"
+
+
+def _check_yield(visit: Visit, *, is_still_silent: bool) -> None:
+    record, url = visit.record, visit.scope.site.url
+    if visit.problems or visit.is_out_of_time:
+        return
+    if not record.has_stories and not record.last_story:
+        visit.add_problem(Problem.NOTHING_FOUND, "It has never given a story", url)
+    elif counts := shortfall(record.history, clock.age(record.last_story)):
+        sentence = f"It gave {counts[0]} stories, where its past would give {counts[1]:.0f}"
+        visit.add_problem(Problem.YIELD_COLLAPSED, sentence, url)
+    elif is_still_silent:
+        sentence = f"It has given no story since {clock.iso(record.last_story)[:10]}"
+        visit.add_problem(Problem.YIELD_COLLAPSED, sentence, url)
