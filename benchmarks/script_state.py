@@ -12,7 +12,7 @@ from benchmarks.tables import print_table
 from benchmarks.trials import cuts
 from benchmarks.trust import MODERN, RUINED_F1
 from corpus import score
-from corpus.pages import is_held_out, response_of
+from corpus.pages import NEWEST_SETS, is_held_out, response_of, sites_set_aside
 from scrapy_newsbody import Options, extract
 
 TEASER_PARAGRAPHS = 2
@@ -22,15 +22,20 @@ OUTCOMES = ("Pages", "Body from a script", "needs_browser", "Paywalled")
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.script_state", description=__doc__)
     add_corpus_arguments(parser)
+    parser.add_argument("--set-aside", action="store_true", help="use only the sites set aside")
     args = parser.parse_args()
     pages = [page for page in score.pages(args.corpus) if is_held_out(page) or not args.held_out]
+    if args.set_aside:
+        sites = sites_set_aside(score.pages(args.corpus))
+        pages = [page for page in pages if page.label["site"] in sites]
 
     f1s = defaultdict(list)
     outcomes: dict[str, Counter[str]] = defaultdict(Counter)
     for page in tqdm(pages, unit="page", disable=None):
         options = Options(model=model_for(page, args.models))
         outcomes[page.group].update(outcomes_of(page, options))
-        for name, markup in trials_of(page) if page.group in MODERN else ():
+        is_news = page.group in (*MODERN, *NEWEST_SETS) and "body" in page.label
+        for name, markup in trials_of(page) if is_news else ():
             article = extract(markup, page.label["url"], options)
             body = article.body if article.is_article else ""
             f1s[name].append(score.f1(*score.body_match(page.label, body)))
