@@ -42,7 +42,7 @@ CHARACTERS_PER_WORD = 1.6
 """This holds for the scripts without spaces, where a sketch has a byte for each character."""
 
 _CORRECTION = re.compile(
-    r"""^\W*(?:correct\w+|clarification|update(?=\s?:)|editor.s\ note|korrektur|berichtigung
+    r"""^\W{0,3}(?:correct\w+|clarification|update(?=\s?:)|editor.s\ note|korrektur|berichtigung
     |correç\w+|corrección|rectifica\w+|errat\w+|rettifica|sprostowanie|düzeltme|ralat
     |исправление|поправка|تصحيح|更正|[订訂]正|정정)\b.*""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,

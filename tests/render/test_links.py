@@ -1,4 +1,5 @@
 from scrapy_newsbody import Options, extract
+from scrapy_newsbody.plugin.story import Story
 from tests.render.pages import article
 
 
@@ -24,3 +25,8 @@ def test_links_outside_the_body_are_left_out():
 def test_a_link_around_several_paragraphs_is_listed_once():
     found = article('<a href="/plan"><div>The plan</div><div>Read it here.</div></a>')
     assert [link["text"] for link in found.links] == ["The plan"]
+
+
+def test_a_joined_story_has_the_links_of_all_its_pages():
+    pages = [article(f'<p>A <a href="/{name}">{name}</a></p>') for name in ("map", "plan", "map")]
+    assert [link["text"] for link in Story(pages, []).links] == ["map", "plan"]

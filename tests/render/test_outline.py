@@ -12,7 +12,7 @@ from tests.plugin.harness import ROOT
 from tests.render.pages import BLOCKS, PARSER, URL, article, parse, words_shown
 
 MARKS = {"a", "img", "strong", "em", "code", "sub", "sup", "del", "thead", "tbody", "tr"}
-LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")  # HTML has plain digits in `sup`.
+LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻₂", "0123456789-2")  # HTML has plain digits instead.
 SCHEMES = ("http", "mailto:", "tel:")
 PIECES = [
     *"ab 中文“”，。é😀$\n\t\xa0\u200b\x1b",

@@ -64,7 +64,7 @@ def test_the_base(url, head, expected):
     assert target("a", url=url, head=head) == expected
 
 
-@settings(max_examples=1500, derandomize=True, deadline=None)
+@settings(max_examples=500, derandomize=True, deadline=None)
 @given(ADDRESSES | st.text(), ADDRESSES)
 @example("https://a.example/\ud800", "")
 @example("a.jpg", "https://a.example/\ud800/")

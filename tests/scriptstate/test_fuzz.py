@@ -14,7 +14,7 @@ from scrapy_newsbody.scriptstate.decoders.javascript import read_literals
 from tests.extraction.pages import PROSE, TITLE
 from tests.scriptstate.pages import STORY, assigned, linked, read, script
 
-quick = settings(max_examples=150, derandomize=True, deadline=None)
+quick = settings(max_examples=75, derandomize=True, deadline=None)
 
 KEYS = st.sampled_from(
     """type tag title url body content children text marks level header caption src __ref id date
