@@ -18,6 +18,7 @@ class Site(Server):
         super().__init__()
         self.RequestHandlerClass = _Handler
         self.visits = []
+        self.on_visit = lambda path: None
         self.held = set()
         self.release = Event()
         Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -37,6 +38,7 @@ class Site(Server):
 class _Handler(Handler):
     def do_GET(self):  # noqa: N802
         self.server.visits.append(Visit(self.path, self.headers["User-Agent"]))
+        self.server.on_visit(self.path)
         if self.path in self.server.held:
             self.server.release.wait()
         super().do_GET()

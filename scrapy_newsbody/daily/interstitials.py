@@ -32,6 +32,7 @@ LEAST_HEADLINE_IN_BODY = 0.2
 COMPARED_CHARACTERS = 1500
 MOST_SUSPECTS = 30
 
+_RENAMED = "its headline is not the one that was listed"
 _OWN_DETAILS = re.compile(
     r"https?://[!-~]+|(?<![!-~])/[!-~]+"  # a URL, or its path
     r"|\d{1,2}:\d\d(?::\d\d)?|\d{4}-\d\d-\d\d"  # a time or a date
@@ -51,6 +52,9 @@ class Suspect:
     """A hash of the body without the page's own headline, URLs, times and reference numbers."""
     signs: list[str]
     """The signs that the page shows by itself."""
+    is_proven: bool
+    """Whether its headline is the listed one, and its body is about that."""
+    quotes_headline: bool
     look_alikes: list["Suspect"] = field(default_factory=list)
     """The pages of other stories that have the same `text`."""
 
@@ -59,13 +63,11 @@ class Suspect:
         """One body at two URLs may be a copy, but not if the two are named as different stories."""
         pairs = (zip(self.names, other.names, strict=True) for other in self.look_alikes)
         is_named_apart = any(ours and its and ours != its for pair in pairs for ours, its in pair)
-        if not is_named_apart and _RENAMED not in self.signs and len(self.signs) < DOUBT_SIGNS:
-            return len(self.signs)
-        each = 2 if is_named_apart or _RENAMED in self.signs else 1
+        if is_named_apart or _RENAMED in self.signs:
+            each = 3 if self.quotes_headline else 2
+        else:
+            each = 0 if self.is_proven else 1
         return len(self.signs) + min(each * len(self.look_alikes), MOST_LOOK_ALIKE_SIGNS)
-
-
-_RENAMED = "its headline is not the one that was listed"
 
 
 class Interstitials:
@@ -79,8 +81,7 @@ class Interstitials:
         """Return None for a page that shows no sign of being anything but its story."""
         row, story, title = fetch.asked, fetch.story, fetch.result("title") or ""
         body = _OWN_DETAILS.sub(" ", story.body[:COMPARED_CHARACTERS])
-        for headline in filter(None, (title, row.title)):
-            body = body.replace(headline, " ")
+        quotes = [headline for headline in (title, row.title) if headline and headline in body]
         name = _compare_names(title, row)
         marks = {"date": bool(fetch.result("published")), "canonical": _has_own_canonical(fetch)}
         is_on_topic = story.paywalled or Vocabulary(body).overlap(title) >= LEAST_HEADLINE_IN_BODY
@@ -88,12 +89,15 @@ class Interstitials:
         is_named = name is Match.SAME or (story.paywalled and name is Match.UNKNOWN)
         is_proven = is_on_topic and is_named and not is_diverted
         is_odd = any(self._marks.get(mark, 0) >= USUAL_PAGES for mark in marks if not marks[mark])
+        is_thin = story.cluster_size < SHORT_BODY or (
+            quotes and len(story.body) < COMPARED_CHARACTERS
+        )
         signs = {
             "it is off the topic, or has no date and no canonical URL": not (
                 is_proven or (is_on_topic and any(marks.values()))
             ),
             _RENAMED: name is Match.DIFFERENT,
-            "its body is short": story.cluster_size < SHORT_BODY and not story.paywalled,
+            "its body is short, or quotes the headline": is_thin and not story.paywalled,
             "it redirects": is_diverted,
             "it redirects to a listing": is_diverted and names_a_listing(fetch.response.url),
             # An odd story is held back for two visits at most by this sign.
@@ -109,7 +113,10 @@ class Interstitials:
             return None
         logger.debug("%s may be an interstitial page: %s", fetch.response.url, shown)
         names = row.title if row.is_in_list else None, title
-        return self._add(Suspect(row.address, names, digest_of(" ".join(words(body))), shown))
+        for quote in quotes:
+            body = body.replace(quote, " ")
+        text = digest_of(" ".join(words(body)))
+        return self._add(Suspect(row.address, names, text, shown, is_proven, bool(quotes)))
 
     def is_usual(self, suspect: Suspect) -> bool:
         """Return True if other pages of the site, each with a body of its own, look no better."""

@@ -133,8 +133,8 @@ class Visit:
         if reason in (Reason.LIMIT, Reason.RATE_LIMITED) or not self.has_answered:
             self.apply(address, Postponed(reason))
         else:
-            latest = self.record.history[-1].problems if self.record.history else []
-            self.apply(address, Failed(reason, not set(latest).isdisjoint(problems_of(reason))))
+            is_site_wide = any(name in self.record.last_problems for name in problems_of(reason))
+            self.apply(address, Failed(reason, is_site_wide))
 
     def was_tried(self, row: StoryRow) -> bool:
         return self.started <= row.fetched <= clock.now()

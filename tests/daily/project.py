@@ -1,16 +1,21 @@
 """A Scrapy project in one module, with the one-line set-up."""
 
+import logging
 import os
 import signal
+import socket
 from dataclasses import replace
 
 from scrapy import Request, Spider
+from scrapy.downloadermiddlewares import cookies
 from scrapy.exceptions import DropItem
 from scrapy.exporters import JsonLinesItemExporter
 from scrapy.extensions.feedexport import FileFeedStorage
 from scrapy.spiders import SitemapSpider
+from tldextract import TLDExtract
 
 import scrapy_newsbody
+from scrapy_newsbody.daily import clock
 from scrapy_newsbody.plugin.futures import sleep
 
 SPIDER_MODULES = [__name__]
@@ -24,9 +29,19 @@ DOWNLOAD_DELAY = 0
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
+clock.offset = float(os.environ.get("CLOCK_OFFSET", 0))
+
 
 def trouble(name):
     return name in os.environ.get("TROUBLE", "").split()
+
+
+if trouble("suffixes"):  # The tests' environment otherwise keeps Scrapy from downloading them.
+    cookies._split_domain = TLDExtract(cache_dir=None, suffix_list_urls=["http://list.test/"])
+if trouble("names"):
+    _getaddrinfo = socket.getaddrinfo
+    socket.getaddrinfo = lambda host, *args, **kwargs: _getaddrinfo("127.0.0.1", *args, **kwargs)
+    socket.gethostbyname = lambda host: "127.0.0.1"
 
 
 class News(scrapy_newsbody.NewsSpider):
@@ -91,6 +106,8 @@ class Troubled:
     """Holds back and then refuses the items whose URLs ask for it."""
 
     async def process_item(self, item):
+        if trouble("items"):
+            logging.getLogger(__name__).info("Pipeline has %s", item["url"])
         for word, error in ("dropped", DropItem), ("raising", RuntimeError):
             if trouble("items") and word in item["url"]:
                 await sleep(1)
@@ -100,6 +117,12 @@ class Troubled:
     def close_spider(self):
         if trouble("close"):
             raise OSError("the last batch was not written")
+
+
+class FaultyMiddleware:
+    def process_request(self, request):
+        if "faulty" in request.url:
+            raise KeyError("a mistake of the user's")
 
 
 class TroubledExporter(JsonLinesItemExporter):

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from scrapy_newsbody.daily.lists import Entry
-from scrapy_newsbody.daily.spider.survey import Rank, rank_sitemaps
+from scrapy_newsbody.daily.spider.sitemaps import choose_sitemaps
 from scrapy_newsbody.selection import Period
 from tests.daily.pages import FEED_LINK, feed, front, lines, put, sitemap, story
 
@@ -100,13 +100,27 @@ def test_a_backfill_fetches_only_the_sitemaps_that_may_cover_it(web, crawl, tmp_
 def test_sitemaps_that_are_named_for_their_day(name):
     urls = [HOME + name.format(date(2025, 3, day)) for day in range(1, 31)]
     period = Period.parse("2025-03-10", "2025-03-12")
-    ranked = dict(rank_sitemaps([Entry(url) for url in urls], None, {}, period))
+    chosen = choose_sitemaps([Entry(url) for url in urls], None, {}, period, wants_archive=True)
     # The day before and the day after may be the wanted ones in another time zone.
-    assert ranked == dict.fromkeys(urls[8:13], Rank.GENERAL)
+    assert dict(chosen) == dict.fromkeys(urls[8:13], True)
 
 
 def test_numbers_that_look_like_years_leave_out_no_sitemap():
     urls = [f"{HOME}map-{number}.xml" for number in range(1, 2100)]
-    ranked = list(rank_sitemaps([Entry(url) for url in urls], None, {}, Period.parse("2d")))
-    assert {url for url, _ in ranked} == set(urls)
-    assert [url for url, rank in ranked if rank != Rank.SPARE] == [urls[-1], urls[0]]
+    chosen = choose([Entry(url) for url in urls])
+    assert chosen.keys() == set(urls)
+    assert [url for url in chosen if chosen[url]] == [urls[-1], urls[0]]
+
+
+def choose(entries):
+    return dict(choose_sitemaps(entries, None, {}, Period.parse("2d"), wants_archive=False))
+
+
+def test_a_lastmod_beats_a_name_and_an_old_name_only_puts_a_sitemap_off():
+    urls = [f"{HOME}map-2021-{month:02}.xml" for month in range(1, 5)]
+    entries = [
+        Entry(urls[0]),
+        Entry(urls[1], modified=date.today().isoformat()),
+        *map(Entry, urls[2:]),
+    ]
+    assert choose(entries) == dict(zip(urls, [False, True, False, True], strict=True))

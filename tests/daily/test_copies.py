@@ -2,7 +2,7 @@ import pytest
 
 from tests.daily.pages import feed, front, lines, split_story, story
 from tests.plugin import pages
-from tests.plugin.harness import ASYNCIO, NO_REACTOR, TWISTED
+from tests.plugin.harness import ASYNCIO, NO_REACTOR, TWISTED, wait_until
 
 HOME = "http://a.test/"
 MARKED = {"NEWSBODY_FIELDS": "body,fingerprint,duplicate_of"}
@@ -34,13 +34,17 @@ def test_copies_are_marked_within_a_run_and_across_runs(workers, web, crawl):
 
 
 @pytest.mark.parametrize("reactor", [ASYNCIO, TWISTED, NO_REACTOR])
-def test_a_copy_is_dropped_only_once_the_first_is_through(reactor, web, crawl):
+def test_a_copy_is_dropped_only_once_the_first_is_through(reactor, web, start):
     for outcome in "dropped", "raising", "story":
         first = f"{HOME}{outcome}/1"
         story(web, first, links=[story(web, f"{HOME}print/{outcome[0]}1", lines(first))])
     front(web, HOME, ["/dropped/1", "/raising/1", "/story/1"])
     settings = {"NEWSBODY_DROP_DUPLICATES": True, "NEWSBODY_STORE": "news.db", **reactor}
-    run = crawl("links", url=HOME, trouble="items", may_fail=True, **settings)
+    web.held.update(f"{HOME}print/{letter}1" for letter in "drs")
+    run = start("links", url=HOME, trouble="items", **settings)
+    wait_until(lambda: run.log_so_far().count("Pipeline has") == 3)
+    web.release.set()
+    run.finish(may_fail=True)
     assert "ERROR Marked nothing" not in run.log
     assert run.items.keys() == {f"{HOME}print/d1", f"{HOME}print/r1", f"{HOME}story/1"}
     assert "'newsbody/items/dropped_duplicate': 1," in run.log

@@ -1,19 +1,10 @@
-import asyncio
 import json
-import pickle
-import socket
 from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
 import pytest
 import scrapy
-from scrapy import Request
-from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest
 
-from scrapy_newsbody import NewsSpider
-from scrapy_newsbody.daily.frontier import SITE_KEY
-from scrapy_newsbody.daily.middlewares.boundary import PublicAddresses
 from tests.daily.pages import FEED_LINK, feed, front, lines, put, sitemap, split_story, story
 from tests.plugin.harness import wait_until
 
@@ -121,21 +112,15 @@ def test_it_keeps_requests_where_they_may_go(web, sites, crawl, tmp_path):
     assert any("To crawl http://other.test/, pass -a domains=" in line for line in run.warnings)
 
 
-def test_a_name_that_leads_to_a_private_address_is_refused(monkeypatch):
-    addresses = {"inside.a.test": "127.0.0.2", "www.a.test": "127.0.0.2"}
-    monkeypatch.setattr(
-        socket, "getaddrinfo", lambda host, _: [(0, 0, 0, "", (addresses[host], 0))]
-    )
-    monkeypatch.setattr("scrapy_newsbody.plugin.futures.is_asyncio_available", lambda: True)
-    crawler = Crawler(NewsSpider)
-    crawler.spider = NewsSpider.from_crawler(crawler, sites=["a.test"])
-    middleware = PublicAddresses(crawler)
-    listed, other = (
-        Request(f"http://{h}/", meta={SITE_KEY: "a.test"}) for h in reversed(addresses)
-    )
-    asyncio.run(middleware.process_request(listed))
-    with pytest.raises(IgnoreRequest, match="forbidden_address"):
-        asyncio.run(middleware.process_request(other))
+def test_a_name_that_leads_to_a_private_address_is_refused(web, daily):
+    """The crawl has no proxy, and the project resolves every name to the test's own server."""
+    home = f"http://a.test:{web.server_port}/"
+    own, inside = f"{home}1", home.replace("a.test", "inside.a.test") + "2"
+    story(web, f"{web.url}/1")
+    feed(web, f"{web.url}/rss", {own: None, inside: None})
+    run = daily(f"{home}rss", trouble="names", HTTPPROXY_ENABLED=False)
+    assert list(run.items) == [own]
+    assert run.report["a.test"]["pending_reasons"] == {"forbidden_address": 1}
 
 
 @pytest.mark.parametrize("workers", [0, 1])
@@ -215,14 +200,6 @@ def test_bad_arguments_stop_the_crawl(arguments, message, crawl):
     assert run.process.returncode != 0 or scrapy.version_info < (2, 19)  # 2.14 may exit with 0.
     assert message in run.log
     assert not run.fetched
-
-
-def test_a_job_that_version_0_2_paused_is_refused(tmp_path):
-    queue = tmp_path / "requests.queue" / "a.test" / "0"
-    queue.mkdir(parents=True)
-    (queue / "q00000").write_bytes(pickle.dumps("scrapy_newsbody.crawl.spider.sitelist"))
-    with pytest.raises(ValueError, match="Finish it with that version first"):
-        NewsSpider.from_crawler(Crawler(NewsSpider, {"JOBDIR": tmp_path}), url="http://a.test/")
 
 
 def test_an_error_in_a_subclass_costs_only_its_own_list_or_story(web, sites, crawl, tmp_path):

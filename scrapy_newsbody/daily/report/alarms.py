@@ -49,9 +49,9 @@ def conclude(visit: Visit) -> None:
     if found or good:
         record.last_story = clock.now()
     if is_daily:
-        was_collapsed = record.history and Problem.YIELD_COLLAPSED in record.history[-1].problems
+        was_collapsed = Problem.YIELD_COLLAPSED in record.last_problems
         add_visit(record.history, visit.started, found, len(visit.delivered), [])
-        _check_yield(visit, is_still_silent=bool(was_collapsed and not found))
+        _check_yield(visit, is_still_silent=was_collapsed and not found)
         record.history[-1].problems.extend(visit.problems)
         record.was_quiet = not found and not visit.problems
         if is_whole:

@@ -63,12 +63,12 @@ class ListReader:
 
     def validators(self, url: str) -> tuple[str | None, dict[str, str]] | None:
         """Return a list's validators, unless a 304 could hide stories that are not stored."""
-        record, history = self._visit.lists.get(url), self._visit.record.history
+        record = self._visit.lists.get(url)
         if not record or not is_stored(
             record, self._scope.period.as_of(clock.now()) or _news_period()
         ):
             return None
-        was_stuck = history and Problem.LIST_STOPPED in history[-1].problems
+        was_stuck = Problem.LIST_STOPPED in self._visit.record.last_problems
         if was_stuck or clock.age(record.read_in_full) > TRUSTED_VALIDATOR:
             return None
         headers = {"If-None-Match": record.etag, "If-Modified-Since": record.last_modified}

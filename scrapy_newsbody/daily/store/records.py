@@ -80,3 +80,7 @@ class SiteRecord:
     memory: dict[str, Any] = field(default_factory=dict)
     """The site memory of each of its hosts."""
     history: list[Day] = field(default_factory=list)
+
+    @property
+    def last_problems(self) -> list[str]:
+        return self.history[-1].problems if self.history else []
