@@ -1,11 +1,15 @@
+import json
 import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import html
+from prometheus_client.parser import text_string_to_metric_families
 
-from scrapy_newsbody.daily.report.page import render_page, worst_first
+from scrapy_newsbody.daily.report.formats import Summary, write_report
 
 RUN = {"started": "2025-03-09T06:00:00+00:00", "ended": "2025-03-09T06:12:30+00:00", "error": None}
 PAYLOAD = "</script></title><img src=x onerror=alert(1)>\"' $sites &amp;"
@@ -13,9 +17,9 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 
 def entry(*problems, new=4, pending=0, history=(8, 0, 4), **fields):
-    runs = [{"started": RUN["started"], "stories": count, "problems": []} for count in history]
-    for run in runs[-2:]:
-        run["problems"] = list(problems)
+    days = [{"started": RUN["started"], "stories": count, "problems": []} for count in history]
+    for day in days[-2:]:
+        day["problems"] = list(problems)
     stories = {"new": new, "updated": 1, "pending": pending, "skipped": 2, "given_up": 0}
     return {
         "kept": new + 1,
@@ -35,8 +39,10 @@ def entry(*problems, new=4, pending=0, history=(8, 0, 4), **fields):
         "skip_reasons": {"too_old": 2},
         "pending_reasons": {"HTTP 503": pending},
         "requests": 1000,
-        "run": RUN,
-        "history": runs,
+        "visited": RUN["started"],
+        "ignored": [],
+        "standing_lines": [],
+        "history": days,
     } | fields
 
 
@@ -44,12 +50,20 @@ def hostile_report(text):
     """Return a report that has *text* in every place that holds text."""
     fields = {name: {text: 1} for name in ("drop_reasons", "skip_reasons", "pending_reasons")}
     fields |= {"problems": {text: text}, "advice": {text: text}, "usual_xpath": text}
-    fields |= {"samples": {text: [text]}, "discovered_by": [text], "run": RUN | {"error": text}}
+    fields |= {"samples": {text: [text]}, "discovered_by": [text], "standing_lines": [text]}
     return {text: entry(**fields)}
 
 
-def parse(report):
-    return html.fromstring(render_page(report).encode())
+def render(report, run=RUN, name="report.html"):
+    """Return the file that is written for *report*, which has each site's entry by its name."""
+    entries = [fields | {"site": site} for site, fields in report.items()]
+    with TemporaryDirectory() as folder:
+        write_report(Path(folder, name), entries, run, Summary())
+        return Path(folder, name).read_bytes()
+
+
+def parse(report, run=RUN):
+    return html.fromstring(render(report, run))
 
 
 def texts(page, selector):
@@ -66,7 +80,6 @@ def test_the_worst_sites_come_first():
         "f.example": entry(pending=1),
     }
     hosts = [f"{letter}.example" for letter in "edcbfa"]
-    assert [host for host, _ in worst_first(report)] == hosts
     assert texts(parse(report), "h3") == hosts
 
 
@@ -89,7 +102,7 @@ def test_the_top_has_the_time_and_the_totals():
     ],
 )
 def test_the_headline_says_how_the_run_ended(run, headline, alert):
-    page = parse({"a.example": entry(run=RUN | run)})
+    page = parse({"a.example": entry()}, RUN | run)
     assert texts(page, "h1") == [headline]
     alerts = texts(page, "header [role=alert]")
     assert [alert in text for text in alerts] == [True] * bool(alert)
@@ -102,7 +115,7 @@ def test_an_empty_report_does_not_say_that_all_is_well():
 def test_a_problem_has_its_cause_sample_and_advice():
     page = parse({"a.example": entry("down", pending=3)})
     assert texts(page, ".problem p") == [
-        "Down The cause of down. 2 runs in a row",
+        "Down The cause of down. 2 days in a row",
         "Sample https://news.example/down?a=1&b=2",
         "What to do The cure for down.",
     ]
@@ -113,13 +126,38 @@ def test_a_problem_has_its_cause_sample_and_advice():
     assert facts["Found by"] == "feed, home page"
 
 
+def test_an_ignored_problem_is_listed_but_needs_no_attention():
+    page = parse({"a.example": entry("paywalled", ignored=["paywalled"], standing_lines=["Give"])})
+    assert texts(page, "h1, h2") == ["No site needs attention", "No problem found 1"]
+    assert texts(page, ".problem p")[0].endswith(" ignored")
+    assert texts(page, "details dt, details dd")[-2:] == ["Left out", "Give"]
+
+
+def test_the_json_and_the_prometheus_text_have_the_same_figures():
+    name = 'a"\\\n.example'
+    report = {name: entry("down", pending=3), "b.example": entry(visited=None)}
+    written = json.loads(render(report, name="report.json"))
+    assert written == {site: one | {"site": site, "run": RUN} for site, one in report.items()}
+    families = text_string_to_metric_families(render(report, name="report.prom").decode())
+    values = {
+        (sample.name.removeprefix("newsbody_"), *sorted(sample.labels.values())): sample.value
+        for family in families
+        for sample in family.samples
+    }
+    assert values["site_stories", name, "pending"] == 3
+    assert values["site_problem", name, "down"] == values["site_needs_attention", name] == 1
+    assert values["site_needs_attention", "b.example"] == values["run_failed",] == 0
+    assert values["site_visited_timestamp_seconds", name] == 1741500000
+    assert ("site_visited_timestamp_seconds", "b.example") not in values
+
+
 def test_a_site_that_was_never_reached_has_a_row():
     nothing = {"samples": {}, "advice": {}, "typical_size": None, "usual_xpath": None}
     page = parse({"a.example": entry("down", history=(), **nothing)})
     assert texts(page, ".problem p") == ["Down The cause of down."]
 
 
-def test_the_chart_has_a_bar_for_each_run_and_marks_problems():
+def test_the_chart_has_a_bar_for_each_day_and_marks_problems():
     page = parse({"a.example": entry("down", history=(19, 0, 9))})
     assert page.xpath("//path/@d") == ["M27 0v-20", "M28 0v-1M28 2v3M29 0v-10M29 2v3"]
 
@@ -139,7 +177,8 @@ def test_only_a_web_url_becomes_a_link(url):
 )
 def test_no_text_changes_the_markup(parts):
     def shape(text):
-        return [(node.tag, node.keys()) for node in parse(hostile_report(text)).iter()]
+        page = parse(hostile_report(text), RUN | {"error": text})
+        return [(node.tag, node.keys()) for node in page.iter()]
 
     assert shape(" ".join(parts)) == shape("plain")
 
@@ -161,7 +200,7 @@ def show(browser, tmp_path):
 
     def show(report, **options):
         path = tmp_path / "report.html"
-        path.write_text(render_page(report), "utf-8")
+        path.write_bytes(render(report))
         tab, events = browser.new_page(viewport={"width": 375, "height": 700}, **options), []
         for event in "dialog", "console", "pageerror":
             tab.on(event, lambda seen: events.append(str(seen)))

@@ -1,26 +1,44 @@
+"""Crawls with a store in a file. The tests in `store` run on both databases."""
+
 import csv
 import gzip
 import json
-import shutil
 import sqlite3
+import sys
 from contextlib import closing
-from dataclasses import replace
-from pathlib import Path
-from time import time
 
 import pytest
 import scrapy
 
-from scrapy_newsbody.copies.comparison import Text
-from scrapy_newsbody.daily.store import store as store_module
-from scrapy_newsbody.daily.store.records import DAY, State, StoryRecord
-from scrapy_newsbody.daily.store.store import Store
+from tests import projects
 from tests.daily.pages import FEED_LINK, feed, front, lines, put, sitemap, split_story, story
 from tests.plugin import pages
 from tests.plugin.harness import wait_until
 
 STORE = {"NEWSBODY_STORE": "news.db"}
 HOME = "http://a.test/"
+PLAIN_CRAWL = """
+import sys
+import scrapy
+from scrapy.crawler import CrawlerProcess
+import scrapy_newsbody.commands.newscrawl, scrapy_newsbody.commands.newsstore
+
+class Plain(scrapy.Spider):
+    name, start_urls = "plain", sys.argv[1:]
+
+    def parse(self, response):
+        yield {"url": response.url}
+
+process = CrawlerProcess({
+    "ITEM_PIPELINES": {"scrapy_newsbody.NewsBodyPipeline": 300},
+    "TELNETCONSOLE_ENABLED": False,
+    "REMOTE_CONTROL_ENABLED": False,
+})
+process.crawl(crawler := process.create_crawler(Plain))
+process.start()
+libraries = [name for name in ("sqlalchemy", "psycopg") if name in sys.modules]
+print(crawler.stats.get_value("item_scraped_count"), libraries)
+"""
 
 
 @pytest.mark.parametrize("workers", [0, 1])
@@ -113,43 +131,8 @@ def test_a_run_whose_output_fails_saves_nothing(trouble, options, web, crawl, tm
     run = crawl("links", url=HOME, trouble=trouble, may_fail=True, **options, **STORE)
     assert set(run.fetched) >= set(stories)
     assert trouble == "kill" or "ERROR Marked nothing as delivered in news.db, since" in run.log
-    with closing(Store(tmp_path / "news.db", 90)) as store:
-        assert not any(store.story(url.removeprefix("http://")) for url in stories)
-
-
-def test_two_crawls_share_a_store(web, start, crawl):
-    homes = [f"http://{host}.test/" for host in "ab"]
-    for home in homes:
-        front(web, home, [story(web, f"{home}story/{n}") for n in range(3)])
-        web.held.add(f"{home}story/0")
-    runs = [start("links", url=home, **STORE) for home in homes]
-    wait_until(lambda: web.visited() >= web.held)
-    web.release.set()
-    assert [len(run.finish().items) for run in runs] == [3, 3]
-    assert sorted(crawl("links", url=" ".join(homes), **STORE).fetched) == homes
-
-
-def test_a_version_1_store_knows_every_story_by_url_and_by_text(web, crawl, tmp_path):
-    """A crawl of these pages, with since=2025-03-01 and one further page failing, made the file."""
-    shutil.copy(Path(__file__).with_name("store-version-1.db"), tmp_path / "news.db")
-    home = "http://www.a.test/"
-    same, restamped = (story(web, f"{home}story/{n}?b=2&a=1") for n in range(2))
-    old = story(web, f"{home}old/1", published="2025-01-01")
-    whole, cut = (split_story(web, f"{home}harbour-report-{n}.html") for n in (100, 200))
-    moved = put(web, f"{home}go/1", status=301, Location=story(web, f"{home}story/7"))
-    copy = story(web, f"{home}print/0", lines(same))
-    dates = dict.fromkeys([same, whole[0], cut[0], moved, copy], "2025-03-09")
-    start = sitemap(web, f"{home}map.xml", dates | {restamped: "2025-03-10", whole[1]: None})
-
-    run = crawl(url=start, since="2024-12-01", NEWSBODY_STORE_DAYS=100_000, **STORE)
-    assert sorted(run.fetched) == sorted([start, restamped, copy, *cut, old])
-    assert {url: (item["change"], item["duplicate_of"]) for url, item in run.items.items()} == {
-        old: ("new", ""),
-        cut[0]: ("updated", ""),
-        copy: ("new", same),
-    }
     with closing(sqlite3.connect(tmp_path / "news.db")) as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+        assert not database.execute("SELECT url FROM stories WHERE version").fetchall()
 
 
 def test_any_spider_is_protected_from_holding_pages(web, crawl):
@@ -214,102 +197,14 @@ def test_feeds_that_end_in_half_a_line_on_the_second_day_of_a_new_project(web, c
         assert [row["url"] for row in csv.DictReader(file)] == [first, "cut", second]
 
 
-def fill(path, numbers):
-    with closing(Store(path, 90)) as store:
-        for number in numbers:
-            now = store_module.time()
-            record = StoryRecord(f"a.test/{number}", f"{HOME}{number}", "a.test", now, now)
-            store.put_story(replace(record, state=State.DELIVERED, is_changed=True))
-            store.add_original(f"{HOME}{number}", Text.of(pages.body(number)))
-        store.save()
+def test_the_plain_pipeline_imports_no_database_library(web, tmp_path):
+    web.add("/1", pages.story(1))
+    (tmp_path / "plain.py").write_text(PLAIN_CRAWL)
+    output = projects.run(sys.executable, "plain.py", f"{web.url}/1", cwd=tmp_path)
+    assert output.splitlines()[0] == "1 []"
 
 
-def test_two_crawls_on_one_queue_undo_none_of_each_others_deliveries(tmp_path):
-    def listed(number):
-        return StoryRecord(f"a.test/{number}", f"{HOME}{number}", "a.test", time(), time())
-
-    def deliver(store, record):
-        done = replace(record, state=State.DELIVERED, fetched=time() - 1, digest=1, is_changed=True)
-        store.put_story(done)
-
-    path = tmp_path / "news.db"
-    with closing(Store(path, 90)) as first, closing(Store(path, 90)) as second:
-        first.put_story(listed(1), is_newly_pending=True)
-        first.save_pending()
-        deliver(second, listed(1))
-        assert second.unsettled_stories("a.test", "") == []
-
-        deliver(first, listed(2))
-        second.put_story(listed(2), is_newly_pending=True)
-        first.save()
-        second.save_pending()
-        second.save()
-    with closing(Store(path, 90)) as store:
-        assert [store.story(f"a.test/{n}").state for n in (1, 2)] == [State.DELIVERED] * 2
-
-
-def test_it_forgets(tmp_path, monkeypatch):
-    path, now = tmp_path / "news.db", time()
-    fill(path, [1])
-    monkeypatch.setattr(store_module, "time", lambda: now + 89 * DAY)
-    fill(path, [2])
-
-    def known():
-        with closing(Store(path, 90)) as store:
-            texts = (store.originals_of(Text.of(pages.body(n)), HOME) for n in (1, 2, 3))
-            urls = [f"{HOME}{n}" for n in (1, 2, 3) if store.story(f"a.test/{n}")]
-            assert [url for found in texts for url in found] == urls
-            return [int(url[-1]) for url in urls]
-
-    assert known() == [1, 2]
-    monkeypatch.setattr(store_module, "time", lambda: now + 91 * DAY)
-    assert known() == [2]
-    fill(path, [3])
-    assert known() == [2, 3]
-    with closing(sqlite3.connect(path)) as database:
-        counts = (
-            "(SELECT count(*) FROM stories), (SELECT count(*) FROM texts), count(DISTINCT story)"
-        )
-        assert database.execute(f"SELECT {counts} FROM fingerprints").fetchone() == (2, 2, 2)
-
-
-def execute(statement):
-    def spoil(path):
-        with closing(sqlite3.connect(path)) as database:
-            database.execute(statement)
-
-    return spoil
-
-
-def rewrite(change):
-    return lambda path: path.write_bytes(change(path.read_bytes()))
-
-
-@pytest.mark.parametrize(
-    ("spoil", "message"),
-    [
-        (execute("PRAGMA user_version = 3"), "its format is version 3"),
-        (execute("PRAGMA application_id = 0"), "no store"),
-        (execute("DROP TABLE stories"), "no such table"),
-        (rewrite(lambda data: b"url\nhttp://a.test/\n" * 50), "not a database"),
-        (rewrite(lambda data: b"\n"), "no store"),
-        (rewrite(lambda data: data[: len(data) // 2]), "malformed"),
-        (rewrite(lambda data: data[:-8192] + b"\xff" * 8192), "damaged|malformed"),
-    ],
-    ids=["newer", "foreign", "table", "text", "byte", "cut", "overwritten"],
-)
-def test_a_file_that_cannot_be_used_is_left_alone(spoil, message, tmp_path):
-    path = tmp_path / "news.db"
-    fill(path, range(200))
-    spoil(path)
-    before = path.read_bytes()
-    with pytest.raises(ValueError, match=f"left untouched: .*({message})"):
-        Store(path, 90)
-    assert path.read_bytes() == before
-    assert list(tmp_path.iterdir()) == [path]
-
-
-def test_such_a_file_stops_the_crawl(crawl, tmp_path):
+def test_a_file_that_is_no_store_stops_the_crawl(crawl, tmp_path):
     (tmp_path / "news.db").write_text("not a store")
     run = crawl(url=HOME, may_fail=True, **STORE)
     assert run.process.returncode == 1 or scrapy.version_info < (2, 19)  # 2.14 exits with 0

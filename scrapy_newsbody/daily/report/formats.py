@@ -51,7 +51,7 @@ def urgency(entry: SiteEntry) -> tuple[bool, int, int, str]:
 def write_report(
     path: Path | None, entries: Iterable[SiteEntry], run: SiteEntry, summary: Summary
 ) -> None:
-    """Add the *entries* to *summary*, and write them in the format that the name of *path* asks for."""
+    """Add the *entries* to *summary*, and write them in the format of the suffix of *path*."""
     entries = map(summary.add, entries)
     if path is None:
         for _ in entries:

@@ -15,6 +15,7 @@ from sqlalchemy import (
     Table,
     cast,
     create_engine,
+    false,
     func,
     inspect,
     literal,
@@ -37,6 +38,9 @@ LARGEST_CHECKED_FILE = 32 * 1024 * 1024
 RESTART_SECONDS = 30
 """A PostgreSQL server that goes away gets this long to come back."""
 
+# A mistyped URL must not pass for a file's name, which would put its password into messages.
+_NAMES_A_SERVER = re.compile(r"://|^postgres(ql)?:|:[^/\\]*@|password\s*=", re.IGNORECASE)
+
 
 class StoreError(ValueError):
     """The store cannot be used. The message holds no password."""
@@ -55,8 +59,11 @@ class Database:
 
     @staticmethod
     def open(location: str | None, *, must_exist: bool = False) -> "Database":
-        """Open, create or migrate a store. With no *location*, it lasts until it is closed."""
-        is_url = re.match(r"[\w+]+://", location or "")
+        """Open, create or migrate a store. With no *location*, it lasts until it is closed.
+
+        With *must_exist*, a store is neither created nor migrated, and need not be writable.
+        """
+        is_url = _NAMES_A_SERVER.search(location or "")
         database = Postgres(str(location)) if is_url else Sqlite(location)
         try:
             database._prepare(must_exist=must_exist)
@@ -71,19 +78,23 @@ class Database:
         self._engine = create_engine(self._dialect, creator=self._connect, poolclass=NullPool)
         self._connection: Connection | None = None
         self._patience = 0
+        self._failure: str | None = None
 
     def transact(self, work: Callable[[Connection], T], *, writes: bool = True) -> T:
         """Call *work* in a transaction. After a lost connection it is called again."""
         deadline = None
-        while True:
+        while not self._failure:
             try:
                 return self._transact(work, writes=writes)
             except DBAPIError as error:
-                deadline = deadline or time.monotonic() + self._patience
-                if not isinstance(error, OperationalError) or time.monotonic() >= deadline:
-                    self._patience = 0  # The run is ending, and need not wait once more.
+                if not isinstance(error, OperationalError) and not error.connection_invalidated:
                     raise StoreError(self._explain(error)) from None
-                time.sleep(0.5)
+                deadline = deadline or time.monotonic() + self._patience
+                if time.monotonic() < deadline:
+                    time.sleep(0.2)
+                else:  # The queries that are waiting fail at once, and not after a timeout each.
+                    self._failure = self._explain(error)
+        raise StoreError(self._failure)
 
     def now(self) -> Any:
         """Return an SQL expression for the time by which all runs on this store go."""
@@ -124,7 +135,7 @@ class Sqlite(Database):
 
         super().__init__()
         self.insert, self.name = insert, location or "the temporary store"
-        self._path = Path(location) if location else None
+        self._path = Path(os.path.realpath(location)) if location else None
         self.lock_prefix = self._path or Path(gettempdir(), "newsbody")
 
     def _connect(self) -> sqlite3.Connection:
@@ -135,20 +146,35 @@ class Sqlite(Database):
 
     def _begin(self, connection: Connection, *, writes: bool) -> None:
         # A writer takes its lock at once, and then needs no other against any writer.
-        _driver(connection).execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
 
     def _prepare(self, *, must_exist: bool) -> None:
         if self._path and must_exist:
             self._path.stat()
         elif self._path:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-        is_current = self._transact(self._check, writes=False) == schema.FORMAT_VERSION
-        if is_current and must_exist:
-            return
-        self._transact(self._update)
-        # With a write-ahead log, no reader of the file holds up a crawl.
-        for pragma in "journal_mode = WAL", "synchronous = NORMAL":
-            _driver(self._connection).execute(f"PRAGMA {pragma}")
+        version = self._transact(self._check, writes=False)
+        if not must_exist:
+            self._transact(self._update)
+            self._use_write_ahead_log()
+        elif not version:
+            raise ValueError(_NO_STORE)
+        elif version < schema.FORMAT_VERSION:
+            raise ValueError(f"its format is version {version}, which the next crawl will migrate")
+
+    def _use_write_ahead_log(self) -> None:
+        """With this log, no reader of the file holds up a crawl."""
+        deadline = time.monotonic() + LOCK_TIMEOUT
+        while True:
+            try:
+                _pragma(self._connection, "journal_mode = WAL")
+                break
+            except sqlite3.OperationalError as error:
+                # SQLite does not wait by itself here for another first run that is writing.
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.05)
+        _pragma(self._connection, "synchronous = NORMAL")
 
     def _check(self, connection: Connection) -> int:
         """Return the format of the file, or 0 if it is new."""
@@ -156,7 +182,7 @@ class Sqlite(Database):
         if not (size := self._path and self._path.stat().st_size):
             return 0
         if _pragma(connection, "application_id") != APPLICATION_ID:
-            raise ValueError("it is no store of scrapy-newsbody")
+            raise ValueError(_NO_STORE)
         _check_version(version)
         if (
             size <= LARGEST_CHECKED_FILE
@@ -194,7 +220,7 @@ class Postgres(Database):
             raise StoreError(f"a store in PostgreSQL needs {extra}: {error}") from None
         try:
             self._options: dict[str, Any] = conninfo_to_dict(url)
-        except Error:  # Its message quotes the URL.
+        except (Error, ValueError):  # The message quotes the URL.
             self._options = {"host": "@"}
         host, port, name = (str(self._options.get(key, "")) for key in ("host", "port", "dbname"))
         if "@" in host + name or not re.fullmatch(r"[\d,]*", port):
@@ -215,27 +241,35 @@ class Postgres(Database):
         # Without these, a server that has vanished would be waited for for hours.
         limits: dict[str, Any] = {"keepalives_idle": 10, "tcp_user_timeout": 30_000}
         limits["connect_timeout"] = int(os.environ.get("PGCONNECT_TIMEOUT", 10))
-        connection = psycopg.connect(autocommit=True, **limits | self._options)
+        options: Any = limits | self._options | {"client_encoding": "UTF8"}
+        connection = psycopg.connect(autocommit=True, **options)
         # A run that is paused inside a transaction must not keep its locks.
         connection.execute("SET idle_in_transaction_session_timeout = '60s'")
         connection.autocommit = False
+        # After a wait for a lock, a query must see what the lock's holder wrote.
+        connection.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
         return connection
 
     def _prepare(self, *, must_exist: bool) -> None:
         def check_or_create(connection: Connection) -> None:
             self.lock(connection, [APPLICATION_ID])  # Several first runs may start at once.
+            if (encoding := connection.scalar(text("SHOW server_encoding"))) not in _ENCODINGS:
+                raise ValueError(f"its encoding is {encoding}, and a store needs UTF8")
             present = schema.metadata.tables.keys() & inspect(connection).get_table_names()
             if not present and not must_exist:
                 _create_tables(connection)
             elif schema.about.name not in present:
-                raise ValueError("it is no store of scrapy-newsbody")
+                raise ValueError(_NO_STORE)
             _check_version(connection.scalar(select(schema.about.c.version)) or 0)
-            _check_tables(connection)
+            if not must_exist:
+                _check_tables(connection)
 
         self._transact(check_or_create)
         self._patience = RESTART_SECONDS
 
 
+_NO_STORE = "it is no store of scrapy-newsbody"
+_ENCODINGS = ("UTF8", "SQL_ASCII")
 _LOCK = text("SELECT pg_advisory_xact_lock(key) FROM unnest(CAST(:keys AS bigint[])) AS key")
 
 
@@ -253,12 +287,12 @@ def _check_version(version: int) -> None:
 
 
 def _check_tables(connection: Connection) -> None:
-    connection.exec_driver_sql(f"SELECT 1 FROM {', '.join(schema.metadata.tables)} LIMIT 0")
+    """Raise an error if a table lacks a column or cannot be written to. This changes no row."""
+    for table in schema.metadata.tables.values():
+        same = {column.name: column for column in table.columns}
+        connection.execute(table.update().where(false()).values(same))
 
 
-def _driver(connection: Any) -> Any:
-    return connection.connection.driver_connection
-
-
-def _pragma(connection: Connection, name: str) -> Any:
-    return _driver(connection).execute(f"PRAGMA {name}").fetchall()[0][0]
+def _pragma(connection: Any, name: str) -> Any:
+    rows = connection.connection.driver_connection.execute(f"PRAGMA {name}").fetchall()
+    return rows[0][0] if rows else None

@@ -8,7 +8,7 @@ from secrets import token_hex
 from typing import Any, NamedTuple
 
 from filelock import FileLock
-from sqlalchemy import Connection, case, select
+from sqlalchemy import Connection, case, exists, select
 
 from scrapy_newsbody.daily import clock
 from scrapy_newsbody.daily.store.database import Database
@@ -37,9 +37,7 @@ class Leases:
         """Register the run and its sites, and return when each site was last visited."""
         self._alive.acquire()
         now, insert = self._database.now(), self._database.insert
-        for run, is_expired in connection.execute(select(runs.c.id, runs.c.expires < now)).all():
-            if is_expired or self._has_died(run):
-                self._end(connection, run)
+        self.end_dead_runs(connection)
         row = {"id": self.run, "expires": now + LEASE_SECONDS}
         connection.execute(insert(runs).values(row).on_conflict_do_nothing())
         rows = connection.execute(select(sites.c.name, sites.c.visited, sites.c.interval))
@@ -48,6 +46,13 @@ class Leases:
             connection.execute(insert(sites).on_conflict_do_nothing(), new)
         return {name: known.get(name, Timing(0, 0)) for name in names}
 
+    def end_dead_runs(self, connection: Connection) -> int:
+        """End the leases of the runs that were killed or have expired, and count the other runs."""
+        rows = connection.execute(select(runs.c.id, runs.c.expires < self._database.now())).all()
+        dead = [run for run, is_expired in rows if self._has_died(run) or is_expired]
+        self._end(connection, dead)
+        return len(rows) - len(dead)
+
     def renew(self, connection: Connection) -> bool:
         """Return False if another run has found the leases expired, and has ended them."""
         renewal = runs.update().where(runs.c.id == self.run)
@@ -55,7 +60,7 @@ class Leases:
         return bool(connection.execute(renewal.values(expires=expires)).rowcount)
 
     def claim(self, connection: Connection, visited: dict[str, float]) -> list[str]:
-        """Take those of the sites that are free, and whose last visit is still that in *visited*."""
+        """Take the sites that are free, and whose last visit is still that in *visited*."""
         is_free = sites.c.run.is_(None) | (sites.c.run == self.run)
         query = select(sites.c.name, sites.c.visited).where(sites.c.name.in_(visited), is_free)
         rows = connection.execute(query.with_for_update(skip_locked=True)).all()
@@ -91,10 +96,11 @@ class Leases:
         insert = self._database.insert(hosts).values(name=host, ready=ready)
         is_later = hosts.c.ready.between(ready, ready + clock.DAY)
         later: Any = case((is_later, hosts.c.ready), else_=ready)
-        connection.execute(insert.on_conflict_do_update(["name"], set_={"ready": later}))
+        upsert = insert.on_conflict_do_update(index_elements=["name"], set_={"ready": later})
+        connection.execute(upsert)
 
     def end(self, connection: Connection) -> None:
-        self._end(connection, self.run)
+        self._end(connection, [self.run])
 
     def close(self, *, has_ended: bool) -> None:
         """Release the lock. If the leases could not be ended, its file stays for the next run."""
@@ -105,11 +111,13 @@ class Leases:
             if not has_ended:
                 path.touch()
 
-    def _end(self, connection: Connection, run: str) -> None:
-        """Free a run's sites, and forget the texts of the stories that it did not deliver."""
-        connection.execute(runs.delete().where(runs.c.id == run))
-        connection.execute(sites.update().where(sites.c.run == run).values(run=None))
-        connection.execute(texts.delete().where(texts.c.run == run))
+    def _end(self, connection: Connection, ids: list[str]) -> None:
+        """Free the sites of some runs, and forget the texts of the stories they did not deliver."""
+        connection.execute(runs.delete().where(runs.c.id.in_(ids)))
+        connection.execute(sites.update().where(sites.c.run.in_(ids)).values(run=None))
+        # A run that had lost its leases may have added texts before it noticed.
+        is_orphan = texts.c.run.is_not(None) & ~exists().where(runs.c.id == texts.c.run)
+        connection.execute(texts.delete().where(is_orphan))
 
     def _has_died(self, run: str) -> bool:
         """Return True for a killed run of this machine, whose leases need not be waited out."""

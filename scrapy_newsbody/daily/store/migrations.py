@@ -39,15 +39,22 @@ _FROM_VERSION_1 = (
 )
 _REBUILT = ("stories", "lists", "sites")
 _NEW_STORY_COLUMNS = {
+    # The versions differ in the tracking parameters that an address leaves out.
+    "address": "address_of(url)",
+    "key": "key_of(address_of(url))",
     "trying_since": "failing_since",
     "version": "digest IS NOT NULL",
-    "story_id": "CASE WHEN digest IS NOT NULL THEN story_id_of(address) END",
+    "story_id": "CASE WHEN digest IS NOT NULL THEN story_id_of(address_of(url)) END",
 }
 _FROM_VERSION_2 = (
     """INSERT INTO lists SELECT url, site, kind, is_root, read, read_in_full, gave_stories, 0,
-           url, etag, last_modified, floor, newest, children FROM old_lists""",
+           url, etag, last_modified, floor, newest, children, key_of(url) FROM old_lists""",
     """INSERT INTO sites (name, seen, visited, interval, behind, behind_at, record)
        SELECT name, seen, seen, 0, 0, 0, site_record(record, seen) FROM old_sites""",
+    # A visit looks for the stories that a wider filter admits only if the site has had stories.
+    """INSERT INTO sites (name, seen, visited, interval, behind, behind_at, record)
+       SELECT site, max(seen), 0, 0, 0, 0, '{"has_stories": true}' FROM stories GROUP BY site
+       ON CONFLICT (name) DO UPDATE SET record = json_patch(record, excluded.record)""",
     """INSERT INTO hosts SELECT key, max(value) FROM old_sites, json_each(record, '$.rests')
        GROUP BY key""",
     "ALTER TABLE texts ADD COLUMN run TEXT",
@@ -61,6 +68,7 @@ def migrate(connection: Connection, version: int) -> None:
     driver.create_function("address_of", 1, lambda url: str(Address.exact(url)))
     driver.create_function("site_of", 1, lambda url: Address.exact(url).host)
     driver.create_function("digest_of", 1, digest_of)
+    driver.create_function("key_of", 1, schema.key_of)
     driver.create_function("story_id_of", 1, story_id_of)
     driver.create_function("site_record", 2, _site_record)
     run = connection.exec_driver_sql
@@ -70,14 +78,14 @@ def migrate(connection: Connection, version: int) -> None:
         run(f"ALTER TABLE {table} RENAME TO old_{table}")
     schema.metadata.create_all(connection)
 
-    # A column keeps its values, gets them from other columns, or takes its field's default.
+    # A column gets its values from other columns, keeps them, or takes its field's default.
     old = set(run("SELECT name FROM pragma_table_info('old_stories')").scalars())
     defaults = {one.name: one.default for one in fields(StoryRow) if one.name not in old}
-    values = [
-        name if name in old else _NEW_STORY_COLUMNS.get(name, f":{name}")
-        for name in schema.stories.columns.keys()  # noqa: SIM118 (This is no dict.)
-    ]
-    run(f"REPLACE INTO stories SELECT {', '.join(values)} FROM old_stories", defaults)
+    sources = {name: f":{name}" for name in defaults} | _NEW_STORY_COLUMNS
+    values = ", ".join(sources.get(column.name, column.name) for column in schema.stories.c)
+    # Where two rows now have one address, a delivered story replaces the other.
+    order = "digest IS NOT NULL, fetched"
+    run(f"REPLACE INTO stories SELECT {values} FROM old_stories ORDER BY {order}", defaults)
     for statement in _FROM_VERSION_2:
         run(statement)
 

@@ -1,6 +1,7 @@
 """The store's tables, for both databases. `StoryRow` and `ListRecord` describe their columns."""
 
 from dataclasses import fields
+from hashlib import blake2b
 from typing import Any, get_args
 
 from sqlalchemy import (
@@ -12,9 +13,11 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     MetaData,
+    PrimaryKeyConstraint,
     Table,
-    Text,
+    TypeDecorator,
     text,
+    types,
 )
 
 from scrapy_newsbody.daily.store.records import ListRecord
@@ -25,15 +28,40 @@ FORMAT_VERSION = 3
 UNSETTLED = "state IN ('pending', 'filtered')"
 """A query must repeat the condition of a partial index to the letter in order to use it."""
 
+
+def storable(value: Any) -> Any:
+    """Return a text without NUL and lone surrogates, which a database refuses, or else *value*."""
+    if isinstance(value, str):
+        return value.replace("\0", "").encode(errors="replace").decode()
+    return value
+
+
+def key_of(text: str) -> bytes:
+    """Return the key for an address or a URL, which may be too long for PostgreSQL's indexes."""
+    return blake2b(storable(text).encode(), digest_size=16).digest()
+
+
+class Text(TypeDecorator[str]):
+    """A column that accepts any text that a page may have."""
+
+    impl, cache_ok = types.Text, True
+
+    def process_bind_param(self, value: str | None, dialect: object) -> Any:
+        return storable(value)
+
+
 _TYPES = {str: Text, int: BigInteger, float: Double, bool: Boolean, bytes: LargeBinary}
 
 
-def _columns(record: Any, *key: str) -> list[Column[Any]]:
-    """Return a column for each field of a dataclass."""
-    types: dict[str, Any] = {
-        one.name: (get_args(one.type) or [one.type])[0] for one in fields(record)
-    }
-    return [Column(name, _TYPES[kind], primary_key=name in key) for name, kind in types.items()]
+def _columns(record: Any, keyed_by: str) -> list[Column[Any]]:
+    """Return a column for each field of a dataclass, and then one for the key."""
+
+    def key(context: Any) -> bytes:
+        return key_of(context.get_current_parameters()[keyed_by])
+
+    kinds: Any = {one.name: (get_args(one.type) or [one.type])[0] for one in fields(record)}
+    columns: list[Column[Any]] = [Column(name, _TYPES[kind]) for name, kind in kinds.items()]
+    return [*columns, Column("key", LargeBinary, default=key)]
 
 
 def _index(name: str, *columns: str, where: str) -> Index:
@@ -53,6 +81,7 @@ stories = Table(
     "stories",
     metadata,
     *_columns(StoryRow, "address"),
+    PrimaryKeyConstraint("key"),
     _index("stories_unsettled", "site", "state", where=UNSETTLED),
     _index("stories_to_recheck", "site", "recheck", where="recheck IS NOT NULL"),
     *(
@@ -60,7 +89,7 @@ stories = Table(
         for name in ("digest", "feed_id", "canonical")
     ),
 )
-lists = Table("lists", metadata, *_columns(ListRecord, "site", "url"), Index("lists_of", "site"))
+lists = Table("lists", metadata, *_columns(ListRecord, "url"), PrimaryKeyConstraint("site", "key"))
 sites = Table(
     "sites",
     metadata,

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, Table, bindparam, exists, func, select, text, union_all
@@ -26,19 +26,22 @@ MOST_RELATIVES = 20
 MOST_FORGOTTEN = 7 * clock.DAY
 """No run forgets more than this, whatever its clock says."""
 
-_BY_ADDRESS = select(stories).where(stories.c.address.in_(bindparam("keys", expanding=True)))
+_STORIES = select(*(column for column in stories.c if column.name != "key"))
+_BY_KEY = _STORIES.where(stories.c.key.in_(bindparam("keys", expanding=True)))
 _OF_SITE = stories.c.site == bindparam("site")
-_UNSETTLED = select(stories).where(_OF_SITE, text(schema.UNSETTLED))
+_UNSETTLED = _STORIES.where(_OF_SITE, text(schema.UNSETTLED))
 _PENDING = _UNSETTLED.where(stories.c.state == State.PENDING.value)
-_TO_RECHECK = select(stories).where(_OF_SITE, stories.c.recheck <= bindparam("now"))
+_TO_RECHECK = _STORIES.where(_OF_SITE, stories.c.recheck <= bindparam("now"))
 _SITE = select(sites.c.record, sites.c.behind).where(sites.c.name == bindparam("site"))
-_LISTS = select(lists).where(lists.c.site == bindparam("site"))
+_LISTS = select(*(column for column in lists.c if column.name != "key")).where(
+    lists.c.site == bindparam("site")
+)
 _UPDATE_HELD_SITE = sites.update().where(
     sites.c.name == bindparam("site"), sites.c.run == bindparam("holder")
 )
 _KEYS = {"digest": "digest", "sketch": "digest", "feed_id": "feed_id", "canonical": "canonical"}
 _with_key = (
-    select(stories).where(stories.c[column] == bindparam(name)).limit(MOST_RELATIVES).subquery()
+    _STORIES.where(stories.c[column] == bindparam(name)).limit(MOST_RELATIVES).subquery()
     for name, column in _KEYS.items()
 )
 _RELATIVES = union_all(*map(select, _with_key))
@@ -81,14 +84,14 @@ class Store:
         self.texts = Texts(database, self.leases.run)
         self._thread = ThreadPoolExecutor(1, "newsbody-store")
         self._save_lists = self._upsert(lists)
-        # A story that another site's visit is fetching, or has delivered since, is not taken over.
+        # A visit leaves a story alone that another is fetching, or has delivered in the meantime.
         is_in_use = exists().where(sites.c.name == text("stories.site"), sites.c.run.is_not(None))
+        is_free = (
+            (stories.c.site == bindparam("saver")) | (stories.c.state != "pending") | ~is_in_use
+        )
+        version = stories.c.version
         self._save_stories = self._upsert(
-            stories,
-            lambda new: (
-                (stories.c.version <= new.version)
-                & ((stories.c.site == new.site) | (stories.c.state != "pending") | ~is_in_use)
-            ),
+            stories, lambda new: (version < new.version) | ((version == new.version) & is_free)
         )
 
     def read(
@@ -106,7 +109,8 @@ class Store:
         self.database.close()
 
     def stories(self, connection: Connection, addresses: Collection[str]) -> list[StoryRow]:
-        found = (connection.execute(_BY_ADDRESS, {"keys": keys}) for keys in chunks(addresses))
+        batches = chunks(map(schema.key_of, addresses))
+        found = (connection.execute(_BY_KEY, {"keys": keys}) for keys in batches)
         return [StoryRow(*row) for rows in found for row in rows]
 
     def relatives(self, connection: Connection, keys: dict[str, int | None]) -> list[StoryRow]:
@@ -121,7 +125,7 @@ class Store:
     def stories_of(self, connection: Connection, site: str) -> list[StoryRow]:
         """Return every story of a site and its subdomains. This reads the whole table."""
         is_below = stories.c.site.endswith(f".{site}", autoescape=True)
-        query = select(stories).where((stories.c.site == site) | is_below)
+        query = _STORIES.where((stories.c.site == site) | is_below)
         return [StoryRow(*row) for row in connection.execute(query)]
 
     def state_of(self, connection: Connection, site: str) -> SiteState:
@@ -150,16 +154,17 @@ class Store:
         elif changes.columns:
             insert = self.database.insert(sites).values(name=changes.site, **site)
             is_free = sites.c.run.is_(None)
-            connection.execute(insert.on_conflict_do_update(["name"], set_=site, where=is_free))
+            upsert = insert.on_conflict_do_update(index_elements=["name"], set_=site, where=is_free)
+            connection.execute(upsert)
         if changes.lists:
-            connection.execute(self._save_lists, [_values(one, lists) for one in changes.lists])
+            connection.execute(self._save_lists, list(map(_values, changes.lists)))
         # Two transactions that lock their rows in the same order cannot deadlock.
         rows = {row.address: row for row in sorted(changes.rows, key=lambda row: row.address)}
-        values = [_values(row, stories) for row in rows.values()]
+        values = [_values(row) | {"saver": changes.site} for row in rows.values()]
         if not rows or connection.execute(self._save_stories, values).rowcount == len(rows):
             return set()
         saved = self.stories(connection, rows)
-        return {row.address for row in saved if row.site != rows[row.address].site}
+        return {row.address for row in saved if row.site != rows.get(row.address, row).site}
 
     def confirm(self, connection: Connection, visits: list[Changes]) -> None:
         """Save the visits that delivered stories, unless another run has taken their sites."""
@@ -180,11 +185,10 @@ class Store:
         last = connection.scalar(select(about.c.clock).with_for_update(skip_locked=True))
         if last is None or clock.age(last) < clock.DAILY:
             return
-        now = min(clock.now(), last + MOST_FORGOTTEN) if last else clock.now()
-        connection.execute(about.update().values(clock=now))
-        if not last:
-            return
-        oldest, texts = now - days * clock.DAY, schema.texts
+        now = clock.now()
+        followed = max(last - MOST_FORGOTTEN, min(now, last + MOST_FORGOTTEN))
+        connection.execute(about.update().values(clock=followed if last else now))
+        oldest, texts = min(now, followed) - days * clock.DAY, schema.texts
         connection.execute(stories.delete().where(stories.c.seen < oldest))
         connection.execute(lists.delete().where(lists.c.read < oldest))
         connection.execute(sites.delete().where(sites.c.seen < oldest, sites.c.run.is_(None)))
@@ -199,9 +203,12 @@ class Store:
 
     def _upsert(self, table: Table, where: Callable[[Any], Any] = lambda new: None) -> Any:
         insert = self.database.insert(table)
-        values = {column.name: column for column in insert.excluded}
-        key = list(table.primary_key)
-        return insert.on_conflict_do_update(key, set_=values, where=where(insert.excluded))
+        key, new = table.primary_key.columns, insert.excluded
+        values = {column.name: column for column in new if column.name not in key}
+        upsert = insert.on_conflict_do_update(
+            index_elements=list(key), set_=values, where=where(new)
+        )
+        return upsert.execution_options(preserve_rowcount=True)
 
 
 def read_record(text: str | None) -> SiteRecord:
@@ -215,10 +222,5 @@ def chunks(values: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
     return (values[start : start + size] for start in range(0, len(values), size))
 
 
-def _values(record: object, table: Table) -> dict[str, Any]:
-    """Return a row's values, without the characters that a database refuses in text."""
-    values = {column.name: getattr(record, column.name) for column in table.columns}
-    for name in "title", "content":
-        if value := values.get(name):
-            values[name] = value.replace("\0", "").encode(errors="replace").decode()
-    return values
+def _values(record: StoryRow | ListRecord) -> dict[str, Any]:
+    return {one.name: getattr(record, one.name) for one in fields(record)}

@@ -25,8 +25,14 @@ _with_part = (
     for number in range(PARTS)
 )
 _sharing = union_all(*map(select, _with_part)).subquery()
-_likeliest = select(_sharing.c.story).group_by(_sharing.c.story).order_by(func.count().desc())
-_CANDIDATES = select(texts).where(texts.c.id.in_(_likeliest.limit(MOST_CANDIDATES)))
+_counts = select(_sharing.c.story, func.count().label("parts")).group_by("story").subquery()
+# The join comes before the limit, since a text that was taken back leaves its fingerprint behind.
+_CANDIDATES = (
+    select(texts)
+    .join(_counts, _counts.c.story == texts.c.id)
+    .order_by(_counts.c.parts.desc(), texts.c.id)
+    .limit(MOST_CANDIDATES)
+)
 
 
 class Original(NamedTuple):
