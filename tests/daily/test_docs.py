@@ -24,6 +24,13 @@ def blocks(name, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / name).read_text("utf-8"))
 
 
+def recipe(title):
+    """Return the code under a heading of the recipes, after the function that starts them all."""
+    section = (ROOT / "docs/recipes.md").read_text("utf-8").partition(f"\n## {title}\n")[2]
+    code = re.search(r"(?ms)^```python\n(.*?)^```", section)[1]
+    return blocks("docs/recipes.md", "python")[0] + code
+
+
 def readme_line(start):
     [line] = re.findall(rf"(?m)^{start}.*", (ROOT / "README.md").read_text("utf-8"))
     return line
@@ -67,8 +74,8 @@ def test_three_days_of_the_readmes_command_and_the_recipes(
 
     with (tmp_path / "today.jsonl").open("a") as feed:
         feed.write('{"url": "half a li')
-    start, *recipes = blocks("docs/recipes.md", "python")
-    (tmp_path / "recipes.py").write_text("\n".join([start, *recipes, "index.close()", *recipes]))
+    recipes = [recipe(title) for title in ("SQLite", "Parquet", "Full-text search")]
+    (tmp_path / "recipes.py").write_text("\n".join([*recipes, "index.close()", *recipes]))
     monkeypatch.chdir(tmp_path)
     names = runpy.run_path("recipes.py")
     with closing(names["index"]):
@@ -99,4 +106,5 @@ def test_the_spreadsheet_recipe_and_a_subclass(web, in_example_project, tmp_path
     in_example_project(
         blocks("docs/daily.md", "sh")[1].replace("crawl news", "runspider spider.py")
     )
-    assert read_feed(tmp_path / "today.jsonl") == [rows[first] | {"desk": "world", "fetched": ANY}]
+    others = {"desk": "world", "fetched": ANY, "version": 1}
+    assert read_feed(tmp_path / "today.jsonl") == [rows[first] | others]
