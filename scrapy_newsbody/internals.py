@@ -256,3 +256,14 @@ def pop_from_free_host(
         return pop()
     finally:
         queue._downloader_interface = every_host
+
+
+def browser_provider(settings: Any, launch_options: dict[str, Any]) -> Any:
+    """Return scrapy-playwright's launcher for a local Chromium, without its download handler.
+
+    The handler lets the browser make its own requests, which no downloader middleware sees.
+    """
+    config = import_module("scrapy_playwright.handler").Config.from_settings(settings)
+    config.cdp_url = config.connect_url = None
+    config.browser_type_name, config.launch_options = "chromium", launch_options
+    return import_module("scrapy_playwright.provider").PlaywrightBrowserProvider(config)
