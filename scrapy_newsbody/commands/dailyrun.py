@@ -16,6 +16,8 @@ from tqdm import tqdm
 from scrapy_newsbody.commands.terminal import Terminal
 from scrapy_newsbody.components import PIPELINE_PRIORITY, NewsBodyPipeline, enable
 from scrapy_newsbody.daily.archive import Archive
+from scrapy_newsbody.daily.browser.chromium import Chromium
+from scrapy_newsbody.daily.browser.middleware import may_need_browser
 from scrapy_newsbody.daily.report.formats import Summary, urgency
 from scrapy_newsbody.daily.spider.arguments import ARGUMENTS, read_arguments
 from scrapy_newsbody.daily.spider.news import NewsSpider
@@ -108,6 +110,8 @@ class DailyRun:
             raise UsageError(f"{self._arguments['sites']} has no domain or http(s) URL")
         if not config.store and (arguments.every or arguments.recheck):
             raise UsageError("--every and --recheck need --store, which remembers earlier runs")
+        if may_need_browser(arguments, config):
+            Chromium(self._process.settings)
         return config
 
     def _check_files(self, config: Config) -> None:

@@ -20,6 +20,7 @@ _ARGUMENTS = (
     "every",
     "time_limit",
     "recheck",
+    "browser",
 )
 
 
@@ -67,6 +68,7 @@ class Command(BaseRunSpiderCommand):
         add("--every", metavar="TIME", help="visit a site only this often: such as 1h, or auto")
         add("--time-limit", metavar="TIME", help="send no request after this time, such as 9m")
         add("--recheck", metavar="TIME", help="fetch each story once more after this, such as 1d")
+        add("--browser", action="store_true", default=None, help="render pages that need scripts")
         add("--redo", metavar="HOST", help="deliver this site's stories again")
         self._usage = parser.format_help
 

@@ -36,6 +36,7 @@ class Arguments:
     recheck: float | None
     wants: Callable[[str], bool] | None
     """The method `wants` of a subclass."""
+    browser: bool = False
 
     @cached_property
     def hosts(self) -> set[str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy_newsbody.daily.scope import Arguments
 from scrapy_newsbody.plugin.settings import suggestion
-from scrapy_newsbody.plugin.sites.rules import parse_duration, parse_every
+from scrapy_newsbody.plugin.sites.rules import parse_duration, parse_every, parse_flag
 from scrapy_newsbody.selection import Keywords, Period
 from scrapy_newsbody.sitefile.reading import read_sites
 from scrapy_newsbody.sitefile.sites import Site, Start
@@ -18,7 +18,18 @@ if TYPE_CHECKING:
 
 LIMITS = ("max_lists", "max_stories", "max_links", "max_minutes")
 FILTERS = ("since", "until", "keywords", "exclude_keywords")
-ARGUMENTS = ("url", "sites", "domains", *FILTERS, "redo", "every", "time_limit", "recheck", *LIMITS)
+ARGUMENTS = (
+    "url",
+    "sites",
+    "domains",
+    *FILTERS,
+    "redo",
+    "every",
+    "time_limit",
+    "recheck",
+    "browser",
+    *LIMITS,
+)
 
 
 def read_arguments(spider: "NewsSpider", warn: Callable[[str], None]) -> Arguments:
@@ -38,6 +49,7 @@ def read_arguments(spider: "NewsSpider", warn: Callable[[str], None]) -> Argumen
         time_limit=parse_duration("time_limit", spider.time_limit) if spider.time_limit else None,
         recheck=parse_duration("recheck", spider.recheck) if spider.recheck else None,
         wants=spider.wants if has_own_wants else None,
+        browser=parse_flag("browser", spider.browser or False),
     )
 
 

@@ -27,6 +27,7 @@ COMPONENTS: dict[str, dict[str, object]] = {
     "DOWNLOADER_MIDDLEWARES": {
         f"{_MIDDLEWARES}.boundary.Boundary": 40,
         f"{_MIDDLEWARES}.robots.Robots": 45,
+        "scrapy_newsbody.daily.browser.middleware.Browser": 570,
         "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
         f"{_MIDDLEWARES}.refresh.Refresh": 580,
         # Responses reach this after decompression, and before the search for a meta refresh.

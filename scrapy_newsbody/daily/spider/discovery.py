@@ -10,6 +10,7 @@ from urllib.parse import urljoin, urlsplit
 from scrapy.http import HtmlResponse, Response
 
 from scrapy_newsbody.daily import clock, keys, redirects
+from scrapy_newsbody.daily.browser.middleware import Browser
 from scrapy_newsbody.daily.failures import Refused, describe, problems_of
 from scrapy_newsbody.daily.links import feeds_of
 from scrapy_newsbody.daily.lists import Entry, read_list
@@ -64,6 +65,8 @@ class Target(NamedTuple):
     """Whether the user named it or its index, so that all its stories are wanted."""
     is_root: bool = True
     """False for a sitemap of an index, and for a later page of a feed."""
+    is_shell: bool = False
+    """Whether it is a start page that is asked for again, to be rendered."""
 
 
 class Discovery:
@@ -79,6 +82,7 @@ class Discovery:
         self._spare_misses = 0
         self._failures: list[tuple[str, Target]] = []
         self._empty_page: Response | None = None
+        self._shells: list[Target] = []
 
     async def read_site(self) -> None:
         """Read the site's start pages and lists, and then request its sections and its backlog."""
@@ -108,7 +112,7 @@ class Discovery:
 
     async def _read_queue(self) -> None:
         visit = self._visit
-        while target := self._next():
+        while target := self._next() or self._next_shell():
             try:
                 await self._take(target, await self._download(target))
             except Refused as refusal:
@@ -141,6 +145,14 @@ class Discovery:
                 return target
         return None
 
+    def _next_shell(self) -> Target | None:
+        """Return a start page that needs the browser, unless the site's lists have its stories."""
+        lists = (one for one in self._visit.read_lists.values() if one.kind not in list(Kind))
+        if not self._shells or self._reader.has_new or any(map(revisits.is_active, lists)):
+            return None
+        self._visit.record.start_rendered = clock.now()
+        return self._shells.pop()
+
     def _is_needed(self, target: Target) -> bool:
         if target.rank < Rank.SPARE:
             return True
@@ -163,6 +175,9 @@ class Discovery:
         """Download a target. One that was typed without a scheme is tried with both."""
         visit, start = self._visit, self._scope.starts.get(target.url)
         meta: dict[str, Any] = {keys.VALIDATORS: self._reader.validators(target.url)}
+        if target.rank == Rank.START:
+            was_shell = clock.age(visit.record.start_rendered) < clock.DAILY
+            meta[keys.RENDER] = target.is_shell or was_shell
         if target.rank == Rank.GUESS:
             meta["dont_retry"] = True
         try:
@@ -252,6 +267,10 @@ class Discovery:
             await self._add_sitemaps_of(url, target.start)
         if not await self.sections.read_start_page(response, target.start):
             self._empty_page = response
+            browser = self._requester.run.service.crawler.get_downloader_middleware(Browser)
+            is_plain = not response.meta.get(keys.RENDER)
+            if browser and is_plain and await browser.is_needed(response.request, response):
+                self._shells.append(target._replace(is_shell=True))
 
     async def _add_sitemaps_of(self, page: str, start: str) -> None:
         """Queue the sitemaps that the robots.txt of a page's host names."""

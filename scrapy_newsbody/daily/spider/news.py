@@ -65,6 +65,8 @@ class NewsSpider(Spider):
     """The time after which the run sends no more requests, such as ``9m``."""
     recheck = ""
     """The time after its delivery at which each story is fetched once more, such as ``1d``."""
+    browser: bool | str = False
+    """Whether a page that needs a browser is rendered in one."""
 
     max_lists: float = 1000
     max_stories: float = 10_000

@@ -79,6 +79,10 @@ class SiteRecord:
     """Hashes of lines that have changed in many stories at once, without their figures."""
     memory: dict[str, Any] = field(default_factory=dict)
     """The site memory of each of its hosts."""
+    shells_in_a_row: int = 0
+    """How many stories have needed the browser since the last one that did not."""
+    start_rendered: float = 0
+    """When a visit last found that a start page needs the browser, and that no list serves."""
     history: list[Day] = field(default_factory=list)
 
     @property
