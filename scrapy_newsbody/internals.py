@@ -143,7 +143,7 @@ def after_pipelines_close(crawler: "Crawler", callback: Callable[[], None]) -> N
 
 
 def after_scrape(crawler: "Crawler", callback: Callable[["Request", object], None]) -> None:
-    """Call *callback* with a request and its response or failure, once all its items are through."""
+    """Call *callback* with a request and its response or failure, once its items are through."""
     scraper: Any = crawler.engine.scraper
     enqueue = scraper.enqueue_scrape
 

@@ -11,11 +11,11 @@ from markdown_it import MarkdownIt
 from scrapy.http import HtmlResponse
 from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
+from scrapy_newsbody.daily.report.problems import ADVICE
 
 from scrapy_newsbody import Extractor, Options
 from scrapy_newsbody.article import FIELDS
 from scrapy_newsbody.daily.report.page import PROBLEM_LABELS
-from scrapy_newsbody.daily.report.problems import ADVICE
 from scrapy_newsbody.daily.store.records import Reason
 from scrapy_newsbody.plugin.settings import ITEM_RESULTS, OPTIONS, SETTINGS, Config
 from scrapy_newsbody.plugin.sites.health import HostHealth

@@ -49,9 +49,9 @@ class Command(BaseRunSpiderCommand):
     def long_desc(self) -> str:
         return (
             "Crawl the home pages, sections, sitemaps and feeds in SITES_FILE, which is a list, a"
-            " table or OPML. In a project, its settings and pipelines apply. The exit status is 0 if all is"
-            " well, 3 if some site has a problem, 1 if the run could not deliver, and 2 for a"
-            " mistake in the command."
+            " table or OPML. In a project, its settings and pipelines apply. The exit status is 0"
+            " if all is well, 3 if some site has a problem, 1 if the run could not deliver, and 2"
+            " for a mistake in the command."
         )
 
     def add_options(self, parser: ArgumentParser) -> None:

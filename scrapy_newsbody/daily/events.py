@@ -210,7 +210,9 @@ def _wanted(row: StoryRow, event: Wanted, now: float) -> StoryRow:
 def _filtered(row: StoryRow, event: Filtered, now: float) -> StoryRow:
     if event.was_fetched:
         row = replace(_tried(row, now), published=event.published or row.published)
-    row = replace(row, start=event.start or row.start, keywords=event.keywords)
+    if event.reason == Reason.KEYWORDS:  # Two sites may list it, each with keywords of its own.
+        row = replace(row, keywords="\t".join(filter(None, (row.keywords, event.keywords))))
+    row = replace(row, start=event.start or row.start)
     return replace(row, state=State.FILTERED, reason=event.reason)
 
 

@@ -49,7 +49,8 @@ class Run:
     def begin(self) -> None:
         names = list(self.arguments.sites) if self.arguments else []
         self.timings = self.store.write(self.store.leases.begin, names)
-        self._renewal = call_later(0, self._renew)
+        self.watch(self.timings)
+        self._renewal = call_later(RENEW_SECONDS, self._renew)
 
     @property
     def seconds_left(self) -> float:
@@ -90,7 +91,8 @@ class Run:
         self._columns[visit.name] = columns
         await visit.save(seen=clock.now())
         visit.rows = {address: visit.rows[address] for address in visit.unsaved}
-        visit.lists, visit.read_lists, visit.listed, visit.requested = {}, {}, set(), set()
+        for held in visit.lists, visit.read_lists, visit.listed, visit.requested, visit.by_key:
+            held.clear()
 
     def fail(self, error: StoreError) -> None:
         """Stop the crawl, since nothing more that it does could be saved."""
@@ -141,7 +143,8 @@ class Run:
         if visit.has_scope:
             conclude(visit)
             self.entries[visit.name] = columns["report"] = json.dumps(entry_of(visit))
-            columns["interval"] = 0 if visit.is_out_of_time else interval_of(visit.record.history)
+            is_unfinished = visit.is_out_of_time or visit.is_interrupted
+            columns["interval"] = 0 if is_unfinished else interval_of(visit.record.history)
             columns["behind"] = visit.behind + 1 if visit.is_out_of_time else 0
             columns["visited"] = self.started
             self._tell(visit)
@@ -161,5 +164,4 @@ class Run:
                 raise StoreError(LOST_LEASE)
 
         self._renewal = call_later(RENEW_SECONDS, self._renew)
-        self.watch(self.timings)
         self.watch(self.store.write(self.store.leases.renew), check)

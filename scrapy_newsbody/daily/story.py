@@ -104,7 +104,7 @@ class StoryRow:
     """The visits in a row that fetched it and delivered nothing final."""
     trying_since: float = 0
     keywords: str | None = None
-    """The keywords that it was filtered by."""
+    """Each set of keywords that it was filtered by, separated by tabs."""
     part_of: str | None = None
     """For a later page of a story, the URL of the first."""
 

@@ -25,7 +25,7 @@ LEAST_SHARED_LINES = 1 / 3
 
 
 class Versions:
-    """A story keeps its ID through edits, and through a new URL with its feed ID or canonical URL."""
+    """A story keeps its ID through edits, and through a new URL with the same ID or canonical."""
 
     def __init__(self, run: Run, room: WaitingRoom) -> None:
         self._run, self._service, self._room = run, run.service, room
@@ -66,33 +66,46 @@ class Versions:
         if same := self._same_version(fetch, page, digests, own, others):
             self._refuse_unchanged(fetch, decision, page, same)
             return
-        by_id = [row for row in others if row.feed_id and row.feed_id == fetch.asked.feed_id]
-        by_canonical = [row for row in others if _shares_canonical(fetch, page, row)]
-        is_moved = False
-        if earlier := max([*own, *by_id, *by_canonical], key=lambda row: row.version, default=None):
-            page = replace(
-                page, story_id=earlier.story_id or page.story_id, version=earlier.version + 1
-            )
-            page = replace(page, recheck=earlier.recheck)
-            # An AMP or print version has the canonical URL too, and is a copy.
-            is_edited = earlier.digest != page.digest and not visit.was_tried(earlier)
-            is_moved = not own and (bool(by_id) or is_edited)
-            decision.change = "updated" if own or is_moved else "new"
-            decision.moved_from = earlier.address if is_moved else None
-        decision.accept(page)
-        decision.size = 0 if earlier or story.paywalled else story.cluster_size
-
+        is_moved = self._number(fetch, decision, page, own, others)
         await self._find_original(fetch, decision, text, is_moved=is_moved)
         if decision.original is None and is_first_to_come:
             decision.original, decision.doubt = story.first_page, Reason.DOUBTFUL
         if decision.original:
-            self._service.count(Stat.DUPLICATES)
-            if self._service.config.drop_duplicates:
-                copy = replace(page, reason=Reason.COPY, recheck=None)
-                dropped = Failed(decision.doubt) if decision.doubt else copy
-                decision.refuse(
-                    dropped, Stat.DROPPED_DUPLICATE, f"{url} is a copy of {decision.original}"
-                )
+            self._note_copy(decision, url)
+
+    def _number(
+        self,
+        fetch: Fetch,
+        decision: Decision,
+        page: Fetched,
+        own: list[StoryRow],
+        others: list[StoryRow],
+    ) -> bool:
+        """Give the item its ID and version. Return True if the story has moved to this URL."""
+        by_id = [row for row in others if row.feed_id and row.feed_id == fetch.asked.feed_id]
+        by_canonical = [row for row in others if _shares_canonical(fetch, page, row)]
+        earlier = max([*own, *by_id, *by_canonical], key=lambda row: row.version, default=None)
+        if earlier is None:
+            decision.accept(page)
+            decision.size = 0 if fetch.story.paywalled else fetch.story.cluster_size
+            return False
+        story_id, version = earlier.story_id or page.story_id, earlier.version + 1
+        decision.accept(replace(page, story_id=story_id, version=version, recheck=earlier.recheck))
+        # An AMP or print version has the canonical URL too, and is a copy.
+        is_edited = earlier.digest != page.digest and not fetch.visit.was_tried(earlier)
+        is_moved = not own and (bool(by_id) or is_edited)
+        decision.change = "updated" if own or is_moved else "new"
+        decision.moved_from = earlier.address if is_moved else None
+        return is_moved
+
+    def _note_copy(self, decision: Decision, url: str) -> None:
+        self._service.count(Stat.DUPLICATES)
+        if self._service.config.drop_duplicates and isinstance(decision.event, Fetched):
+            copy = replace(decision.event, reason=Reason.COPY, recheck=None)
+            event = Failed(decision.doubt) if decision.doubt else copy
+            decision.refuse(
+                event, Stat.DROPPED_DUPLICATE, f"{url} is a copy of {decision.original}"
+            )
 
     async def _reserve(self, fetch: Fetch) -> bool:
         """Save a story as pending that no list or link has named by this URL.

@@ -174,6 +174,9 @@ class Visit:
         self.add_problem(Problem.CUT_SHORT, sentence, self.scope.site.url)
         return False
 
+    def has_time(self) -> bool:
+        return self.has_room("max_minutes", clock.age(self.started) / clock.MINUTE)
+
     def done(self, *work: object) -> None:
         self.in_flight.difference_update(work)
         if not self.in_flight and self._idle:

@@ -79,7 +79,7 @@ def crawl(start):
 
 @pytest.fixture
 def daily(crawl, tmp_path):
-    """Crawl the rows of a file of sites with a store. The run has the `report` and its `problems`."""
+    """Crawl the rows of a file of sites with a store. The run has a `report` and `problems`."""
 
     def daily(*rows, **options):
         (tmp_path / "sites.txt").write_text("\n".join(rows), "utf-8")

@@ -6,6 +6,8 @@ from html import escape
 from tests.daily.pages import FEED_LINK, lines, put
 from tests.plugin import pages
 
+HEADLINE = "A headline of five words"
+
 
 def at(hours=0):
     return (datetime.now(UTC) + timedelta(hours=hours)).isoformat("T", "seconds")
@@ -53,7 +55,7 @@ class Paper:
         head = FEED_LINK.format(self.feed) if has_feed else ""
         links = "".join(f'<a href="{url}">More</a>' for url in menu)
         teasers = "".join(
-            f'<h2><a href="{escape(url)}">{self.titles.get(url, "A headline of five words")}</a></h2>'
+            f'<h2><a href="{escape(url)}">{self.titles.get(url, HEADLINE)}</a></h2>'
             for url in stories
         )
         html = f"<html><head>{head}</head><body><nav>{links}</nav><main>{teasers}</main>{after}"

@@ -61,7 +61,7 @@ def test_against_the_sites_own_past(web, daily):
     dead.add("news/10000")
     put(web, dead.add("news/10001"), status=500)
     silent.add("news/10000")
-    assert daily(*rows, RETRY_TIMES=0).problems == {}
+    assert daily(*rows, RETRY_ENABLED=False).problems == {}
 
     publish(1)
     for n in range(3):
@@ -71,7 +71,7 @@ def test_against_the_sites_own_past(web, daily):
     cached.page("", [*ahead, *cached.listed], has_feed=True)
     for n in range(5):
         silent.add(f"news/1001{n}")
-    problems = daily(*rows, RETRY_TIMES=0, later=2 * HOUR).problems
+    problems = daily(*rows, RETRY_ENABLED=False, later=2 * HOUR).problems
     assert problems == {"shrunk.test": ["short_bodies"], "stopped.test": ["list_stopped"]}
 
     assert not daily(silent.feed, later=2 * DAY).problems

@@ -89,7 +89,7 @@ def test_a_backfill_fetches_only_the_sitemaps_that_may_cover_it(web, crawl, tmp_
     (tmp_path / "sites.txt").write_text(HOME)
     run = crawl(sites="sites.txt", since="2025-03-02", until="2025-03-30", **STORE)
     assert list(run.items) == [f"{HOME}news/100003"]
-    paths = "robots.txt", "", "index.xml", "map-2025-03.xml", "news/100003"
+    paths = "", "robots.txt", "index.xml", "map-2025-03.xml", "news/100003"
     assert run.fetched == [HOME + path for path in paths]
 
 

@@ -1,6 +1,7 @@
 """A table of outlets, the schedule, and two runs on one store."""
 
 import time
+from itertools import pairwise
 
 from scrapy_newsbody.daily.clock import HOUR, MINUTE
 from tests.daily.pages import lines, put
@@ -10,16 +11,16 @@ from tests.plugin.harness import wait_until
 
 def test_each_row_has_its_own_rules_and_labels(web, daily, tmp_path):
     paper, bad, blocked = (Paper(web, name) for name in "abc")
-    world, sport = paper.write("world/10001"), paper.write("sport/10001")
-    unwanted = paper.write("sport/10002", [*lines("golf"), "The golf was rained off."])
+    world, sport = paper.write("world/10001"), paper.write("games/10001")
+    unwanted = paper.write("games/10002", [*lines("golf"), "The golf was rained off."])
     paper.page("world/", [world])
-    paper.page("sport/", [sport, unwanted])
+    paper.page("games/", [sport, unwanted])
     bad.add("news/10001")
     put(web, blocked.home, status=403)
     run = daily(
         "URL;Name;Country;exclude_keywords;every;ignore;timezone",
         f"{paper.home}world/;The World;GB;;;;",
-        f"{paper.home}sport/;The Sport;;golf;;;Asia/Tokyo",
+        f"{paper.home}games/;The Sport;;golf;;;Asia/Tokyo",
         f"{bad.feed};Bad;NO;;often;;",
         f"{blocked.home};Blocked;NO;;;blocked;",
     )
@@ -103,4 +104,4 @@ def test_crawl_delay_and_a_sites_delay_hold_across_runs(web, daily):
         daily("url,delay", f"{asking.feed},", f"{listed.feed},0.9", ROBOTSTXT_OBEY=True)
     for (host, visits), delay in zip(times.items(), (0.4, 0.9), strict=True):
         assert len(visits) == 4
-        assert min(b - a for a, b in zip(visits, visits[1:], strict=False)) > 0.7 * delay, host
+        assert min(b - a for a, b in pairwise(visits)) > 0.7 * delay, host

@@ -62,7 +62,7 @@ def test_a_move_lasts_while_the_site_redirects_and_keeps_the_section(web, daily)
     old, new, old_desk, new_desk = (Paper(web, name) for name in "abcd")
     put(web, old.home, status=301, Location=new.page("", has_feed=True))
     moved = new.add("news/10001")
-    inside, outside = new_desk.write("world/10001"), new_desk.write("sport/10001")
+    inside, outside = new_desk.write("world/10001"), new_desk.write("games/10001")
     put(
         web,
         f"{old_desk.home}world/",
@@ -102,10 +102,10 @@ def test_a_gap_in_a_feed_is_filled_from_its_pages_and_the_sections(web, daily):
 def test_an_outage_neither_ages_stories_nor_uses_up_their_tries(web, daily):
     paper = Paper(web, "a")
     failing = put(web, paper.add("news/10001"), status=503)
-    daily(paper.feed, since="2d", RETRY_TIMES=0)
+    daily(paper.feed, since="2d", RETRY_ENABLED=False)
     put(web, paper.feed, status=503)
     for day in 3, 6, 8:
-        run = daily(paper.feed, since="2d", RETRY_TIMES=0, later=day * DAY)
+        run = daily(paper.feed, since="2d", RETRY_ENABLED=False, later=day * DAY)
         assert (run.problems, run.report["a.test"]["stories"]["pending"]) == (
             {"a.test": ["down"]},
             1,
@@ -119,7 +119,7 @@ def test_an_outage_neither_ages_stories_nor_uses_up_their_tries(web, daily):
 def test_a_quiet_site_costs_its_home_page_and_its_active_sections(web, daily):
     paper = Paper(web, "a")
     shown, own = [paper.write("news/10000")], [paper.write("news/10001")]
-    active, idle = paper.page("world/", own), paper.page("sport/", shown)
+    active, idle = paper.page("world/", own), paper.page("games/", shown)
     topic = paper.page("the-long-harbour-dispute/", shown)
     paper.page("", shown, menu=[active, idle, topic])
 
@@ -130,7 +130,7 @@ def test_a_quiet_site_costs_its_home_page_and_its_active_sections(web, daily):
     paper.page("world/", own := [paper.write("news/10002"), *own])
     assert list(run(DAY).items) == own[:1]
     run(DAY + 10 * MINUTE)
-    paper.page("sport/", [late := paper.write("news/10003"), *shown])
+    paper.page("games/", [late := paper.write("news/10003"), *shown])
     quiet = run(DAY + 20 * MINUTE)
     assert (quiet.fetched, quiet.problems) == ([paper.home, active], {})
     next_day = run(2 * DAY + 10 * MINUTE)

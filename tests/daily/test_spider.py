@@ -22,7 +22,7 @@ def sites(tmp_path):
     return sites
 
 
-def test_it_finds_each_sites_lists_and_follows_links_only_if_they_have_no_news(web, sites, crawl):
+def test_it_finds_each_sites_lists_and_follows_its_links(web, sites, crawl):
     wanted, unwanted = [], []
 
     def listed(url):
@@ -40,9 +40,8 @@ def test_it_finds_each_sites_lists_and_follows_links_only_if_they_have_no_news(w
     sitemap(web, "http://news.test/news.xml", listed("http://news.test/1"), is_news=True)
     put(web, "http://news.test/robots.txt", "Sitemap: /archive.xml\nSITEMAP: /news.xml")
 
-    home(
-        "feed.test", FEED_LINK.format("/comments/feed/") + FEED_LINK.format("/a"), is_followed=False
-    )
+    feeds = FEED_LINK.format("/comments/feed/") + FEED_LINK.format("/a")
+    home("feed.test", feeds, is_followed=True)
     unwanted += [feed(web, "http://feed.test/comments/feed/", {}), "http://feed.test/sport/1"]
     put(web, "http://feed.test/a", status=301, Location="/b")
     feed(web, "http://feed.test/b", listed("http://www.feed.test/1") | {unwanted[-1]: None})
@@ -109,7 +108,7 @@ def test_it_keeps_requests_where_they_may_go(web, sites, crawl, tmp_path):
     hosts = {urlsplit(url).netloc for url in run.fetched}
     assert hosts == {"a.test", "lists.test", "feeds.test", "diverted.test", "other.test"}
     assert "http://other.test/100001" not in run.fetched
-    assert any("To crawl http://other.test/, pass -a domains=" in line for line in run.warnings)
+    assert any("another domain), e.g. http://other.test/" in line for line in run.warnings)
 
 
 def test_a_name_that_leads_to_a_private_address_is_refused(web, daily):
@@ -172,8 +171,8 @@ def test_endless_sites_are_cut_short(web, sites, crawl):
     counts = [
         sum(f"{host}.test" in url for url in run.fetched) for host in ("links", "lists", "many")
     ]
-    # Each count starts with robots.txt and the start page. A site with no lists has three guessed.
-    assert counts == [2 + 3 + 5, 2 + 6, 2 + 7]
+    # The site with no lists also has its robots.txt, three guessed lists and its story.
+    assert counts == [1 + 5 + 5, 1 + 6, 1 + 7]
     assert wanted in run.items
     assert "'newsbody/spider/sites_cut_short': 3," in run.log
 
@@ -181,7 +180,7 @@ def test_endless_sites_are_cut_short(web, sites, crawl):
     assert run.items[split[0]]["body"].endswith(lines(split[-1])[-1])
 
     run = crawl(sites=sites("http://many.test/rss", "http://lists.test/0"), max_minutes=1e-9)
-    assert len(run.fetched) == 2 + 2
+    assert len(run.fetched) == 2
     assert "many.test was cut short at max_minutes" in run.log
 
 
@@ -233,12 +232,12 @@ def test_a_second_run_on_sites_whose_lists_have_nothing_new(web, sites, crawl, t
     feed(web, "http://lost.test/a", {story(web, "http://lost.test/1"): ago(0)})
     options = {"NEWSBODY_STORE": "news.db", "NEWSBODY_HEALTH_REPORT": "report.json"}
     options["sites"] = sites(*(f"http://{host}.test/" for host in ("short", "plain", "lost")))
-    crawl(**options)
+    assert crawl(**options).items.keys() >= set(dropped)
 
     story(web, late)
     front(web, "http://lost.test/", ["/news/"])
     put(web, "http://lost.test/a", status=404)
-    assert crawl(**options).items.keys() == {*dropped, late}
+    assert crawl(**options).items.keys() == {late}
     report = json.loads((tmp_path / "report.json").read_text())
     assert {host: list(entry["problems"]) for host, entry in report.items()} == {
         "short.test": [],

@@ -13,7 +13,7 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.conf import build_component_list
 from scrapy.utils.misc import load_object
 
-from scrapy_newsbody.daily import clock, keys
+from scrapy_newsbody.daily import keys
 from scrapy_newsbody.daily.failures import Refused, Stale
 from scrapy_newsbody.daily.middlewares.base import SpiderComponent
 from scrapy_newsbody.daily.scope import Scope
@@ -73,7 +73,7 @@ class Boundary(SpiderComponent):
         is_on_its_way = listing and not any(map(scope.is_on_site, earlier_urls))
         if not (scope.is_on_site(url) or is_on_its_way or (listing and listing["is_anywhere"])):
             raise Refused(Reason.OFF_SITE, url)
-        if not visit.has_room("max_minutes", clock.age(visit.started) / clock.MINUTE):
+        if not visit.has_time():
             raise Refused(Reason.LIMIT, url)
 
 

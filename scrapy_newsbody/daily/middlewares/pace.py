@@ -1,4 +1,4 @@
-"""Honour ``Crawl-delay``, ``Retry-After`` and a site's ``delay``, on all the machines of a store."""
+"""Honour ``Crawl-delay``, ``Retry-After`` and a site's ``delay``, across all runs on a store."""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -11,7 +11,7 @@ from scrapy.http import Response
 from scrapy.utils.asyncio import call_later
 
 from scrapy_newsbody import internals
-from scrapy_newsbody.daily import clock
+from scrapy_newsbody.daily import clock, keys
 from scrapy_newsbody.daily.failures import Refused
 from scrapy_newsbody.daily.middlewares.base import SpiderComponent
 from scrapy_newsbody.daily.story import Reason
@@ -112,6 +112,11 @@ class Pace(SpiderComponent):
             )
         self._pause(host, seconds or host.delay)
         return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        """A closed https port is not retried, since http is tried next. An error status is."""
+        if request.meta.get(keys.PROBE) and "redirect_urls" not in request.meta:
+            request.meta["dont_retry"] = True
 
     async def _sleep(self, visit: Visit, request: Request, seconds: float) -> None:
         if seconds > self.spider.dispatcher.run.seconds_left:

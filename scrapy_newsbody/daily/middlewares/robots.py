@@ -56,14 +56,14 @@ class Robots(SpiderComponent):
 
     async def process_request(self, request: Request) -> None:
         if self._obeys and keys.ROBOTS not in request.meta and (visit := self.visit_of(request)):
-            file = await self.file_of(request.url, visit)
+            file = await self.file_of(request.url, visit, request.meta.get(keys.PROBE, False))
             if file.refusal:
                 raise Refused(file.refusal, request.url)
             if file.rules and not file.rules.can_fetch(request.url, file.group):
                 self.crawler.stats.inc_value("robotstxt/forbidden")
                 raise Refused(Reason.ROBOTS, request.url)
 
-    async def file_of(self, page: str, visit: Visit) -> RobotsFile:
+    async def file_of(self, page: str, visit: Visit, is_probe: bool = False) -> RobotsFile:
         """Return the file that applies to the URL *page*."""
         parts = urlsplit(page)
         url = f"{parts.scheme}://{parts.netloc}/robots.txt"
@@ -75,19 +75,21 @@ class Robots(SpiderComponent):
             del self._files[next(iter(self._files))]
         file = RobotsFile(refusal=Reason.MIDDLEWARE_ERROR)
         try:
-            file = self._parse(url, await self._text(url, visit))
+            file = self._parse(url, await self._text(url, visit, is_probe))
         except Refused as refusal:
             file = RobotsFile(refusal=refusal.reason)
+            if is_probe:  # It had no retries, so the next request asks again.
+                self._files.pop(url, None)
         finally:
             future.set_result(file)
         return file
 
-    async def _text(self, url: str, visit: Visit) -> str:
+    async def _text(self, url: str, visit: Visit, is_probe: bool) -> str:
         """Download a file. While a site is quiet, the stored one serves for a day."""
         stored = visit.lists.get(url)
         if stored and visit.record.was_quiet and clock.age(stored.read) < clock.DAILY:
             return stored.content or ""
-        meta = {keys.SITE: visit.name, keys.LIST: True, keys.ROBOTS: True}
+        meta = {keys.SITE: visit.name, keys.LIST: True, keys.ROBOTS: True, keys.PROBE: is_probe}
         meta |= {"allow_offsite": True, "dont_obey_robotstxt": True}
         meta["dont_cache"] = bool(self.crawler.settings["NEWSBODY_STORE"])
         request = Request(url, NO_CALLBACK, meta=meta, dont_filter=True)

@@ -6,7 +6,7 @@ from statistics import median
 
 from scrapy_newsbody.daily import clock
 from scrapy_newsbody.daily.failures import ORDINARY_REASONS, describe, problems_of
-from scrapy_newsbody.daily.report.history import add_visit, shortfall
+from scrapy_newsbody.daily.report.history import HISTORY_DAYS, add_visit, shortfall
 from scrapy_newsbody.daily.store.records import Kind
 from scrapy_newsbody.daily.story import Reason, State, StoryRow
 from scrapy_newsbody.daily.visit import Visit
@@ -70,27 +70,23 @@ def _check_failures(visit: Visit, rows: list[StoryRow], good: int) -> None:
     failing: defaultdict[Problem, list[StoryRow]] = defaultdict(list)
     for row in rows:
         is_recent = row.trying_since > record.last_story or not row.tries
-        if row.state != State.DELIVERED and row.state != State.FILTERED and is_recent:
+        if is_recent and row.state not in (State.DELIVERED, State.FILTERED):
             for problem in problems_of(row.reason):
                 failing[problem].append(row)
-    empty = 0
+    # A new site is expected to list one video or the like among ten stories.
+    pages = record.pages_with_story + record.pages_without_story
+    usual_share = (record.pages_without_story + 1) / (pages + 10)
     for problem, failed in failing.items():
-        [(reason, _)] = Counter(row.reason for row in failed).most_common(1)
+        [(reason, _)], count = Counter(row.reason for row in failed).most_common(1), len(failed)
         if reason in ORDINARY_REASONS:
-            empty += len(failed)
-            share = (record.pages_without_story + 1) / (
-                record.pages_without_story + record.pages_with_story + 10
-            )
-            is_many = len(failed) >= FEWEST_EMPTY_PAGES and share ** len(failed) < CHANCE
-            is_problem = is_many and len(failed) > 4 * good
+            is_problem = count >= max(FEWEST_EMPTY_PAGES, 4 * good) and usual_share**count < CHANCE
+            record.pages_without_story += count if good else 0
         else:
-            is_problem = len(failed) >= max(good, 2 if record.last_story else 1)
+            is_problem = count >= max(good, 2 if good or record.last_story else 1)
         if is_problem or problem is Problem.RATE_LIMITED:
-            sentence = f"{len(failed)} of {len(failed) + good} stories could not be had ({describe(reason)})"
+            sentence = f"{count} of {count + good} stories could not be had ({describe(reason)})"
             visit.add_problem(problem, sentence, min(row.url for row in failed))
-    if good:
-        record.pages_with_story += good
-        record.pages_without_story += empty
+    record.pages_with_story += good
 
 
 def _check_lists(visit: Visit) -> None:
@@ -132,8 +128,10 @@ def _check_sizes(visit: Visit) -> None:
     """Report bodies that are far shorter than even the site's short ones used to be."""
     record = visit.record
     sizes = record.latest_sizes + visit.sizes
-    count = max(LATEST_SIZES, len(visit.sizes))
-    latest, usual = sorted(sizes[-count:]), sorted(record.usual_sizes + sizes[:-count])
+    latest, usual = (
+        sorted(sizes[-max(LATEST_SIZES, len(visit.sizes)) :]),
+        sorted(record.usual_sizes),
+    )
     has_shrunk = (
         len(usual) >= LATEST_SIZES
         and SHRINKAGE * median(latest) < median(usual)
@@ -147,10 +145,10 @@ def _check_sizes(visit: Visit) -> None:
         urls = (visit.rows[address].url for address in visit.delivered)
         visit.add_problem(Problem.SHORT_BODIES, sentence, next(urls, visit.scope.site.url))
     # Short bodies become the usual ones only once they have been reported for a month.
-    is_accepted = sum(Problem.SHORT_BODIES in day.problems for day in record.history) >= 28
-    joining = sizes[:-count] if has_shrunk and not record.usual_sizes else sizes[:-LATEST_SIZES]
-    if not has_shrunk or is_accepted or not record.usual_sizes:
-        record.usual_sizes = (record.usual_sizes + joining)[-USUAL_SIZES:]
+    days = sum(Problem.SHORT_BODIES in day.problems for day in record.history)
+    is_accepted = not has_shrunk or days >= HISTORY_DAYS - 1
+    record.usual_sizes += sizes[:-LATEST_SIZES] if is_accepted else []
+    del record.usual_sizes[:-USUAL_SIZES]
 
 
 def _check_end(visit: Visit) -> None:

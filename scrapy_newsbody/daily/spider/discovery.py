@@ -77,7 +77,8 @@ class Discovery:
         self._queue: list[Target] = []
         self._seen: set[str] = set()
         self._spare_misses = 0
-        self._failures: list[tuple[str, Target]] = []
+        self._failures: list[tuple[str, str]] = []
+        """The reason and the URL of each."""
         self._empty_page: Response | None = None
 
     async def read_site(self) -> None:
@@ -112,7 +113,7 @@ class Discovery:
             try:
                 await self._take(target, await self._download(target))
             except Refused as refusal:
-                self._note_failure(target, refusal.reason)
+                self._note_failure(target, refusal.reason, refusal.url)
                 if self._is_home(target) and refusal.reason != Reason.LIMIT:
                     await self._add_sitemaps_of(refusal.url, target.start)
             # The teasers of a home page wait for the lists, which know their titles and dates.
@@ -133,7 +134,9 @@ class Discovery:
             if target.url in self._seen or not self._is_needed(target):
                 continue
             lists = len(self._seen) - len(self._scope.starts)
-            if target.rank != Rank.START and not visit.has_room("max_lists", lists):
+            if target.rank != Rank.START and not (
+                visit.has_room("max_lists", lists) and visit.has_time()
+            ):
                 return None
             if target.is_root or visit.has_room("max_stories", visit.counts["stories"]):
                 self._seen.add(target.url)
@@ -165,10 +168,12 @@ class Discovery:
         meta: dict[str, Any] = {keys.VALIDATORS: self._reader.validators(target.url)}
         if target.rank == Rank.GUESS:
             meta["dont_retry"] = True
+        is_guessed = bool(start and start.is_scheme_guessed)
         try:
-            return await self._requester.download(visit, target.url, target.start, **meta)
+            probe = meta | {keys.PROBE: is_guessed}
+            return await self._requester.download(visit, target.url, target.start, **probe)
         except Refused as refusal:
-            if not (start and start.is_scheme_guessed and refusal.reason == Reason.NO_CONNECTION):
+            if not is_guessed or refusal.reason != Reason.NO_CONNECTION:
                 raise
         url = target.url.replace("https:", "http:", 1)
         return await self._requester.download(visit, url, target.start, **meta)
@@ -210,7 +215,7 @@ class Discovery:
             self._note_failure(target, Reason.NOT_A_LIST)
             return
         elif not self._scope.is_on_site(response.url):
-            self._note_failure(target._replace(url=response.url), Reason.OFF_SITE)
+            self._note_failure(target, Reason.OFF_SITE, response.url)
             return
         else:
             await self._read_start_page(target, response)
@@ -278,8 +283,8 @@ class Discovery:
         ranks = ((url, _rank_of(url) if is_needed else Rank.SPARE) for url, is_needed in chosen)
         self._add([Target(url, rank, target.start, target.is_own, False) for url, rank in ranks])
 
-    def _note_failure(self, target: Target, reason: str) -> None:
-        """Note a start page or a list that could not be read."""
+    def _note_failure(self, target: Target, reason: str, url: str | None = None) -> None:
+        """Note a start page or a list that could not be read. It may have led to another *url*."""
         visit, earlier = self._visit, self._visit.lists.get(target.url)
         if reason == Reason.LIMIT:
             return
@@ -287,40 +292,36 @@ class Discovery:
         is_later_page = target.rank == Rank.NEWS and not target.is_root and "page" in target.url
         if target.rank == Rank.GUESS or (is_later_page and not earlier):
             return
-        self._failures.append((reason, target))
+        self._failures.append((reason, url := url or target.url))
         if target.rank == Rank.REMEMBERED:  # Another list may have taken its place.
             return
-        logger.warning("Could not read %s: %s", target.url, describe(reason))
+        logger.warning("Could not read %s: %s", url, describe(reason))
         # Many sites name a list that has been dead for years.
         worked_lately = earlier and clock.age(earlier.read_in_full) < revisits.WEEKLY
         is_users = target.is_own and target.rank < Rank.SPARE and not self._is_home(target)
         was_useful = worked_lately and (target.is_root or revisits.is_active(earlier))
         if is_users or reason == Reason.TOO_LARGE or (was_useful and not self._is_home(target)):
-            visit.add_problem(Problem.LIST_BROKEN, _unread(reason), target.url)
+            visit.add_problem(Problem.LIST_BROKEN, _unread(reason), url)
 
     def _note_problems(self) -> None:
         """Name the cause if the visit has found no list."""
         visit, had_stories = self._visit, bool(self._visit.record.last_story)
         if self._failures and not visit.has_answered:
-            reason, target = self._failures[0]
+            reason, url = self._failures[0]
             visit.problems.pop(Problem.LIST_BROKEN, None)
             # A temporary redirect to another domain may be a move, or a consent service.
             consent = [Problem.WALLED] if reason == Reason.OFF_SITE and had_stories else []
             for problem in *problems_of(reason), *consent:
-                visit.add_problem(
-                    problem, f"Nothing could be read ({describe(reason)})", target.url
-                )
+                visit.add_problem(problem, f"Nothing could be read ({describe(reason)})", url)
         elif not self._reader.has_lists and visit.is_surveyed:
-            lost = [
-                one for one in self._failures if revisits.is_active(visit.lists.get(one[1].url))
-            ]
+            lost = [one for one in self._failures if revisits.is_active(visit.lists.get(one[1]))]
             is_replaced = any(reason == Reason.NOT_A_LIST for reason, _ in lost)
             page = self._empty_page
             if page and (is_replaced or extract(page).drop_reason == "notice"):
                 sentence = f"It shows no stories and no lists ({describe(Reason.INTERSTITIAL)})"
                 visit.add_problem(Problem.WALLED, sentence, page.url)
             elif lost:
-                visit.add_problem(Problem.LIST_BROKEN, _unread(lost[0][0]), lost[0][1].url)
+                visit.add_problem(Problem.LIST_BROKEN, _unread(lost[0][0]), lost[0][1])
 
     def _is_home(self, target: Target) -> bool:
         address = Address.of(target.url)

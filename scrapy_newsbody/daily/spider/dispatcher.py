@@ -24,6 +24,7 @@ from scrapy_newsbody.daily.store.store import chunks
 from scrapy_newsbody.daily.story import Reason
 from scrapy_newsbody.daily.visit import Visit
 from scrapy_newsbody.plugin.futures import result_of, shared_future, sleep
+from scrapy_newsbody.plugin.sites.problems import Problem
 from scrapy_newsbody.sitefile.sites import Site
 
 if TYPE_CHECKING:
@@ -134,10 +135,16 @@ class Dispatcher:
                 # This goes through the duplicate filter, so that a resumed job or a second
                 # process on one queue does not begin again.
                 self.requester.request_start(visit, self._spider.parse)
-            await visit.wait_until_idle()
-        finally:
-            del self._discoveries[visit.name]
-            visit.is_interrupted = internals.is_stopping(self._crawler)
+        except StoreError:
+            raise
+        except Exception:  # A subclass's code may raise anything.
+            logger.exception("Error in the visit to %s", visit.name)
+            visit.add_problem(
+                Problem.DROPPED, "Its visit met an error, which the log has", site.url
+            )
+        await visit.wait_until_idle()
+        del self._discoveries[visit.name]
+        visit.is_interrupted = internals.is_stopping(self._crawler)
         await self.run.finish(visit)
 
     async def _read_section(self, visit: Visit, response: Any) -> None:
@@ -169,7 +176,7 @@ class Dispatcher:
         internals.wake_engine(self._crawler)
 
     def _keep_open(self) -> None:
-        """An idle engine has none of the visits' requests. Another process took any that are left."""
+        """An idle engine has no requests, so another process has taken any that are missing."""
         if self._tasks:
             self._release_requests()
             raise DontCloseSpider

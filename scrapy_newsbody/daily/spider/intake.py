@@ -44,10 +44,12 @@ class Intake:
         filters = digest_of(str(self._scope))
         has_changed = filters != visit.record.filters or arguments.wants is not None
         visit.record.filters = filters
-        if visit.record.has_stories and (has_changed or self._scope.period.until):
+        if has_changed or self._scope.period.until:
             reason = None if has_changed else Reason.TOO_NEW
             for row in await result_of(store.read(store.filtered, visit.name, reason)):
-                if not self._filter_by_place(row) and self._may_pass_now(row, clock.now()):
+                if not self._filter_by_place(row) and self._may_pass_now(
+                    row, row.start, clock.now()
+                ):
                     self._widen(visit.rows.setdefault(row.address, row), row.start, clock.now())
         if visit.name == arguments.redo:
             for row in await result_of(store.read(store.stories_of, visit.name)):
@@ -89,11 +91,11 @@ class Intake:
     def _add(self, listing: Listing, listed: float) -> None:
         visit, (event, start, reason) = self._visit, listing
         url = event.entry.url
+        reason = reason or (None if self._scope.admits(url, start) else Reason.DENIED)
         is_unknown = address_of(url) not in visit.rows
         before = visit.row(url, listed)
         is_first_sight = before.address not in visit.listed
         visit.listed.add(before.address)
-        reason = reason or (None if self._scope.admits(url, start) else Reason.DENIED)
         if before.site != visit.name and reason:
             visit.of_other_sites.add(before.address)
             return
@@ -111,7 +113,9 @@ class Intake:
         elif is_unknown or (row.state == State.PENDING and row.site != visit.name):
             self._want(row, start)
         elif row.state == State.FILTERED:
-            if self._may_pass_now(row, listed) and not (row.fetched and self._is_final_url(row)):
+            # No list shows the URL that a story redirects to, for which it may have been denied.
+            is_denied = row.fetched and row.reason == Reason.DENIED
+            if not is_denied and self._may_pass_now(row, start, listed):
                 self._widen(row, start, listed)
         elif row.state != State.PENDING and is_redated(before, event.entry):
             if not self._scope.filter_unfetched(row, row.listed):
@@ -147,9 +151,10 @@ class Intake:
         # A backfill's `until` only put the story off, so `since` still counts from its listing.
         self._want(row, start, listed=None if row.reason == Reason.TOO_NEW else listed)
 
-    def _may_pass_now(self, row: StoryRow, listed: float) -> bool:
+    def _may_pass_now(self, row: StoryRow, start: str | None, listed: float) -> bool:
         """Return True if the dates and the keywords of this run may admit a filtered story."""
-        if row.reason == Reason.KEYWORDS and row.keywords == self._scope.keywords_text(row.start):
+        tried = (row.keywords or "").split("\t")
+        if row.reason == Reason.KEYWORDS and self._scope.keywords_text(start) in tried:
             return False
         listed = row.listed if row.reason == Reason.TOO_NEW else listed
         return self._scope.filter_unfetched(row, listed) is None
@@ -161,10 +166,6 @@ class Intake:
         if row.reason == Reason.OUTSIDE_SECTION and not self._scope.is_in_section(row.url):
             return True
         return not self._scope.admits(row.url, row.start)
-
-    def _is_final_url(self, row: StoryRow) -> bool:
-        """Return True if the story was left out for where it redirects, which no list shows."""
-        return row.reason in (Reason.DENIED, Reason.OFF_SITE)
 
     def _redo(self, row: StoryRow) -> None:
         is_section = row.reason == Reason.LISTING and not row.is_in_list

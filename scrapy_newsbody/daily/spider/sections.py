@@ -88,7 +88,7 @@ class Sections:
                 one.url for one in active if one.kind == Kind.SECTION and scope.is_on_site(one.url)
             ]
             pages += [] if is_served else [link.url for link in own]
-            await self._request_pages(pages, start, 1, has_gap=has_gap)
+            await self._request_pages(pages, start, 1, even_if_not_due=has_gap)
             visit.shown += [address_of(link.url) for link in own if link.is_teaser]
 
     async def read(self, response: HtmlResponse) -> None:
@@ -105,8 +105,8 @@ class Sections:
         await self._intake.request(with_backlog=False, depth=depth + 1)
         was_read = url in visit.lists and bool(visit.lists[url].read_in_full)
         # Tags and later pages show other pages' stories, and are no sections of their own.
-        is_fresh = bool(new) and was_read and (depth == 1 or not names_a_listing(url))
-        is_fresh &= not _is_later_page(url)
+        is_section = depth <= 1 or not (names_a_listing(url) or _is_later_page(url))
+        is_fresh = bool(new) and was_read and is_section
         visit.discovered_by |= {Kind.SECTION} if new else set()
         pages = [link.url for link in links]
         if not self._scope.site.is_listed:
@@ -115,7 +115,7 @@ class Sections:
         visit.note_list(url, gave_stories=is_fresh, kind=Kind.SECTION, read_in_full=clock.now())
         if new and not known and (was_read or meta.get(keys.GAP)):
             later_pages = list(filter(_is_later_page, pages))
-            await self._request_pages(later_pages, start, depth + 1, has_gap=True)
+            await self._request_pages(later_pages, start, depth + 1, even_if_not_due=True)
         if not is_last and (new or not known):
             pages = list(filter(_is_later_page, pages)) if self._has_lists else pages
             await self._request_pages(pages, start, depth + 1)
@@ -153,7 +153,7 @@ class Sections:
     async def _add_stories(
         self, links: list[PageLink], page: str, start: str | None
     ) -> tuple[int, int]:
-        """Add the stories that a page links to. Count the new and the known ones in its main part."""
+        """Add a page's stories, and count the new and the known ones outside its sidebars."""
         scope, visit = self._scope, self._visit
         listings = [
             Listing(
@@ -180,12 +180,12 @@ class Sections:
         await self._intake.add(listings, clock.now())
 
     async def _request_pages(
-        self, urls: list[str], start: str | None, depth: int, *, has_gap: bool = False
+        self, urls: list[str], start: str | None, depth: int, *, even_if_not_due: bool = False
     ) -> None:
         """Request those of the *urls* that are no stories, and are due."""
         visit, is_listed = self._visit, self._scope.site.is_listed
         await self._intake.request(with_backlog=False, depth=depth)
-        if is_listed and not has_gap:
+        if is_listed and not even_if_not_due:
             records = ((url, visit.lists.get(url)) for url in urls)
             urls = [
                 url
@@ -205,7 +205,9 @@ class Sections:
                 continue
             if self._scope.wants(url) and visit.has_room("max_links", visit.counts["links"]):
                 visit.counts["links"] += 1
-                self._requester.request_page(visit, url, start, depth=depth, **{keys.GAP: has_gap})
+                self._requester.request_page(
+                    visit, url, start, depth=depth, **{keys.GAP: even_if_not_due and depth > 1}
+                )
 
 
 def links_to_stories(links: list[PageLink]) -> bool:
