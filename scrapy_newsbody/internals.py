@@ -18,6 +18,8 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
 if TYPE_CHECKING:
+    from logging import Handler
+
     from scrapy import Request
     from scrapy.crawler import Crawler
     from scrapy.http import Response
@@ -33,6 +35,7 @@ _PARTS = {
         "downloader.get_slot_key",
         "downloader.per_slot_settings",
         "downloader.domain_concurrency",
+        "running",
         "_slot.closing",
         "_slot.inprogress",
         "_slot.nextcall.schedule",
@@ -128,6 +131,24 @@ def _is_response(result: object) -> bool:
 def pipelines(crawler: "Crawler") -> list[object]:
     """Return the crawl's item pipelines, in order."""
     return list(crawler.engine.scraper.itemproc.middlewares)
+
+
+def handlers(crawler: "Crawler", signal: object) -> Iterable[object]:
+    """Return the functions that are connected to one of the crawl's signals."""
+    from pydispatch.dispatcher import getAllReceivers, liveReceivers
+
+    return list(liveReceivers(getAllReceivers(crawler, signal)))
+
+
+def log_handler() -> "Handler | None":
+    """Return the handler through which a command writes its log."""
+    from scrapy.utils.log import get_scrapy_root_handler
+
+    return get_scrapy_root_handler()
+
+
+def has_failed_to_start(process: object) -> bool:
+    return bool(getattr(process, "bootstrap_failed", False))
 
 
 def after_pipelines_close(crawler: "Crawler", callback: Callable[[], None]) -> None:

@@ -10,9 +10,9 @@ from scrapy import signals
 from scrapy.crawler import CrawlerProcessBase
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
-from scrapy.utils.log import get_scrapy_root_handler
 from tqdm import tqdm
 
+from scrapy_newsbody import internals
 from scrapy_newsbody.commands.terminal import Terminal
 from scrapy_newsbody.components import PIPELINE_PRIORITY, NewsBodyPipeline, enable
 from scrapy_newsbody.daily.archive import Archive
@@ -84,7 +84,11 @@ class DailyRun:
         with self._bar:
             self._process.start()
         report = getattr(crawler.spider, "report", None)
-        if report is None or report.run["ended"] is None or self._process.bootstrap_failed:
+        if (
+            report is None
+            or report.run["ended"] is None
+            or internals.has_failed_to_start(self._process)
+        ):
             self._terminal.note("The crawl could not run. The log says why.")
             return NOT_DELIVERED
         for line in _summary(report.summary):
@@ -121,7 +125,7 @@ class DailyRun:
 
     def _share_terminal(self) -> None:
         """Take the bar off its line before each line of the log. Its next update draws it again."""
-        if handler := get_scrapy_root_handler():
+        if handler := internals.log_handler():
             handler.addFilter(self._clear_bar)
 
     def _clear_bar(self, record: LogRecord) -> bool:

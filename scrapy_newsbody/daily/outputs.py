@@ -12,7 +12,6 @@ from io import UnsupportedOperation
 from pathlib import Path
 from typing import Any
 
-from pydispatch.dispatcher import getAllReceivers, liveReceivers
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedExporter
@@ -63,8 +62,7 @@ class Outputs:
 
     def exist(self) -> bool:
         """Return True if a feed or some code of the user's gets the filled items."""
-        handlers = liveReceivers(getAllReceivers(self._crawler, signals.item_scraped))
-        has_handler = any(map(_is_users, handlers))
+        has_handler = any(map(_is_users, internals.handlers(self._crawler, signals.item_scraped)))
         is_last = internals.pipelines(self._crawler)[-1] is self._pipeline
         return (
             bool(self._feeds)

@@ -4,9 +4,11 @@ import logging
 import os
 import signal
 import socket
+import sys
 from dataclasses import replace
 
 from scrapy import Request, Spider
+from scrapy.core.downloader import Downloader
 from scrapy.downloadermiddlewares import cookies
 from scrapy.exceptions import DropItem
 from scrapy.exporters import JsonLinesItemExporter
@@ -38,6 +40,8 @@ def trouble(name):
 
 if trouble("suffixes"):  # The tests' environment otherwise keeps Scrapy from downloading them.
     cookies._split_domain = TLDExtract(cache_dir=None, suffix_list_urls=["http://list.test/"])
+if trouble("scrapy"):
+    DOWNLOADER = f"{__name__}.ChangedDownloader"
 if trouble("names"):
     _getaddrinfo = socket.getaddrinfo
     socket.getaddrinfo = lambda host, *args, **kwargs: _getaddrinfo("127.0.0.1", *args, **kwargs)
@@ -117,6 +121,16 @@ class Troubled:
     def close_spider(self):
         if trouble("close"):
             raise OSError("the last batch was not written")
+
+
+class ChangedDownloader(Downloader):
+    """It keeps a setting under a name that only its own methods can use."""
+
+    def __getattribute__(self, name):
+        is_own_call = sys._getframe(1).f_globals["__name__"].startswith("scrapy.")
+        if name == "per_slot_settings" and not is_own_call:
+            raise AttributeError(name)
+        return super().__getattribute__(name)
 
 
 class FaultyMiddleware:

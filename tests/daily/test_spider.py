@@ -250,3 +250,11 @@ def test_a_subclass_may_make_its_own_start_requests(web, start):
     own = story(web, "http://a.test/1")
     url = feed(web, "http://a.test/rss", {own: None, "http://away.test/1": None})
     assert start("own_start", start_feed=url).finish().fetched == [url, own]
+
+
+def test_a_changed_scrapy_stops_only_the_crawls_that_use_the_changed_part(web, crawl):
+    url = story(web, "http://a.test/1")
+    assert list(crawl("links", url=url, trouble="scrapy").items) == [url]
+    run = crawl(url=url, trouble="scrapy", may_fail=True)
+    assert "which has no downloader.per_slot_settings for the daily crawl. Upgrade" in run.log
+    assert not run.fetched

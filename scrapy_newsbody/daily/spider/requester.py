@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from scrapy import Request, signals
 from scrapy.http import Response
 
+from scrapy_newsbody import internals
 from scrapy_newsbody.daily import keys
 from scrapy_newsbody.daily.failures import Refused, reason_of, status_reason
 from scrapy_newsbody.daily.run import Run
@@ -81,7 +82,7 @@ class Requester:
 
     def schedule(self, visit: Visit, url: str, meta: dict[str, Any], **options: Any) -> None:
         """Hand a request to the scheduler. Its visit lasts until it has been dealt with."""
-        if self.run.error or not self._crawler.engine.running:
+        if self.run.error or internals.is_stopping(self._crawler):
             return
         ticket = meta[keys.TICKET] = self.run.id, next(self._tickets)
         visit.in_flight.add(ticket)

@@ -80,8 +80,10 @@ class Sections:
         for start, links, taken in self._start_pages:
             own = self._own(links, start)
             is_served = lists.is_covered and lists.has_new
-            rest = [link for link in own if link not in taken and (link.is_teaser or not is_served)]
-            await self._add_stories([link for link in rest if self._is_story(link)], start, start)
+            others = [
+                link for link in own if link not in taken and (link.is_teaser or not is_served)
+            ]
+            await self._add_stories([link for link in others if self._is_story(link)], start, start)
             await self._add_elsewhere(links, own, start)
             active = (one for one in visit.lists.values() if revisits.is_active(one))
             pages = [

@@ -61,7 +61,7 @@ class HostHealth:
                 problems["dropped"] += f" ({', '.join(f'{why}: {n}' for why, n in reasons)})"
         if (paywalled := self._counts["paywalled"]) >= MANY and 2 * paywalled > pages:
             problems["paywalled"] = f"{paywalled} of {pages} article pages are paywalled"
-        if self._has_wall():
+        if self._has_same_body():
             problems["same_body"] = (
                 f"{len(self._same_body)} or more URLs gave the same body"
                 " (a paywall or consent page?)"
@@ -73,7 +73,7 @@ class HostHealth:
         return problems
 
     def samples(self) -> dict[str, list[str]]:
-        same_body = {"same_body": self._same_body[:SAMPLES]} if self._has_wall() else {}
+        same_body = {"same_body": self._same_body[:SAMPLES]} if self._has_same_body() else {}
         return self._samples | same_body
 
     def report(self) -> dict[str, Any]:
@@ -114,7 +114,7 @@ class HostHealth:
         urls = {other.url for other in self._latest if other.digest == page.digest}
         self._same_body = max(self._same_body, sorted(urls), key=_spread)
 
-    def _has_wall(self) -> bool:
+    def _has_same_body(self) -> bool:
         # One story under a few query strings is normal, unless the host gives little else.
         paths, urls = _spread(self._same_body)
         return paths >= MANY or (urls >= MANY and 2 * urls > len(self._latest))

@@ -26,7 +26,7 @@ MAX_HOSTS = 1000
 _FULL_STOP = re.compile(r"[。।۔]|\.(?!\d)")
 
 
-class Seen(NamedTuple):
+class SeenStory(NamedTuple):
     """The hashes of a story's URL, lines and a few phrases. Spaces separate them."""
 
     url: str
@@ -68,7 +68,7 @@ class SiteMemory:
         standing = standing_lines(state)
         lines = list(dict.fromkeys(filter(None, text.split("\n"))))
         own = [line for line in lines if line not in standing]
-        stories = [Seen(*story) for story in state.get("stories", ())]
+        stories = [SeenStory(*story) for story in state.get("stories", ())]
         stories = _with_story(stories, url, own, [line for line in lines if line in standing])
         counts = Counter(key for story in stories for key in story.lines.split())
         needed = max(MIN_STORIES, MIN_SHARE * len(stories))
@@ -87,7 +87,9 @@ def standing_lines(state: dict[str, Any] | None) -> list[str]:
     return list((state or {}).get("lines", ()))
 
 
-def _with_story(stories: list[Seen], url: str, own: list[str], standing: list[str]) -> list[Seen]:
+def _with_story(
+    stories: list[SeenStory], url: str, own: list[str], standing: list[str]
+) -> list[SeenStory]:
     """Add a story, in place of its other versions and of the other reports from its form."""
     # A long list of other stories' headlines must not make two stories look like one.
     prose = list(filter(_FULL_STOP.search, own)) or own
@@ -97,7 +99,7 @@ def _with_story(stories: list[Seen], url: str, own: list[str], standing: list[st
     length = 5 if sum(map(len, words)) > 2 * len(words) else 8
     starts = {max(len(words) - length, 0) * n // (PHRASES - 1) for n in range(PHRASES)}
     phrases = " ".join(sketch[start : start + length] for start in sorted(starts))
-    new = Seen(_hash(url), " ".join(map(_hash, _edges(own) + standing)), phrases)
+    new = SeenStory(_hash(url), " ".join(map(_hash, _edges(own) + standing)), phrases)
     others = []
     for old in stories:
         found = [phrase in sketch for phrase in old.phrases.split()]
