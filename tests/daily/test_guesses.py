@@ -180,3 +180,24 @@ def test_a_page_that_only_redirects_and_one_that_has_a_story_too(web, daily):
     items = daily(paper.feed).items
     assert sorted(items) == wanted
     assert items[wanted[0]]["body"].startswith(lines(wanted[0])[0])
+
+
+def test_a_pinned_post_hides_no_gap_and_a_feed_without_pages_is_asked_once(web, daily):
+    pinned, flat = Paper(web, "a"), Paper(web, "b")
+    pinned.feed, flat.feed = f"{pinned.home}feed", f"{flat.home}feed"
+    old = pinned.add("news/10000", hours=-9)
+    flat.add("news/10000")
+    daily(pinned.feed, flat.feed)
+    for day in 1, 2:
+        pinned.listed, flat.listed = {}, {}
+        pinned.list(old, hours=-9)
+        missed = pinned.add(f"news/100{day}0", hours=-4)
+        pinned.publish(f"{pinned.feed}?paged=2")
+        pinned.listed = {}
+        for n in 1, 2:
+            pinned.add(f"news/100{day}{n}", hours=n - 4)
+        pinned.list(old, hours=-9)
+        flat.add(f"news/100{day}0")
+        second_page = flat.publish(f"{flat.feed}?paged=2")
+        run = daily(pinned.feed, flat.feed)
+        assert (missed in run.items, second_page in run.fetched) == (True, day == 1)

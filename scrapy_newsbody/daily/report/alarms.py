@@ -7,7 +7,6 @@ from statistics import median
 from scrapy_newsbody.daily import clock
 from scrapy_newsbody.daily.failures import ORDINARY_REASONS, describe, problems_of
 from scrapy_newsbody.daily.report.history import HISTORY_DAYS, add_visit, shortfall
-from scrapy_newsbody.daily.store.records import Kind
 from scrapy_newsbody.daily.story import Reason, State, StoryRow
 from scrapy_newsbody.daily.visit import Visit
 from scrapy_newsbody.plugin.sites.problems import Problem
@@ -91,7 +90,7 @@ def _check_failures(visit: Visit, rows: list[StoryRow], good: int) -> None:
 
 def _check_lists(visit: Visit) -> None:
     """Report lists that have stopped while the start pages go on."""
-    lists = [one for one in visit.read_lists.values() if one.kind not in list(Kind)]
+    lists = [one for one in visit.read_lists.values() if one.is_list]
     last_news = max((one.gave_stories for one in lists), default=0)
     if not 0 < last_news < visit.started:
         return
@@ -168,7 +167,9 @@ def _check_yield(visit: Visit, *, is_still_silent: bool) -> None:
     if visit.problems or visit.is_out_of_time:
         return
     if not record.has_stories and not record.last_story:
-        visit.add_problem(Problem.NOTHING_FOUND, "It has never given a story", url)
+        reasons = Counter(describe(visit.rows[address].reason) for address in visit.listed)
+        causes = "".join(f" ({reason})" for reason, _ in reasons.most_common(1))
+        visit.add_problem(Problem.NOTHING_FOUND, f"It has never given a story{causes}", url)
     elif counts := shortfall(record.history, clock.age(record.last_story)):
         sentence = f"It gave {counts[0]} stories, where its past would give {counts[1]:.0f}"
         visit.add_problem(Problem.YIELD_COLLAPSED, sentence, url)

@@ -13,7 +13,7 @@ from scrapy_newsbody.daily import clock, keys, redirects
 from scrapy_newsbody.daily.browser.middleware import Browser
 from scrapy_newsbody.daily.failures import Refused, describe, problems_of
 from scrapy_newsbody.daily.links import feeds_of
-from scrapy_newsbody.daily.lists import Entry, read_list
+from scrapy_newsbody.daily.lists import Entry, StoryList, read_list
 from scrapy_newsbody.daily.middlewares.robots import Robots
 from scrapy_newsbody.daily.spider import revisits
 from scrapy_newsbody.daily.spider.intake import Intake
@@ -22,7 +22,7 @@ from scrapy_newsbody.daily.spider.requester import Requester
 from scrapy_newsbody.daily.spider.sections import Sections
 from scrapy_newsbody.daily.spider.sitemaps import choose_sitemaps
 from scrapy_newsbody.daily.store.database import StoreError
-from scrapy_newsbody.daily.store.records import Kind, ListRecord
+from scrapy_newsbody.daily.store.records import ListRecord
 from scrapy_newsbody.daily.story import Reason
 from scrapy_newsbody.daily.visit import Visit
 from scrapy_newsbody.extractor import extract
@@ -44,14 +44,16 @@ class Rank(IntEnum):
     """Lists are read in this order."""
 
     START = 0
-    NEWS = 1
+    LATER_PAGE = 1
+    """The next page of a feed from which stories may have fallen off."""
+    NEWS = 2
     """A feed, or a sitemap that is named as one for news."""
-    GENERAL = 2
-    REMEMBERED = 3
+    GENERAL = 3
+    REMEMBERED = 4
     """A list that lately had stories, whether or not the site still names it."""
-    SPARE = 4
+    SPARE = 5
     """A sitemap of an index that is unlikely to have news."""
-    GUESS = 5
+    GUESS = 6
 
 
 class Target(NamedTuple):
@@ -79,6 +81,7 @@ class Discovery:
         self.sections = Sections(visit, requester, self.intake)
         self._queue: list[Target] = []
         self._seen: set[str] = set()
+        self._last_urls: list[str] = []
         self._spare_misses = 0
         self._failures: list[tuple[str, str]] = []
         """The reason and the URL of each."""
@@ -91,7 +94,7 @@ class Discovery:
         self._add([Target(url, Rank.START, url, is_own=True) for url in scope.starts])
         # The user may have narrowed the site to one list, or to a section.
         if scope.is_whole_site and not scope.period.until:
-            lists = (one for one in visit.lists.values() if one.kind != Kind.SECTION)
+            lists = (one for one in visit.lists.values() if one.is_list)
             urls = [
                 one.url for one in lists if revisits.is_active(one) and scope.is_on_site(one.url)
             ]
@@ -150,16 +153,18 @@ class Discovery:
 
     def _next_shell(self) -> Target | None:
         """Return a start page that needs the browser, unless the site's lists have its stories."""
-        lists = (one for one in self._visit.read_lists.values() if one.kind not in list(Kind))
+        lists = (one for one in self._visit.read_lists.values() if one.is_list)
         if not self._shells or self._reader.has_new or any(map(revisits.is_active, lists)):
             return None
         self._visit.record.start_rendered = clock.now()
         return self._shells.pop()
 
     def _is_needed(self, target: Target) -> bool:
+        visit, reader, record = self._visit, self._reader, self._visit.lists.get(target.url)
+        if target.rank == Rank.LATER_PAGE:  # A feed that turned out to have no pages may get them.
+            return bool(record and record.kind) or revisits.is_due(record, revisits.WEEKLY)
         if target.rank < Rank.SPARE:
             return True
-        visit, reader, record = self._visit, self._reader, self._visit.lists.get(target.url)
         if target.rank == Rank.GUESS:
             is_served = reader.has_lists and (reader.has_new or self._scope.period.until)
             interval = clock.DAILY if record and record.kind else revisits.WEEKLY
@@ -206,26 +211,13 @@ class Discovery:
         visit, reader = self._visit, self._reader
         story_list = read_list(response, clock.now())
         earlier = visit.lists.get(target.url)
-        was_list = earlier and earlier.kind not in (Kind.SECTION, Kind.UNREAD)
+        was_list = earlier and earlier.is_list and not self._is_home(target)
         if target.rank == Rank.START:
             self._note_redirect(target, response, is_list=story_list is not None)
         if response.status == 304 and earlier:
             self._add_children(target, reader.take_unchanged(target.url))
         elif story_list:
-            is_own = target.is_own or self.sections.is_feed_of_section(story_list)
-            record, has_gap = await reader.take(
-                target.url,
-                response,
-                story_list,
-                target.start,
-                is_own=is_own,
-                is_root=target.is_root,
-            )
-            self._add_children(target, record)
-            if has_gap and story_list.next_page:
-                self._add([Target(story_list.next_page, Rank.NEWS, target.start, is_own, False)])
-            if record.gave_stories >= visit.started:
-                self._spare_misses = 0
+            await self._read_list(target, response, story_list)
         elif target.rank != Rank.START or was_list or not isinstance(response, HtmlResponse):
             self._note_failure(target, Reason.NOT_A_LIST)
             return
@@ -235,6 +227,22 @@ class Discovery:
         else:
             await self._read_start_page(target, response)
         visit.has_answered = True
+
+    async def _read_list(self, target: Target, response: Response, story_list: StoryList) -> None:
+        urls = [entry.url for entry in story_list.stories]
+        if target.rank == Rank.LATER_PAGE and urls == self._last_urls:
+            self._visit.note_list(target.url)  # The server has ignored the page's number.
+            return
+        self._last_urls = urls
+        is_own = target.is_own or self.sections.is_feed_of_section(story_list)
+        record, has_gap = await self._reader.take(
+            target.url, response, story_list, target.start, is_own=is_own, is_root=target.is_root
+        )
+        self._add_children(target, record)
+        if has_gap and story_list.next_page:
+            self._add([Target(story_list.next_page, Rank.LATER_PAGE, target.start, is_own, False)])
+        if record.gave_stories >= self._visit.started:
+            self._spare_misses = 0
 
     def _note_redirect(self, target: Target, response: Response, *, is_list: bool) -> None:
         """Follow a start page that has moved. That holds for this visit, and keeps the section."""
@@ -305,11 +313,11 @@ class Discovery:
     def _note_failure(self, target: Target, reason: str, url: str | None = None) -> None:
         """Note a start page or a list that could not be read. It may have led to another *url*."""
         visit, earlier = self._visit, self._visit.lists.get(target.url)
-        if reason == Reason.LIMIT:
+        # A feed's later page is missing whenever the feed has come to its end.
+        if reason == Reason.LIMIT or target.rank == Rank.LATER_PAGE:
             return
         visit.note_list(target.url)
-        is_later_page = target.rank == Rank.NEWS and not target.is_root and "page" in target.url
-        if target.rank == Rank.GUESS or (is_later_page and not earlier):
+        if target.rank == Rank.GUESS:
             return
         self._failures.append((reason, url := url or target.url))
         if target.rank == Rank.REMEMBERED:  # Another list may have taken its place.

@@ -116,15 +116,13 @@ class ListReader:
         self.has_fresh |= is_fresh
 
         has_gap = False
-        if (
-            story_list.kind == "feed"
-            and entries
-            and (was_read or not is_root or self._scope.period.since)
-        ):
-            oldest = min(reversed(entries), key=lambda entry: entry.changed or 0)
-            is_wanted = not self.period(earlier, is_own=is_own).is_before(oldest.date)
-            has_gap = is_wanted and is_new[entries.index(oldest)]
-            self.has_gap = has_gap if not is_root else self.has_gap or (has_gap and was_read)
+        if story_list.kind == "feed" and entries:
+            end = _oldest_end(entries)
+            period = self.period(earlier, is_own=is_own)
+            # On the first visit, the feed is read back to `since`.
+            is_wanted = (was_read or period.since) and not period.is_before(entries[end].date)
+            has_gap = is_new[end] and bool(is_wanted or not (is_root or period.since))
+            self.has_gap = (self.has_gap or (has_gap and was_read)) if is_root else has_gap
         if story_list.fault:
             sentence = f"A list could not be read in full, since {story_list.fault}"
             visit.add_problem(Problem.LIST_BROKEN, sentence, url)
@@ -197,6 +195,12 @@ class ListReader:
             event = Listed(entry, True, is_anywhere, is_late, feed_id)
             listings.append(Listing(event, section or start, reason))
         return listings
+
+
+def _oldest_end(entries: list[Entry]) -> int:
+    """Return the index of a feed's oldest end. An old post that is pinned to its top is not it."""
+    times = [entry.changed or 0 for entry in entries[-2:]]
+    return 0 if times[0] < times[-1] else -1
 
 
 def _news_period(listed: float | None = None) -> Period:

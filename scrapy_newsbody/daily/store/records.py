@@ -39,6 +39,11 @@ class ListRecord:
     content: str | None = None
     """The sitemaps of an index as JSON, or the text of a robots.txt."""
 
+    @property
+    def is_list(self) -> bool:
+        """Whether it has been read as a feed or a sitemap."""
+        return self.kind not in list(Kind)
+
 
 class Day(NamedTuple):
     """The visits of one UTC day to a site."""
