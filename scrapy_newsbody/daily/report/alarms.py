@@ -126,28 +126,25 @@ def _check_domain(visit: Visit, rows: list[StoryRow]) -> None:
 def _check_sizes(visit: Visit) -> None:
     """Report bodies that are far shorter than even the site's short ones used to be."""
     record = visit.record
-    sizes = record.latest_sizes + visit.sizes
-    latest, usual = (
-        sorted(sizes[-max(LATEST_SIZES, len(visit.sizes)) :]),
-        sorted(record.usual_sizes),
-    )
+    sizes = record.usual_sizes + record.short_sizes + visit.sizes
+    count = max(LATEST_SIZES, len(visit.sizes))
+    earlier = sizes[:-count][: len(record.usual_sizes)]
+    latest, usual = sorted(sizes[-count:]), sorted(earlier)
     has_shrunk = (
         len(usual) >= LATEST_SIZES
         and SHRINKAGE * median(latest) < median(usual)
         and latest[len(latest) * 3 // 4] < usual[len(usual) // 10]
     )
-    record.latest_sizes = sizes[-LATEST_SIZES:]
-    if has_shrunk:
-        sentence = (
-            f"Its bodies have a size of {median(latest):.0f}, where {median(usual):.0f} is usual"
-        )
-        urls = (visit.rows[address].url for address in visit.delivered)
-        visit.add_problem(Problem.SHORT_BODIES, sentence, next(urls, visit.scope.site.url))
-    # Short bodies become the usual ones only once they have been reported for a month.
+    if not has_shrunk:
+        record.usual_sizes, record.short_sizes = sizes[-USUAL_SIZES:], []
+        return
+    sentence = f"Its bodies have a size of {median(latest):.0f}, where {median(usual):.0f} is usual"
+    urls = (visit.rows[address].url for address in visit.delivered)
+    visit.add_problem(Problem.SHORT_BODIES, sentence, next(urls, visit.scope.site.url))
+    # Short bodies become the usual ones once they have been reported for a month.
     days = sum(Problem.SHORT_BODIES in day.problems for day in record.history)
-    is_accepted = not has_shrunk or days >= HISTORY_DAYS - 1
-    record.usual_sizes += sizes[:-LATEST_SIZES] if is_accepted else []
-    del record.usual_sizes[:-USUAL_SIZES]
+    record.usual_sizes = earlier if days < HISTORY_DAYS else []
+    record.short_sizes = sizes[-LATEST_SIZES:]
 
 
 def _check_end(visit: Visit) -> None:

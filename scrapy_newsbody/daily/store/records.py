@@ -77,7 +77,8 @@ class SiteRecord:
     pages_with_story: int = 0
     pages_without_story: int = 0
     usual_sizes: list[int] = field(default_factory=list)
-    latest_sizes: list[int] = field(default_factory=list)
+    short_sizes: list[int] = field(default_factory=list)
+    """The sizes of its latest bodies, while those are far shorter than usual."""
     marks: dict[str, int] = field(default_factory=dict)
     """How many stories in a row have had a date, and how many a canonical URL."""
     tickers: list[int] = field(default_factory=list)
