@@ -10,9 +10,10 @@ from urllib.parse import urljoin, urlsplit
 from scrapy.http import HtmlResponse, Response
 
 from scrapy_newsbody.daily import clock, keys, redirects
+from scrapy_newsbody.daily.browser.middleware import Browser
 from scrapy_newsbody.daily.failures import Refused, describe, problems_of
 from scrapy_newsbody.daily.links import feeds_of
-from scrapy_newsbody.daily.lists import Entry, read_list
+from scrapy_newsbody.daily.lists import Entry, StoryList, read_list
 from scrapy_newsbody.daily.middlewares.robots import Robots
 from scrapy_newsbody.daily.spider import revisits
 from scrapy_newsbody.daily.spider.intake import Intake
@@ -21,7 +22,7 @@ from scrapy_newsbody.daily.spider.requester import Requester
 from scrapy_newsbody.daily.spider.sections import Sections
 from scrapy_newsbody.daily.spider.sitemaps import choose_sitemaps
 from scrapy_newsbody.daily.store.database import StoreError
-from scrapy_newsbody.daily.store.records import Kind, ListRecord
+from scrapy_newsbody.daily.store.records import ListRecord
 from scrapy_newsbody.daily.story import Reason
 from scrapy_newsbody.daily.visit import Visit
 from scrapy_newsbody.extractor import extract
@@ -43,14 +44,16 @@ class Rank(IntEnum):
     """Lists are read in this order."""
 
     START = 0
-    NEWS = 1
+    LATER_PAGE = 1
+    """The next page of a feed from which stories may have fallen off."""
+    NEWS = 2
     """A feed, or a sitemap that is named as one for news."""
-    GENERAL = 2
-    REMEMBERED = 3
+    GENERAL = 3
+    REMEMBERED = 4
     """A list that lately had stories, whether or not the site still names it."""
-    SPARE = 4
+    SPARE = 5
     """A sitemap of an index that is unlikely to have news."""
-    GUESS = 5
+    GUESS = 6
 
 
 class Target(NamedTuple):
@@ -64,6 +67,8 @@ class Target(NamedTuple):
     """Whether the user named it or its index, so that all its stories are wanted."""
     is_root: bool = True
     """False for a sitemap of an index, and for a later page of a feed."""
+    is_shell: bool = False
+    """Whether it is a start page that is asked for again, to be rendered."""
 
 
 class Discovery:
@@ -76,9 +81,12 @@ class Discovery:
         self.sections = Sections(visit, requester, self.intake)
         self._queue: list[Target] = []
         self._seen: set[str] = set()
+        self._last_urls: list[str] = []
         self._spare_misses = 0
-        self._failures: list[tuple[str, Target]] = []
+        self._failures: list[tuple[str, str]] = []
+        """The reason and the URL of each."""
         self._empty_page: Response | None = None
+        self._shells: list[Target] = []
 
     async def read_site(self) -> None:
         """Read the site's start pages and lists, and then request its sections and its backlog."""
@@ -86,7 +94,7 @@ class Discovery:
         self._add([Target(url, Rank.START, url, is_own=True) for url in scope.starts])
         # The user may have narrowed the site to one list, or to a section.
         if scope.is_whole_site and not scope.period.until:
-            lists = (one for one in visit.lists.values() if one.kind != Kind.SECTION)
+            lists = (one for one in visit.lists.values() if one.is_list)
             urls = [
                 one.url for one in lists if revisits.is_active(one) and scope.is_on_site(one.url)
             ]
@@ -108,11 +116,11 @@ class Discovery:
 
     async def _read_queue(self) -> None:
         visit = self._visit
-        while target := self._next():
+        while target := self._next() or self._next_shell():
             try:
                 await self._take(target, await self._download(target))
             except Refused as refusal:
-                self._note_failure(target, refusal.reason)
+                self._note_failure(target, refusal.reason, refusal.url)
                 if self._is_home(target) and refusal.reason != Reason.LIMIT:
                     await self._add_sitemaps_of(refusal.url, target.start)
             # The teasers of a home page wait for the lists, which know their titles and dates.
@@ -133,7 +141,9 @@ class Discovery:
             if target.url in self._seen or not self._is_needed(target):
                 continue
             lists = len(self._seen) - len(self._scope.starts)
-            if target.rank != Rank.START and not visit.has_room("max_lists", lists):
+            if target.rank != Rank.START and not (
+                visit.has_room("max_lists", lists) and visit.has_time()
+            ):
                 return None
             if target.is_root or visit.has_room("max_stories", visit.counts["stories"]):
                 self._seen.add(target.url)
@@ -141,10 +151,20 @@ class Discovery:
                 return target
         return None
 
+    def _next_shell(self) -> Target | None:
+        """Return a start page that needs the browser, unless the site's lists have its stories."""
+        lists = (one for one in self._visit.read_lists.values() if one.is_list)
+        if not self._shells or self._reader.has_new or any(map(revisits.is_active, lists)):
+            return None
+        self._visit.record.start_rendered = clock.now()
+        return self._shells.pop()
+
     def _is_needed(self, target: Target) -> bool:
+        visit, reader, record = self._visit, self._reader, self._visit.lists.get(target.url)
+        if target.rank == Rank.LATER_PAGE:  # A feed that turned out to have no pages may get them.
+            return bool(record and record.kind) or revisits.is_due(record, revisits.WEEKLY)
         if target.rank < Rank.SPARE:
             return True
-        visit, reader, record = self._visit, self._reader, self._visit.lists.get(target.url)
         if target.rank == Rank.GUESS:
             is_served = reader.has_lists and (reader.has_new or self._scope.period.until)
             interval = clock.DAILY if record and record.kind else revisits.WEEKLY
@@ -163,12 +183,17 @@ class Discovery:
         """Download a target. One that was typed without a scheme is tried with both."""
         visit, start = self._visit, self._scope.starts.get(target.url)
         meta: dict[str, Any] = {keys.VALIDATORS: self._reader.validators(target.url)}
+        if target.rank == Rank.START:
+            was_shell = clock.age(visit.record.start_rendered) < clock.DAILY
+            meta[keys.RENDER] = target.is_shell or was_shell
         if target.rank == Rank.GUESS:
             meta["dont_retry"] = True
+        is_guessed = bool(start and start.is_scheme_guessed)
         try:
-            return await self._requester.download(visit, target.url, target.start, **meta)
+            probe = meta | {keys.PROBE: is_guessed}
+            return await self._requester.download(visit, target.url, target.start, **probe)
         except Refused as refusal:
-            if not (start and start.is_scheme_guessed and refusal.reason == Reason.NO_CONNECTION):
+            if not is_guessed or refusal.reason != Reason.NO_CONNECTION:
                 raise
         url = target.url.replace("https:", "http:", 1)
         return await self._requester.download(visit, url, target.start, **meta)
@@ -186,35 +211,38 @@ class Discovery:
         visit, reader = self._visit, self._reader
         story_list = read_list(response, clock.now())
         earlier = visit.lists.get(target.url)
-        was_list = earlier and earlier.kind not in (Kind.SECTION, Kind.UNREAD)
+        was_list = earlier and earlier.is_list and not self._is_home(target)
         if target.rank == Rank.START:
             self._note_redirect(target, response, is_list=story_list is not None)
         if response.status == 304 and earlier:
             self._add_children(target, reader.take_unchanged(target.url))
         elif story_list:
-            is_own = target.is_own or self.sections.is_feed_of_section(story_list)
-            record, has_gap = await reader.take(
-                target.url,
-                response,
-                story_list,
-                target.start,
-                is_own=is_own,
-                is_root=target.is_root,
-            )
-            self._add_children(target, record)
-            if has_gap and story_list.next_page:
-                self._add([Target(story_list.next_page, Rank.NEWS, target.start, is_own, False)])
-            if record.gave_stories >= visit.started:
-                self._spare_misses = 0
+            await self._read_list(target, response, story_list)
         elif target.rank != Rank.START or was_list or not isinstance(response, HtmlResponse):
             self._note_failure(target, Reason.NOT_A_LIST)
             return
         elif not self._scope.is_on_site(response.url):
-            self._note_failure(target._replace(url=response.url), Reason.OFF_SITE)
+            self._note_failure(target, Reason.OFF_SITE, response.url)
             return
         else:
             await self._read_start_page(target, response)
         visit.has_answered = True
+
+    async def _read_list(self, target: Target, response: Response, story_list: StoryList) -> None:
+        urls = [entry.url for entry in story_list.stories]
+        if target.rank == Rank.LATER_PAGE and urls == self._last_urls:
+            self._visit.note_list(target.url)  # The server has ignored the page's number.
+            return
+        self._last_urls = urls
+        is_own = target.is_own or self.sections.is_feed_of_section(story_list)
+        record, has_gap = await self._reader.take(
+            target.url, response, story_list, target.start, is_own=is_own, is_root=target.is_root
+        )
+        self._add_children(target, record)
+        if has_gap and story_list.next_page:
+            self._add([Target(story_list.next_page, Rank.LATER_PAGE, target.start, is_own, False)])
+        if record.gave_stories >= self._visit.started:
+            self._spare_misses = 0
 
     def _note_redirect(self, target: Target, response: Response, *, is_list: bool) -> None:
         """Follow a start page that has moved. That holds for this visit, and keeps the section."""
@@ -252,6 +280,10 @@ class Discovery:
             await self._add_sitemaps_of(url, target.start)
         if not await self.sections.read_start_page(response, target.start):
             self._empty_page = response
+            browser = self._requester.run.service.crawler.get_downloader_middleware(Browser)
+            is_plain = not response.meta.get(keys.RENDER)
+            if browser and is_plain and await browser.is_needed(response.request, response):
+                self._shells.append(target._replace(is_shell=True))
 
     async def _add_sitemaps_of(self, page: str, start: str) -> None:
         """Queue the sitemaps that the robots.txt of a page's host names."""
@@ -278,49 +310,45 @@ class Discovery:
         ranks = ((url, _rank_of(url) if is_needed else Rank.SPARE) for url, is_needed in chosen)
         self._add([Target(url, rank, target.start, target.is_own, False) for url, rank in ranks])
 
-    def _note_failure(self, target: Target, reason: str) -> None:
-        """Note a start page or a list that could not be read."""
+    def _note_failure(self, target: Target, reason: str, url: str | None = None) -> None:
+        """Note a start page or a list that could not be read. It may have led to another *url*."""
         visit, earlier = self._visit, self._visit.lists.get(target.url)
-        if reason == Reason.LIMIT:
+        # A feed's later page is missing whenever the feed has come to its end.
+        if reason == Reason.LIMIT or target.rank == Rank.LATER_PAGE:
             return
         visit.note_list(target.url)
-        is_later_page = target.rank == Rank.NEWS and not target.is_root and "page" in target.url
-        if target.rank == Rank.GUESS or (is_later_page and not earlier):
+        if target.rank == Rank.GUESS:
             return
-        self._failures.append((reason, target))
+        self._failures.append((reason, url := url or target.url))
         if target.rank == Rank.REMEMBERED:  # Another list may have taken its place.
             return
-        logger.warning("Could not read %s: %s", target.url, describe(reason))
+        logger.warning("Could not read %s: %s", url, describe(reason))
         # Many sites name a list that has been dead for years.
         worked_lately = earlier and clock.age(earlier.read_in_full) < revisits.WEEKLY
         is_users = target.is_own and target.rank < Rank.SPARE and not self._is_home(target)
         was_useful = worked_lately and (target.is_root or revisits.is_active(earlier))
         if is_users or reason == Reason.TOO_LARGE or (was_useful and not self._is_home(target)):
-            visit.add_problem(Problem.LIST_BROKEN, _unread(reason), target.url)
+            visit.add_problem(Problem.LIST_BROKEN, _unread(reason), url)
 
     def _note_problems(self) -> None:
         """Name the cause if the visit has found no list."""
         visit, had_stories = self._visit, bool(self._visit.record.last_story)
         if self._failures and not visit.has_answered:
-            reason, target = self._failures[0]
+            reason, url = self._failures[0]
             visit.problems.pop(Problem.LIST_BROKEN, None)
             # A temporary redirect to another domain may be a move, or a consent service.
             consent = [Problem.WALLED] if reason == Reason.OFF_SITE and had_stories else []
             for problem in *problems_of(reason), *consent:
-                visit.add_problem(
-                    problem, f"Nothing could be read ({describe(reason)})", target.url
-                )
+                visit.add_problem(problem, f"Nothing could be read ({describe(reason)})", url)
         elif not self._reader.has_lists and visit.is_surveyed:
-            lost = [
-                one for one in self._failures if revisits.is_active(visit.lists.get(one[1].url))
-            ]
+            lost = [one for one in self._failures if revisits.is_active(visit.lists.get(one[1]))]
             is_replaced = any(reason == Reason.NOT_A_LIST for reason, _ in lost)
             page = self._empty_page
             if page and (is_replaced or extract(page).drop_reason == "notice"):
                 sentence = f"It shows no stories and no lists ({describe(Reason.INTERSTITIAL)})"
                 visit.add_problem(Problem.WALLED, sentence, page.url)
             elif lost:
-                visit.add_problem(Problem.LIST_BROKEN, _unread(lost[0][0]), lost[0][1].url)
+                visit.add_problem(Problem.LIST_BROKEN, _unread(lost[0][0]), lost[0][1])
 
     def _is_home(self, target: Target) -> bool:
         address = Address.of(target.url)

@@ -39,6 +39,11 @@ class ListRecord:
     content: str | None = None
     """The sitemaps of an index as JSON, or the text of a robots.txt."""
 
+    @property
+    def is_list(self) -> bool:
+        """Whether it has been read as a feed or a sitemap."""
+        return self.kind not in list(Kind)
+
 
 class Day(NamedTuple):
     """The visits of one UTC day to a site."""
@@ -72,13 +77,18 @@ class SiteRecord:
     pages_with_story: int = 0
     pages_without_story: int = 0
     usual_sizes: list[int] = field(default_factory=list)
-    latest_sizes: list[int] = field(default_factory=list)
+    short_sizes: list[int] = field(default_factory=list)
+    """The sizes of its latest bodies, while those are far shorter than usual."""
     marks: dict[str, int] = field(default_factory=dict)
     """How many stories in a row have had a date, and how many a canonical URL."""
     tickers: list[int] = field(default_factory=list)
     """Hashes of lines that have changed in many stories at once, without their figures."""
     memory: dict[str, Any] = field(default_factory=dict)
     """The site memory of each of its hosts."""
+    shells_in_a_row: int = 0
+    """How many stories have needed the browser since the last one that did not."""
+    start_rendered: float = 0
+    """When a visit last found that a start page needs the browser, and that no list serves."""
     history: list[Day] = field(default_factory=list)
 
     @property
