@@ -214,6 +214,7 @@ def test_a_copy_in_postgresql_has_everything_and_can_be_used(newsstore):
         target.leases.close(has_ended=True)
 
 
+@pytest.mark.slow
 def test_the_command_runs_in_a_process_of_its_own_with_no_project(tmp_path):
     (folder := tmp_path / "only_newsstore-1.dist-info").mkdir()
     (folder / "METADATA").write_text("Name: only-newsstore")

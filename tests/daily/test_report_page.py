@@ -218,6 +218,7 @@ def overflowing(tab):
     return tab.eval_on_selector_all("html, article", widths)
 
 
+@pytest.mark.slow
 def test_hostile_text_stays_text_in_chromium(show):
     text = PAYLOAD + "w" * 200
     url = f'https://news.example/"onfocus="alert(1)"autofocus="{"w" * 200}'
@@ -238,6 +239,7 @@ def test_hostile_text_stays_text_in_chromium(show):
     assert any("default-src 'none'" in event for event in events)
 
 
+@pytest.mark.slow
 def test_two_thousand_sites_can_be_filtered_in_chromium(show, tmp_path):
     report = {f"site{n}.example": entry(history=range(30)) for n in range(1900)}
     report |= {f"bad{n}.example": entry("blocked", history=range(30)) for n in range(100)}
@@ -252,6 +254,7 @@ def test_two_thousand_sites_can_be_filtered_in_chromium(show, tmp_path):
     assert (events, overflowing(tab)) == ([], [])
 
 
+@pytest.mark.slow
 def test_the_page_is_readable_in_the_dark_without_scripts(show):
     tab, _ = show({"a.example": entry("down")}, java_script_enabled=False, color_scheme="dark")
     assert tab.get_by_text("The cure for down.").is_visible()

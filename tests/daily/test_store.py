@@ -41,7 +41,7 @@ print(crawler.stats.get_value("item_scraped_count"), libraries)
 """
 
 
-@pytest.mark.parametrize("workers", [0, 1])
+@pytest.mark.parametrize("workers", [0, pytest.param(1, marks=pytest.mark.slow)])
 def test_any_spider_skips_stories_but_no_start_page_or_listing(workers, web, crawl):
     first, moved, today = (story(web, f"{HOME}story/{n}") for n in range(3))
     dropped, raising = story(web, f"{HOME}dropped/1"), story(web, f"{HOME}raising/1")
@@ -197,6 +197,7 @@ def test_feeds_that_end_in_half_a_line_on_the_second_day_of_a_new_project(web, c
         assert [row["url"] for row in csv.DictReader(file)] == [first, "cut", second]
 
 
+@pytest.mark.slow
 def test_the_plain_pipeline_imports_no_database_library(web, tmp_path):
     web.add("/1", pages.story(1))
     (tmp_path / "plain.py").write_text(PLAIN_CRAWL)
