@@ -2,23 +2,27 @@
 
 import ast
 import re
+from argparse import ArgumentParser
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from lxml import html
 from markdown_it import MarkdownIt
+from scrapy.commands import BaseRunSpiderCommand
 from scrapy.http import HtmlResponse
 from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
-from scrapy_newsbody.daily.report.problems import ADVICE
 
 from scrapy_newsbody import Extractor, Options
-from scrapy_newsbody.article import FIELDS
-from scrapy_newsbody.daily.report.page import PROBLEM_LABELS
-from scrapy_newsbody.daily.store.records import Reason
-from scrapy_newsbody.plugin.settings import ITEM_RESULTS, OPTIONS, SETTINGS, Config
-from scrapy_newsbody.plugin.sites.health import HostHealth
+from scrapy_newsbody.commands.newscrawl import Command
+from scrapy_newsbody.daily.report.entries import blank_entry
+from scrapy_newsbody.daily.report.prometheus import render_metrics
+from scrapy_newsbody.daily.spider.arguments import ARGUMENTS
+from scrapy_newsbody.daily.story import Reason
+from scrapy_newsbody.plugin.settings import OPTIONS, RESULTS, SETTINGS, Config
+from scrapy_newsbody.plugin.sites.problems import Problem
+from scrapy_newsbody.plugin.sites.rules import RULE_KEYS
 from scrapy_newsbody.plugin.stats import Stat
 from scrapy_newsbody.refiners.learned.model import MODEL_PATH
 from tests.plugin import pages
@@ -50,14 +54,48 @@ def test_every_setting_is_documented_with_its_default():
 
 def test_every_option_result_and_stat_is_documented():
     assert {row[2] for row in rows("Options")} == set(OPTIONS)
-    assert {row[0] for row in rows("Results")} - set(ITEM_RESULTS) == set(FIELDS)
+    assert {row[0] for row in rows("Results")} == set(RESULTS)
     assert {row[0] for row in rows("Stats")} == set(Stat)
 
 
-def test_every_problem_and_reason_of_the_report_is_documented():
-    named = set(re.findall(r"`(\w+)`", PAGES["docs/report.md"]))
-    assert ADVICE.keys() == PROBLEM_LABELS.keys()
-    assert named >= {*PROBLEM_LABELS, *HostHealth().report(), *Reason} - {Reason.NOT_A_LIST}
+def section(page, heading):
+    return "".join(part for part in PAGES[page].split("\n## ") if part.startswith(heading))
+
+
+def names_in(page, heading):
+    """The names in code style in the sections whose headings start so."""
+    return set(re.findall(r"`([\w-]+)`", section(page, heading)))
+
+
+def test_every_option_argument_and_column_of_the_daily_crawl_is_documented():
+    def options(add_options):
+        command, parser = Command(), ArgumentParser()
+        command.settings = Settings()
+        add_options(command, parser)
+        return set(re.findall(r"(?<=\[)--[\w-]+", parser.format_usage()))
+
+    ours = options(Command.add_options) - options(BaseRunSpiderCommand.add_options)
+    assert "--since" in ours
+    assert names_in("docs/settings.md", "The daily crawl") >= {*ours, *ARGUMENTS}
+    assert names_in("docs/site-file.md", "A table") >= set(RULE_KEYS)
+
+
+def test_every_problem_reason_and_key_of_the_report_is_documented():
+    problems = re.findall(r"(?m)^\| `(\w+)`", section("docs/report.md", "Problems"))
+    assert problems == list(Problem)
+    assert names_in("docs/report.md", "Why a story") >= set(Reason)
+    entry = blank_entry("news.example")
+    assert names_in("docs/report.md", "The keys") >= {*entry, *entry["stories"]}
+
+
+def test_the_metrics_are_documented_and_the_alert_rules_use_real_ones():
+    def metrics(text):
+        return set(re.findall(r"\bnewsbody_\w+", text))
+
+    real = metrics(render_metrics([], {"started": None, "ended": None, "error": None}))
+    assert metrics(PAGES["docs/report.md"]) == real
+    [rules] = blocks(PAGES["docs/fleet.md"], "yaml")
+    assert metrics(rules) <= real
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -84,7 +122,7 @@ def anchors(path):
     return {slug.removesuffix(" ").replace(" ", "-") for slug in numbered}
 
 
-@pytest.mark.parametrize("page", [*PAGES, "CHANGELOG.md"])
+@pytest.mark.parametrize("page", [*PAGES, "CHANGELOG.md", "example_project/README.md"])
 def test_every_link_leads_to_a_file_and_its_anchor(page):
     def is_broken(link):
         target = (ROOT / page).parent / link.path if link.path else ROOT / page

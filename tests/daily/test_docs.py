@@ -99,4 +99,5 @@ def test_the_spreadsheet_recipe_and_a_subclass(web, in_example_project, tmp_path
     in_example_project(
         blocks("docs/daily.md", "sh")[1].replace("crawl news", "runspider spider.py")
     )
-    assert read_feed(tmp_path / "today.jsonl") == [rows[first] | {"desk": "world", "fetched": ANY}]
+    expected = rows[first] | {"desk": "world", "fetched": ANY, "version": 1}
+    assert read_feed(tmp_path / "today.jsonl") == [expected]
