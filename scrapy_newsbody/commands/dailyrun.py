@@ -122,7 +122,7 @@ class DailyRun:
         with blaming("--store"):
             Store(config.store).close()
         with blaming("--report"):
-            SiteHealth(config.health_report, print)
+            SiteHealth(config.health_report)  # It opens the file.
         with blaming("--archive"):
             if config.archive:
                 Archive(config.archive)

@@ -15,6 +15,8 @@ from scrapy_newsbody.daily.visit import Visit
 from scrapy_newsbody.plugin.stats import Stat
 from scrapy_newsbody.plugin.story import Story
 
+LEAST_STORY_CONFIDENCE = 0.5
+
 
 @dataclass
 class Fetch:
@@ -22,7 +24,7 @@ class Fetch:
 
     visit: Visit
     address: str
-    """That of the URL which was asked for."""
+    """The store's key for the URL that was asked for."""
     response: Response
     story: Story
     result: Callable[[str], Any]
@@ -41,6 +43,12 @@ class Fetch:
         """The row of the URL after any redirects."""
         is_redirected = redirects.is_redirected(self.request)
         return self.visit.row(self.request.url) if is_redirected else self.asked
+
+    @property
+    def is_unsure(self) -> bool:
+        """Whether the page passed for an article with so little confidence that it may be none."""
+        confidence = 1 if self.story.confidence is None else self.story.confidence
+        return confidence < LEAST_STORY_CONFIDENCE and not self.story.paywalled
 
     @property
     def is_lasting(self) -> bool:
@@ -76,7 +84,7 @@ class Decision:
     story_id: str | None = None
     version: int | None = None
 
-    is_filed: bool = False
+    has_outcome: bool = False
     """Whether the story's row has been changed. A page may give several items."""
 
     def refuse(self, event: Event | None, stat: Stat, message: str) -> None:

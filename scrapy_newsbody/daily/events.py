@@ -157,7 +157,7 @@ def is_redated(row: StoryRow, entry: Entry) -> bool:
     return bool(row.fetched) and (entry.changed or 0) > (row.changed or row.fetched)
 
 
-def is_due(row: StoryRow, now: float) -> bool:
+def is_time_to_try(row: StoryRow, now: float) -> bool:
     """Return True if a pending story is to be tried now, and False during its back-off."""
     pause = row.fetched - row.trying_since
     if row.tries < SURE_TRIES or pause < BACK_OFF_AFTER:
@@ -230,10 +230,11 @@ def _failed(row: StoryRow, event: Failed, now: float) -> StoryRow:
 
 
 def _fetched(row: StoryRow, event: Fetched, now: float) -> StoryRow:
+    doubted = State.GIVEN_UP if row.tries and has_lasted(row, GIVE_UP_AFTER, now) else State.PENDING
     row = _tried(row, now)
     return replace(
         row,
-        state=State.PENDING if event.doubt else State.DELIVERED,
+        state=doubted if event.doubt else State.DELIVERED,
         reason=event.doubt or event.reason,
         tries=row.tries if event.doubt or event.reason == Reason.UNCHANGED else 0,
         story_id=event.story_id,

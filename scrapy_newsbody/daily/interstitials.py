@@ -84,9 +84,11 @@ class Interstitials:
         quotes = [headline for headline in (title, row.title) if headline and headline in body]
         name = _compare_names(title, row)
         marks = {"date": bool(fetch.result("published")), "canonical": _has_own_canonical(fetch)}
-        is_on_topic = story.paywalled or Vocabulary(body).overlap(title) >= LEAST_HEADLINE_IN_BODY
+        is_on_topic = (
+            bool(story.paywalled) or Vocabulary(body).overlap(title) >= LEAST_HEADLINE_IN_BODY
+        )
         is_diverted = redirects.is_diverted(fetch.request) and name is not Match.SAME
-        is_named = name is Match.SAME or (story.paywalled and name is Match.UNKNOWN)
+        is_named = name is Match.SAME or (bool(story.paywalled) and name is Match.UNKNOWN)
         is_proven = is_on_topic and is_named and not is_diverted
         is_odd = any(self._marks.get(mark, 0) >= USUAL_PAGES for mark in marks if not marks[mark])
         is_thin = story.cluster_size < SHORT_BODY or (

@@ -16,8 +16,6 @@ from scrapy_newsbody.page.identity import Match, compare_dates
 from scrapy_newsbody.page.transfer import Transfer, judge_transfer
 from scrapy_newsbody.plugin.stats import Stat
 
-LEAST_STORY_CONFIDENCE = 0.5
-
 
 class Reviewer:
     """Asks in turn whether a page is its story, is wanted, is unchanged, and is a copy."""
@@ -31,18 +29,16 @@ class Reviewer:
     async def decide(self, fetch: Fetch, decision: Decision) -> None:
         url, meta, visit = fetch.response.url, fetch.request.meta, fetch.visit
         is_ours = visit.has_scope and keys.SITE in meta
-        confidence = fetch.story.confidence
-        is_unsure = confidence is not None and confidence < LEAST_STORY_CONFIDENCE
         # A section may pass for an article, and its links must be read all the same.
-        if is_ours and is_unsure and not fetch.story.paywalled:
+        if is_ours and fetch.is_unsure:
             meta[keys.MAY_BE_SECTION] = True
         is_unlisted = is_ours and keys.STORY not in meta and visit.scope.site.is_listed
-        if is_unlisted and (is_unsure or not fetch.result("published")):
+        if is_unlisted and (fetch.is_unsure or not fetch.result("published")):
             message = f"{url} was not linked as a story, and has no date or no clear body"
             decision.refuse(None, Stat.DROPPED_FILTERED, message)
             return
 
-        if self._run.keeps_account and fetch.request.method == "GET":
+        if self._run.tracks_deliveries and fetch.request.method == "GET":
             decision.doubt = await self._doubt(fetch, decision)
         if decision.doubt in (Reason.INTERSTITIAL, Reason.CUT):
             message = f"{url} is not the story that was asked for: {describe(decision.doubt)}"

@@ -37,7 +37,7 @@ class Run:
         self.started = clock.now()
         self.store = Store(service.config.store)
         self.id = self.store.leases.run
-        self.keeps_account = bool(service.config.store or arguments)
+        self.tracks_deliveries = bool(service.config.store or arguments)
         """False in a crawl that only marks copies or keeps an archive."""
         self.error: str | None = None
         """Why the run could not deliver."""
@@ -54,8 +54,8 @@ class Run:
 
     @property
     def seconds_left(self) -> float:
-        limit = self.arguments and self.arguments.time_limit
-        return self.started + limit - clock.now() if limit else float("inf")
+        limit = self.arguments.time_limit if self.arguments else None
+        return float("inf") if limit is None else self.started + limit - clock.now()
 
     @property
     def is_over(self) -> bool:
@@ -91,7 +91,7 @@ class Run:
         self._columns[visit.name] = columns
         await visit.save(seen=clock.now())
         visit.rows = {address: visit.rows[address] for address in visit.unsaved}
-        for held in visit.lists, visit.read_lists, visit.listed, visit.requested, visit.by_key:
+        for held in visit.lists, visit.read_lists, visit.counted, visit.requested, visit.by_key:
             held.clear()
 
     def fail(self, error: StoreError) -> None:

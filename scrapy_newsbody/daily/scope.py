@@ -57,6 +57,7 @@ class Scope:
         self._config = config
         self.starts = {start.url: start for start in site.starts if not start.fault}
         self.rules = {url: rule_of(start, config) for url, start in self.starts.items()}
+        self.ignored = {problem for rule in self.rules.values() for problem in rule.ignore}
         own = (domain for rule in self.rules.values() for domain in rule.domains)
         self.given_domains = {*arguments.domains, *own}
         # A given subdomain narrows a listed site. Any given domain replaces that of `url`.
@@ -106,8 +107,8 @@ class Scope:
     def admits(self, url: str, start: str | None) -> bool:
         """Apply ``wants``, ``allow`` and ``deny``."""
         rules = self.rule(start), self._config.rule_for(url)
-        is_own = self.start(start).rule.keys() & {"allow", "deny"}
-        return self.wants(url) and rules[0 if is_own else 1].admits(url)
+        has_own_patterns = self.start(start).rule.keys() & {"allow", "deny"}
+        return self.wants(url) and rules[0 if has_own_patterns else 1].admits(url)
 
     def wants(self, url: str) -> bool:
         return self.arguments.wants is None or self.arguments.wants(url)

@@ -6,11 +6,10 @@ from scrapy.http import HtmlResponse, Response
 
 from scrapy_newsbody.daily import clock, keys
 from scrapy_newsbody.daily.decision import Fetch
-from scrapy_newsbody.daily.events import Fetched, Listed, Seen, Wanted, is_redated
+from scrapy_newsbody.daily.events import Fetched, Listed, Wanted, is_redated
 from scrapy_newsbody.daily.links import links_of
 from scrapy_newsbody.daily.lists import read_list
 from scrapy_newsbody.daily.redirects import first_url, is_lasting
-from scrapy_newsbody.daily.review import LEAST_STORY_CONFIDENCE
 from scrapy_newsbody.daily.run import Run
 from scrapy_newsbody.daily.store.database import StoreError
 from scrapy_newsbody.daily.story import Reason, State
@@ -68,8 +67,7 @@ class Skipper:
         # A known URL is asked for only when it has changed, and then so has its target.
         if asked is not target and asked and asked.version:
             return
-        if clock.age(target.seen) > self._service.config.store_days * clock.DAY / 10:
-            visit.apply(target.address, Seen())
+        visit.keep(target, self._service.config.store_days)
         if asked is not target and is_lasting(request, is_in_list=bool(asked and asked.is_in_list)):
             known = Fetched(target.story_id or "", target.version, target.digest or 0)
             visit.apply(visit.row(urls[0]).address, known)
@@ -92,13 +90,12 @@ class Skipper:
 
 def may_be_section(fetch: Fetch) -> bool:
     """Return True for a front that passed for an article. To skip it would lose its stories."""
-    response, story, row = fetch.response, fetch.story, fetch.asked
+    response, row = fetch.response, fetch.asked
     # A list that dates the page will say when to fetch it again.
     if row.changed or not isinstance(response, HtmlResponse):
         return False
     is_named_so = is_listing_url(response.url) and not row.title
-    is_unsure = story.confidence is not None and story.confidence < LEAST_STORY_CONFIDENCE
-    if not is_named_so and (story.paywalled or not is_unsure):
+    if not is_named_so and not fetch.is_unsure:
         return False
     links = (link for link in links_of(response) if is_within(link.url, [domain_of(response.url)]))
     return (is_named_so and response.url.endswith("/")) or any(link.may_be_story for link in links)

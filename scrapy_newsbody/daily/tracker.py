@@ -12,7 +12,7 @@ from scrapy_newsbody.daily import clock, keys
 from scrapy_newsbody.daily.archive import Archive
 from scrapy_newsbody.daily.decision import Decision, Fetch
 from scrapy_newsbody.daily.events import Removed
-from scrapy_newsbody.daily.filing import file_decision, file_no_story
+from scrapy_newsbody.daily.outcomes import apply_decision, apply_no_story
 from scrapy_newsbody.daily.outputs import NO_OUTPUT, Outputs
 from scrapy_newsbody.daily.redirects import first_url
 from scrapy_newsbody.daily.report.report import Report
@@ -49,6 +49,7 @@ class Tracker:
         self._skipper = Skipper(self._run) if config.store else None
         self._report = Report(self._run)
         self._outputs: Outputs | None = None
+        self._uncounted = SiteHealth()
         self._archive_fault: str | None = None
         self._items: dict[internals.ItemSource, tuple[Visit, Request, Decision]] = {}
         if spider:
@@ -63,7 +64,7 @@ class Tracker:
     def open(self, pairing: internals.Pairing) -> None:
         self._pairing = pairing
         self._run.begin()
-        if self._run.keeps_account:
+        if self._run.tracks_deliveries:
             internals.check(self._service.crawler.engine, "daily crawl")
             self._outputs = Outputs(self._service.crawler, self._pipeline)
         if self._spider:
@@ -93,7 +94,7 @@ class Tracker:
     def review_status(self, response: Response) -> Mapping[str, object]:
         """Return the results of the item by which `NewsSpider` says that a story was removed."""
         visit, listing = self._visit_of(response), response.meta.get(keys.STORY)
-        if not (visit and listing and response.request and response.status in (404, 410)):
+        if not (visit and listing and response.request):
             return {}
         row = visit.rows[listing["address"]]
         decision = Decision(row.address, Removed(), change="removed", published=row.published)
@@ -109,15 +110,15 @@ class Tracker:
         if (visit := self._visit_of(response)) is None:
             return None
         is_listed = keys.STORY in response.meta or not visit.scope.site.is_listed
-        return visit.health if is_listed else SiteHealth(None, print)
+        return visit.health if is_listed else self._uncounted
 
     def note_no_story(self, response: Response, reason: str) -> None:
         self._originals.note_arrival(response)
         visit = self._visit_of(response)
         if visit and response.request and keys.STORY in response.meta:
-            response.meta[keys.IS_FILED] = True
+            response.meta[keys.HAS_OUTCOME] = True
             row = visit.rows[response.meta[keys.STORY]["address"]]
-            file_no_story(visit, row, response.request, reason)
+            apply_no_story(visit, row, response.request, reason)
 
     def _visit_of(self, response: Response) -> Visit | None:
         """Return the visit for which `NewsSpider` asked for a page."""
@@ -145,7 +146,7 @@ class Tracker:
                 if self._skipper and not fetch.visit.has_scope and may_be_section(fetch):
                     decision.doubt = Reason.LISTING  # A pending URL is not skipped.
                 if decision.drop:
-                    self._file(fetch.visit, fetch.request, decision)
+                    self._apply(fetch.visit, fetch.request, decision)
                 else:
                     self._write_archive(fetch, decision)
             except Exception as error:
@@ -167,32 +168,32 @@ class Tracker:
 
     def _note_scraped(self) -> None:
         if item := self._items.pop(self._pairing.current(), None):
-            self._file(*item)
+            self._apply(*item)
 
     def _note_dropped(self) -> None:
         item = self._items.pop(self._pairing.current(), None)
-        if item and not item[2].is_filed:
+        if item and not item[2].has_outcome:
             self._withdraw(*item, Reason.DROPPED_BY_PIPELINE)
 
     def _note_error(self) -> None:
         """A later pipeline failed. The page must come again, even if other items got through."""
         if item := self._items.pop(self._pairing.current(), None):
-            item[2].is_filed = True
+            item[2].has_outcome = True
             self._withdraw(*item, Reason.PIPELINE_ERROR)
 
     def _withdraw(self, visit: Visit, request: Request, decision: Decision, reason: str) -> None:
-        request.meta[keys.IS_FILED] = True
+        request.meta[keys.HAS_OUTCOME] = True
         visit.fail(decision.address, reason)
         if (delivery := decision.delivery) and delivery.text:
             store = self._run.store
             self._run.watch(store.write(store.texts.remove, delivery.text))
         self._originals.leave(delivery)
 
-    def _file(self, visit: Visit, request: Request, decision: Decision) -> None:
+    def _apply(self, visit: Visit, request: Request, decision: Decision) -> None:
         try:
-            if not decision.is_filed and request.method == "GET":
-                decision.is_filed = request.meta[keys.IS_FILED] = True
-                file_decision(visit, decision)
+            if not decision.has_outcome and request.method == "GET":
+                decision.has_outcome = request.meta[keys.HAS_OUTCOME] = True
+                apply_decision(visit, decision)
         finally:
             self._originals.leave(decision.delivery)
 

@@ -1,5 +1,6 @@
 """Decide whether a fetched story is new, an update, unchanged, or a copy of another story."""
 
+import re
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -22,6 +23,8 @@ LEAST_COMPARED_CONFIDENCE = 0.2
 """A body that is likely wrong, such as a site's offer, may be that of many stories."""
 LEAST_SHARED_LINES = 1 / 3
 """Some sites give all their stories one canonical URL, so two bodies must also share this much."""
+
+_VARIANT = re.compile(r"[/.?&=](?:amp|m|mobile|wap|print)(?:[/.?&=]|$)", re.IGNORECASE)
 
 
 class Versions:
@@ -91,12 +94,8 @@ class Versions:
             return False
         story_id, version = earlier.story_id or page.story_id, earlier.version + 1
         decision.accept(replace(page, story_id=story_id, version=version, recheck=earlier.recheck))
-        # An AMP or print version has the canonical URL too, and is a copy.
-        is_edited = earlier.digest != page.digest and not fetch.visit.was_tried(earlier)
-        is_moved = not own and (bool(by_id) or is_edited)
-        decision.change = "updated" if own or is_moved else "new"
-        decision.moved_from = earlier.address if is_moved else None
-        return is_moved
+        decision.change, decision.moved_from = "updated", None if own else earlier.address
+        return not own
 
     def _note_copy(self, decision: Decision, url: str) -> None:
         self._service.count(Stat.DUPLICATES)
@@ -116,12 +115,12 @@ class Versions:
         is_unlisted = keys.STORY not in fetch.request.meta
         is_elsewhere = row.address.partition("/")[0] != fetch.address.partition("/")[0]
         is_open = row.state == State.PENDING and (
-            row.address not in visit.listed or row.site != visit.name
+            row.address not in visit.counted or row.site != visit.name
         )
         if visit.is_leased and is_open and (is_unlisted or is_elsewhere):
             visit.apply(row.address, Wanted(visit.name, fetch.request.meta.get(keys.START)))
             await visit.save()
-        visit.listed.add(fetch.address)
+        visit.counted.add(fetch.address)
         return row.address not in visit.of_other_sites
 
     def _describe(self, fetch: Fetch, decision: Decision) -> Fetched:
@@ -150,7 +149,7 @@ class Versions:
         edit = edits.compare(fetch.story.body, row.lines, ignored)
         if len(edit.added) == edit.removed:
             await self._room.wait(visit, fetch.response, lambda: edits.is_noise(edit))
-        return edits.is_noise(edit) and self._comes_once(fetch)
+        return edits.is_noise(edit) and self._skips_unchanged(fetch)
 
     async def _relatives(self, fetch: Fetch, page: Fetched, sketch: int) -> list[StoryRow]:
         """Return the site's other delivered URLs that share the body, feed ID or canonical URL."""
@@ -176,16 +175,21 @@ class Versions:
         others: list[StoryRow],
     ) -> StoryRow | None:
         """Return the row under which this very text came out, perhaps with another query."""
-        if not self._comes_once(fetch):
+        if not self._skips_unchanged(fetch):
             return None
         paths, ids = {_path(fetch.asked), _path(fetch.final)}, {row.story_id for row in own}
         same = [row for row in own if _has_headline(row, page)]
         same += [row for row in others if not own and _path(row) in paths]
-        same += [row for row in others if row.story_id in ids and _has_headline(row, page)]
+        same += [
+            row
+            for row in others
+            if (row.story_id in ids or _shares_canonical(fetch, page, row))
+            and _has_headline(row, page)
+        ]
         return next((row for row in same if row.digest in digests), None)
 
-    def _comes_once(self, fetch: Fetch) -> bool:
-        return self._run.keeps_account and fetch.request.method == "GET"
+    def _skips_unchanged(self, fetch: Fetch) -> bool:
+        return self._run.tracks_deliveries and fetch.request.method == "GET"
 
     def _refuse_unchanged(
         self, fetch: Fetch, decision: Decision, page: Fetched, same: StoryRow
@@ -216,7 +220,13 @@ def _has_headline(row: StoryRow, page: Fetched) -> bool:
 
 
 def _shares_canonical(fetch: Fetch, page: Fetched, row: StoryRow) -> bool:
-    if row.canonical != page.canonical:
+    """Return True if the page is the story of *row* at a new URL, by their canonical URL.
+
+    An AMP, mobile or print version has that URL too, and so has any second page of one visit.
+    Those are copies.
+    """
+    is_variant = any(map(_VARIANT.search, (fetch.response.url, row.url)))
+    if row.canonical != page.canonical or is_variant or fetch.visit.was_tried(row):
         return False
     if row.digest == page.digest or (row.headline and row.headline == page.headline):
         return True

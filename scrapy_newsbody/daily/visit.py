@@ -17,6 +17,7 @@ from scrapy_newsbody.daily.events import (
     Filtered,
     Listed,
     Postponed,
+    Seen,
     advance,
 )
 from scrapy_newsbody.daily.failures import problems_of
@@ -57,7 +58,7 @@ class Visit:
         """The addresses whose changes hold only if the run's outputs close safely."""
         self.by_key: dict[int, set[str]] = {}
         """The addresses that this visit has fetched, by their digest, feed ID and canonical URL."""
-        self.listed: set[str] = set()
+        self.counted: set[str] = set()
         """The addresses that the report counts."""
         self.requested: set[str] = set()
         self.delivered: dict[str, str] = {}
@@ -79,7 +80,7 @@ class Visit:
         self.counts: Counter[str] = Counter()
         self.discovered_by: set[str] = set()
         self.sizes: list[int] = []
-        self.health = SiteHealth(None, logger.debug)
+        self.health = SiteHealth()
 
         self.in_flight: set[object] = set()
         """The requests, and the tasks, that the visit still waits for."""
@@ -110,7 +111,7 @@ class Visit:
         if not listing:
             return self.row(first_url(request))
         # Another process, or an earlier part of a paused job, may have made the request.
-        self.listed.add(listing["address"])
+        self.counted.add(listing["address"])
         return self.rows.setdefault(listing["address"], StoryRow(**listing, seen=clock.now()))
 
     def apply(self, address: str, event: Event) -> StoryRow:
@@ -135,6 +136,11 @@ class Visit:
         else:
             is_site_wide = any(name in self.record.last_problems for name in problems_of(reason))
             self.apply(address, Failed(reason, is_site_wide))
+
+    def keep(self, row: StoryRow, days: float) -> None:
+        """Keep a story from being forgotten after *days*, without writing it on every visit."""
+        if clock.age(row.seen) > days * clock.DAY / 10:
+            self.apply(row.address, Seen())
 
     def was_tried(self, row: StoryRow) -> bool:
         return self.started <= row.fetched <= clock.now()

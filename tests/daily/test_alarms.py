@@ -77,3 +77,21 @@ def test_against_the_sites_own_past(web, daily):
     assert not daily(silent.feed, later=2 * DAY).problems
     for days in 4, 60:
         assert daily(silent.feed, later=days * DAY).problems == {"silent.test": ["yield_collapsed"]}
+
+
+def test_a_problem_of_the_pages_outlasts_a_quiet_visit_and_an_ignored_one_hides_no_other(
+    web, daily
+):
+    paid, broken = Paper(web, "paid"), Paper(web, "broken")
+    flag = '<meta property="article:content_tier" content="locked">'
+    for n in range(3):
+        paid.add(f"news/1000{n}", head=flag)
+    broken.publish()
+    rows = "url,ignore", f"{paid.feed},", f"{broken.feed},list_broken", f"{broken.home}gone,"
+    assert daily(*rows).problems == {"broken.test": ["list_broken", "nothing_found"]}
+    for n in range(3):
+        paid.add(f"news/1001{n}", head=flag)
+    assert "paid.test has problems: Its last 6 stories are paywalled" in daily(paid.feed).log
+    assert daily(paid.feed).problems == {"paid.test": ["paywalled"]}
+    paid.add("news/10020")
+    assert daily(paid.feed).problems == {}

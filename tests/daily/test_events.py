@@ -20,7 +20,7 @@ from scrapy_newsbody.daily.events import (
     Skipped,
     Wanted,
     advance,
-    is_due,
+    is_time_to_try,
 )
 from scrapy_newsbody.daily.lists import Entry
 from scrapy_newsbody.daily.story import Reason, State, StoryRow
@@ -78,7 +78,7 @@ def tries(event, interval):
     """Fail one story on every visit that tries it. Return the days of the tries, and its state."""
     row, days = NEW, []
     for now in range(NOW, NOW + 30 * DAY, interval):
-        if row.state == State.PENDING and is_due(row, now):
+        if row.state == State.PENDING and is_time_to_try(row, now):
             row = advance(row, event, now)
             days.append((now - NOW) / DAY)
     return days, row.state
@@ -95,13 +95,17 @@ def test_frequent_visits_back_off():
 
 
 def test_every_visit_of_the_first_minutes_tries_again():
-    assert is_due(replace(NEW, tries=9, trying_since=NOW, fetched=NOW + 60), NOW + 61)
+    assert is_time_to_try(replace(NEW, tries=9, trying_since=NOW, fetched=NOW + 60), NOW + 61)
 
 
 @pytest.mark.parametrize("interval", [DAY, 10 * DAY])
 def test_a_page_that_stays_missing_is_skipped_after_three_visits(interval):
     days, state = tries(Failed("status_404"), interval)
     assert (len(days), state) == (3, State.SKIPPED)
+
+
+def test_a_story_that_stays_incomplete_is_given_up_too():
+    assert tries(replace(STORY, doubt=Reason.INCOMPLETE), DAY) == (list(range(9)), State.GIVEN_UP)
 
 
 def test_no_reason_is_final_while_the_whole_site_fails_so():
@@ -114,7 +118,7 @@ def test_a_story_with_a_new_date_on_every_visit_is_fetched_less_and_less_often()
     for now in range(NOW, NOW + 30 * DAY, 10 * MINUTE):
         if row.state == State.DELIVERED:
             row = advance(row, Wanted("a.test", reason=Reason.REDATED), now)
-        if is_due(row, now):
+        if is_time_to_try(row, now):
             row = advance(row, replace(STORY, reason=Reason.UNCHANGED), now)
             fetches.append(now)
     assert len(fetches) < 15

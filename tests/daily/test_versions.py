@@ -36,13 +36,19 @@ def test_a_story_keeps_its_id(web, daily):
         by_id: paper.add("news/new-slug-10004", lines(by_id), guid=4),
         by_canonical: paper.add("b/10005", lines(by_canonical)[1:], head=canonical("news/10005")),
     }
+    amp = paper.add(
+        "amp/view?id=6", lines(careless), title=paper.titles[careless], head=canonical("view.php")
+    )
     other = paper.add("view?id=7", head=canonical("view.php"))
     second = daily(paper.feed, later=2 * HOUR)
     updates = {edited: edited, renamed: renamed} | moves
-    assert versions(second) == dict.fromkeys(updates.values(), ("updated", 2)) | {other: ("new", 1)}
+    assert versions(second) == dict.fromkeys(updates.values(), ("updated", 2)) | dict.fromkeys(
+        [other, amp], ("new", 1)
+    )
     for old, new in updates.items():
         assert second.items[new]["story_id"] == first.items[old]["story_id"]
         assert not second.items[new]["duplicate_of"]
+    assert second.items[amp]["duplicate_of"] == careless
     assert second.items[other]["story_id"] != first.items[careless]["story_id"]
 
 
@@ -134,7 +140,7 @@ def test_a_standing_line_is_learned_for_later_runs_and_makes_no_update(web, dail
     assert pages.SIGN_OFF not in last.items[latest]["body"]
 
 
-def test_a_story_that_two_sites_list_comes_once(web, daily):
+def test_a_story_that_two_sites_list_skips_unchanged(web, daily):
     paper, digest, service = (Paper(web, name) for name in "abc")
     urls = [paper.add(f"news/1000{n}") for n in range(3)]
     for n, url in enumerate(urls):

@@ -1,4 +1,4 @@
-"""A scheduler queue in which a slow or resting host cannot take every download slot."""
+"""A scheduler queue in which a slow host, or one in back-off, cannot take every download slot."""
 
 from typing import Any
 

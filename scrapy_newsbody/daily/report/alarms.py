@@ -9,6 +9,7 @@ from scrapy_newsbody.daily.failures import ORDINARY_REASONS, describe, problems_
 from scrapy_newsbody.daily.report.history import HISTORY_DAYS, add_visit, shortfall
 from scrapy_newsbody.daily.story import Reason, State, StoryRow
 from scrapy_newsbody.daily.visit import Visit
+from scrapy_newsbody.plugin.sites.health import MANY
 from scrapy_newsbody.plugin.sites.problems import Problem
 from scrapy_newsbody.selection import Period
 
@@ -21,14 +22,15 @@ RUNS_BEHIND = 3
 USUAL_SIZES, LATEST_SIZES = 200, 6
 SHRINKAGE = 4
 
+_PAGE_PROBLEMS = {Problem.PAYWALLED, Problem.SAME_BODY, Problem.SELECTOR_MISSED}
 _USERS_FILTERS = (Reason.TOO_OLD, Reason.TOO_NEW, Reason.KEYWORDS, Reason.DENIED)
 
 
 def conclude(visit: Visit) -> None:
     """Add the problems that the visit's stories show, and the visit to the site's record."""
     record, scope = visit.record, visit.scope
-    is_whole = visit.is_surveyed and not visit.problems.keys() - {Problem.MOVED}
-    rows = [visit.rows[address] for address in visit.listed - visit.of_other_sites]
+    is_whole = visit.is_surveyed and not visit.problems.keys() - {Problem.MOVED} - scope.ignored
+    rows = [visit.rows[address] for address in visit.counted - visit.of_other_sites]
     tried = [row for row in rows if visit.was_tried(row)]
     good = sum(row.state in (State.DELIVERED, State.FILTERED) for row in tried)
     found = sum(change == "new" for change in visit.delivered.values())
@@ -42,6 +44,7 @@ def conclude(visit: Visit) -> None:
     _check_lists(visit)
     _check_domain(visit, rows)
     _check_sizes(visit)
+    _check_pages(visit)
     _check_end(visit)
     # A backfill or a repeat says nothing of the site's daily yield.
     is_daily = visit.is_surveyed and not scope.period.until and scope.arguments.redo != visit.name
@@ -52,7 +55,7 @@ def conclude(visit: Visit) -> None:
         add_visit(record.history, visit.started, found, len(visit.delivered), [])
         _check_yield(visit, is_still_silent=was_collapsed and not found)
         record.history[-1].problems.extend(visit.problems)
-        record.was_quiet = not found and not visit.problems
+        record.was_quiet = not found and not visit.problems.keys() - _PAGE_PROBLEMS
         if is_whole:
             record.reached = visit.started
 
@@ -83,7 +86,9 @@ def _check_failures(visit: Visit, rows: list[StoryRow], good: int) -> None:
         else:
             is_problem = count >= max(good, 2 if good or record.last_story else 1)
         if is_problem or problem is Problem.RATE_LIMITED:
-            sentence = f"{count} of {count + good} stories could not be had ({describe(reason)})"
+            sentence = (
+                f"{count} of {count + good} stories could not be fetched ({describe(reason)})"
+            )
             visit.add_problem(problem, sentence, min(row.url for row in failed))
     record.pages_with_story += good
 
@@ -147,6 +152,27 @@ def _check_sizes(visit: Visit) -> None:
     record.short_sizes = sizes[-LATEST_SIZES:]
 
 
+def _check_pages(visit: Visit) -> None:
+    """Report the site health of the stories' pages. A visit with too few keeps the last verdict."""
+    record, hosts = visit.record, visit.health.report().values()
+    for host in hosts:
+        for problem in _PAGE_PROBLEMS.intersection(host["problems"]):
+            visit.add_problem(
+                Problem(problem), host["problems"][problem], host["samples"][problem][0]
+            )
+    pages, paywalled = (sum(host[name] for host in hosts) for name in ("kept", "paywalled"))
+    record.paywalled_in_a_row = (record.paywalled_in_a_row + paywalled) * (paywalled >= pages)
+    if paywalled and record.paywalled_in_a_row >= MANY:
+        sentence = f"Its last {record.paywalled_in_a_row} stories are paywalled"
+        visit.add_problem(Problem.PAYWALLED, sentence, visit.scope.site.url)
+    for name, (sentence, url) in record.page_problems.items():
+        if not pages or (pages < MANY and any(host.get(name) for host in hosts)):
+            visit.add_problem(Problem(name), sentence, url)
+    record.page_problems = {
+        one: visit.problems[one] for one in visit.problems if one in _PAGE_PROBLEMS
+    }
+
+
 def _check_end(visit: Visit) -> None:
     url = visit.scope.site.url
     if visit.is_interrupted and visit.scope.site.is_listed:
@@ -161,10 +187,11 @@ def behind_sentence(runs: int) -> str:
 
 def _check_yield(visit: Visit, *, is_still_silent: bool) -> None:
     record, url = visit.record, visit.scope.site.url
-    if visit.problems or visit.is_out_of_time:
+    # Another problem explains the missing stories, unless the user ignores it.
+    if visit.problems.keys() - visit.scope.ignored - _PAGE_PROBLEMS or visit.is_out_of_time:
         return
     if not record.has_stories and not record.last_story:
-        reasons = Counter(describe(visit.rows[address].reason) for address in visit.listed)
+        reasons = Counter(describe(visit.rows[address].reason) for address in visit.counted)
         causes = "".join(f" ({reason})" for reason, _ in reasons.most_common(1))
         visit.add_problem(Problem.NOTHING_FOUND, f"It has never given a story{causes}", url)
     elif counts := shortfall(record.history, clock.age(record.last_story)):

@@ -43,11 +43,8 @@ def entry_of(visit: Visit) -> SiteEntry:
     entry = blank_entry(host, hosts.pop(host, None))
     entry["hosts"] = hosts
     for problem, (sentence, url) in visit.problems.items():
-        entry["problems"][problem], entry["samples"][problem] = sentence, [url]
-    for other in hosts.values():
-        for name, sentence in other["problems"].items():
-            entry["problems"].setdefault(name, sentence)
-            entry["samples"].setdefault(name, other["samples"][name])
+        entry["problems"][problem] = sentence
+        entry["samples"].setdefault(problem, [url])
 
     counts = Counter(_outcomes(visit))
     counts["skipped", Reason.TOO_OLD] += visit.counts["old_entries"]
@@ -58,7 +55,7 @@ def entry_of(visit: Visit) -> SiteEntry:
             entry["skip_reasons" if outcome == "skipped" else "pending_reasons"][reason] = count
     memories = visit.record.memory.values()
     return entry | {
-        "ignored": sorted({name for rule in visit.scope.rules.values() for name in rule.ignore}),
+        "ignored": sorted(visit.scope.ignored),
         "visited": clock.iso(visit.started),
         "discovered_by": sorted(visit.discovered_by),
         "requests": visit.counts["requests"],
@@ -99,7 +96,7 @@ def needs_attention(entry: SiteEntry) -> bool:
 
 def _outcomes(visit: Visit) -> Iterator[tuple[str, str]]:
     """Yield the column of the report and the reason for each story that the visit has met."""
-    for address in visit.listed:
+    for address in visit.counted:
         row = visit.rows[address]
         if address in visit.delivered:
             yield "new" if visit.delivered[address] == "new" else "updated", ""

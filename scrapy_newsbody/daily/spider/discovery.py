@@ -33,9 +33,9 @@ from scrapy_newsbody.urls import Address
 logger = logging.getLogger("scrapy_newsbody")
 
 USUAL_LISTS = ("/sitemap.xml", "/feed", "/rss.xml")
-MOST_SPARE_SITEMAPS = 100
+MOST_UNLIKELY_SITEMAPS = 100
 """A visit reads no more than this many unlikely sitemaps in a row that have no news."""
-MOST_SPARE_BESIDE_NEWS_SITEMAP = 10
+MOST_UNLIKELY_BESIDE_NEWS_SITEMAP = 10
 
 _NEWS = re.compile("news(?!letter)", re.IGNORECASE)
 
@@ -51,7 +51,7 @@ class Rank(IntEnum):
     GENERAL = 3
     REMEMBERED = 4
     """A list that lately had stories, whether or not the site still names it."""
-    SPARE = 5
+    UNLIKELY = 5
     """A sitemap of an index that is unlikely to have news."""
     GUESS = 6
 
@@ -82,7 +82,7 @@ class Discovery:
         self._queue: list[Target] = []
         self._seen: set[str] = set()
         self._last_urls: list[str] = []
-        self._spare_misses = 0
+        self._unlikely_in_a_row = 0
         self._failures: list[tuple[str, str]] = []
         """The reason and the URL of each."""
         self._empty_page: Response | None = None
@@ -147,7 +147,7 @@ class Discovery:
                 return None
             if target.is_root or visit.has_room("max_stories", visit.counts["stories"]):
                 self._seen.add(target.url)
-                self._spare_misses += target.rank == Rank.SPARE
+                self._unlikely_in_a_row += target.rank == Rank.UNLIKELY
                 return target
         return None
 
@@ -163,21 +163,21 @@ class Discovery:
         visit, reader, record = self._visit, self._reader, self._visit.lists.get(target.url)
         if target.rank == Rank.LATER_PAGE:  # A feed that turned out to have no pages may get them.
             return bool(record and record.kind) or revisits.is_due(record, revisits.WEEKLY)
-        if target.rank < Rank.SPARE:
+        if target.rank < Rank.UNLIKELY:
             return True
         if target.rank == Rank.GUESS:
             is_served = reader.has_lists and (reader.has_new or self._scope.period.until)
             interval = clock.DAILY if record and record.kind else revisits.WEEKLY
             return not is_served and not reader.is_covered and revisits.is_due(record, interval)
-        most = MOST_SPARE_BESIDE_NEWS_SITEMAP if reader.is_covered else MOST_SPARE_SITEMAPS
-        if self._spare_misses >= most:
+        most = MOST_UNLIKELY_BESIDE_NEWS_SITEMAP if reader.is_covered else MOST_UNLIKELY_SITEMAPS
+        if self._unlikely_in_a_row >= most:
             return False
         if reader.has_fresh or reader.is_covered:
             return revisits.is_due(record, revisits.WEEKLY)
         # The news may have moved to another sitemap.
         is_silent = clock.age(visit.record.last_story) > clock.DAILY
         interval = clock.DAILY if is_silent else revisits.WEEKLY
-        return revisits.is_due(record, interval) or revisits.is_on_trial(record, visit)
+        return revisits.is_due(record, interval) or revisits.is_newly_found(record, visit)
 
     async def _download(self, target: Target) -> Response:
         """Download a target. One that was typed without a scheme is tried with both."""
@@ -242,7 +242,7 @@ class Discovery:
         if has_gap and story_list.next_page:
             self._add([Target(story_list.next_page, Rank.LATER_PAGE, target.start, is_own, False)])
         if record.gave_stories >= self._visit.started:
-            self._spare_misses = 0
+            self._unlikely_in_a_row = 0
 
     def _note_redirect(self, target: Target, response: Response, *, is_list: bool) -> None:
         """Follow a start page that has moved. That holds for this visit, and keeps the section."""
@@ -307,7 +307,7 @@ class Discovery:
             period,
             wants_archive=self._reader.wants_archive(is_own=target.is_own),
         )
-        ranks = ((url, _rank_of(url) if is_needed else Rank.SPARE) for url, is_needed in chosen)
+        ranks = ((url, _rank_of(url) if is_needed else Rank.UNLIKELY) for url, is_needed in chosen)
         self._add([Target(url, rank, target.start, target.is_own, False) for url, rank in ranks])
 
     def _note_failure(self, target: Target, reason: str, url: str | None = None) -> None:
@@ -325,7 +325,7 @@ class Discovery:
         logger.warning("Could not read %s: %s", url, describe(reason))
         # Many sites name a list that has been dead for years.
         worked_lately = earlier and clock.age(earlier.read_in_full) < revisits.WEEKLY
-        is_users = target.is_own and target.rank < Rank.SPARE and not self._is_home(target)
+        is_users = target.is_own and target.rank < Rank.UNLIKELY and not self._is_home(target)
         was_useful = worked_lately and (target.is_root or revisits.is_active(earlier))
         if is_users or reason == Reason.TOO_LARGE or (was_useful and not self._is_home(target)):
             visit.add_problem(Problem.LIST_BROKEN, _unread(reason), url)

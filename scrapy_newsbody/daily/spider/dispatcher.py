@@ -50,7 +50,7 @@ class Dispatcher:
         self._crawler.signals.connect(self._note_dropped, signals.request_dropped)
 
     def start(self) -> None:
-        if self._arguments.time_limit:
+        if self._arguments.time_limit is not None:
             call_later(max(self.run.seconds_left, 0), self._wake)
         self._spawn(self._claim_sites())
 
@@ -69,7 +69,7 @@ class Dispatcher:
         row = listing and visit.rows.get(listing["address"])
         if row and isinstance(result, Response):
             is_html = isinstance(result, HtmlResponse)
-            if not visit.was_tried(row) and not request.meta.get(keys.IS_FILED):
+            if not visit.was_tried(row) and not request.meta.get(keys.HAS_OUTCOME):
                 visit.fail(row.address, Reason.NO_ITEM if is_html else Reason.NOT_HTML)
             # A link that looked like a story's has led to a section.
             is_section = row.reason == Reason.LISTING or request.meta.get(keys.MAY_BE_SECTION)
@@ -106,7 +106,8 @@ class Dispatcher:
         due = {}
         for name, timing in timings.items():
             interval = self._interval(self._arguments.sites[name], timing)
-            if name == self._arguments.redo or is_due(clock.age(timing.visited), interval):
+            is_asked_for = name == self._arguments.redo or self._arguments.period.until
+            if is_asked_for or is_due(clock.age(timing.visited), interval):
                 due[name] = timing.visited + interval if timing.visited else 0
         logger.info("%d of %d sites are due", len(due), len(timings))
         return sorted(due, key=due.__getitem__)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scrapy_newsbody.daily import clock
-from scrapy_newsbody.daily.events import Filtered, Listed, Seen, Wanted, is_due, is_redated
+from scrapy_newsbody.daily.events import Filtered, Listed, Wanted, is_redated, is_time_to_try
 from scrapy_newsbody.daily.spider.requester import Requester
 from scrapy_newsbody.daily.story import Reason, State, StoryRow, digest_of
 from scrapy_newsbody.daily.visit import Visit, address_of
@@ -12,7 +12,7 @@ from scrapy_newsbody.plugin.futures import result_of
 from scrapy_newsbody.plugin.stats import Stat
 
 
-class Listing(NamedTuple):
+class Mention(NamedTuple):
     """A story as one list or page names it."""
 
     event: Listed
@@ -47,7 +47,7 @@ class Intake:
         if has_changed or self._scope.period.until:
             reason = None if has_changed else Reason.TOO_NEW
             for row in await result_of(store.read(store.filtered, visit.name, reason)):
-                if not self._filter_by_place(row) and self._may_pass_now(
+                if not self._is_url_excluded(row) and self._may_pass_now(
                     row, row.start, clock.now()
                 ):
                     self._widen(visit.rows.setdefault(row.address, row), row.start, clock.now())
@@ -55,16 +55,16 @@ class Intake:
             for row in await result_of(store.read(store.stories_of, visit.name)):
                 self._redo(row)
 
-    async def add(self, listings: Sequence[Listing], listed: float) -> list[StoryRow | None]:
+    async def add(self, mentions: Sequence[Mention], listed: float) -> list[StoryRow | None]:
         """Save what a list or a page names. Return each story's row as it was, or None if new.
 
         An age in ``since`` counts from the time *listed*.
         """
         visit = self._visit
-        await visit.load(listing.event.entry.url for listing in listings)
-        before = [visit.rows.get(address_of(listing.event.entry.url)) for listing in listings]
-        for listing in listings:
-            self._add(listing, listed)
+        await visit.load(mention.event.entry.url for mention in mentions)
+        before = [visit.rows.get(address_of(mention.event.entry.url)) for mention in mentions]
+        for mention in mentions:
+            self._add(mention, listed)
         await visit.save()
         return before
 
@@ -88,20 +88,19 @@ class Intake:
             else:
                 visit.fail(row.address, Reason.LIMIT)
 
-    def _add(self, listing: Listing, listed: float) -> None:
-        visit, (event, start, reason) = self._visit, listing
+    def _add(self, mention: Mention, listed: float) -> None:
+        visit, (event, start, reason) = self._visit, mention
         url = event.entry.url
         reason = reason or (None if self._scope.admits(url, start) else Reason.DENIED)
         is_unknown = address_of(url) not in visit.rows
         before = visit.row(url, listed)
-        is_first_sight = before.address not in visit.listed
-        visit.listed.add(before.address)
+        is_first_sight = before.address not in visit.counted
+        visit.counted.add(before.address)
         if before.site != visit.name and reason:
             visit.of_other_sites.add(before.address)
             return
         row = visit.apply(before.address, event)
-        if clock.age(row.seen) > self._service.config.store_days * clock.DAY / 10:
-            visit.apply(row.address, Seen())
+        visit.keep(row, self._service.config.store_days)
         if row.address in self._due or row.address in visit.requested or visit.was_tried(row):
             return
 
@@ -135,16 +134,16 @@ class Intake:
         even_if_unchanged: bool = False,
     ) -> None:
         event = Wanted(self._visit.name, start, reason, listed, even_if_unchanged)
-        self._visit.listed.add(row.address)
-        if is_due(self._visit.apply(row.address, event), clock.now()):
+        self._visit.counted.add(row.address)
+        if is_time_to_try(self._visit.apply(row.address, event), clock.now()):
             self._due[row.address] = is_backlog
 
     def _retry(self, row: StoryRow) -> None:
-        self._visit.listed.add(row.address)
+        self._visit.counted.add(row.address)
         is_denied = not self._scope.admits(row.url, row.start)
         if reason := Reason.DENIED if is_denied else self._scope.filter_unfetched(row, row.listed):
             self._visit.apply(row.address, Filtered(reason))
-        elif is_due(row, clock.now()):
+        elif is_time_to_try(row, clock.now()):
             self._due[row.address] = True
 
     def _widen(self, row: StoryRow, start: str | None, listed: float) -> None:
@@ -159,7 +158,7 @@ class Intake:
         listed = row.listed if row.reason == Reason.TOO_NEW else listed
         return self._scope.filter_unfetched(row, listed) is None
 
-    def _filter_by_place(self, row: StoryRow) -> bool:
+    def _is_url_excluded(self, row: StoryRow) -> bool:
         """Return True if a filtered story's URL still leaves it out."""
         if row.reason == Reason.OFF_SITE and not self._scope.is_on_site(row.url):
             return True

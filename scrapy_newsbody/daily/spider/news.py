@@ -130,11 +130,12 @@ class NewsSpider(Spider):
         visit = await self.dispatcher.run.visit(response.meta[keys.SITE])
         is_story = keys.STORY in response.meta
         if is_story and (reason := await self._refusal(visit, response)):
-            is_removed = reason in GONE and (await visit.row_of(response.request)).reason in GONE
-            if is_removed and visit.has_answered:
-                yield {"url": response.meta[keys.STORY]["url"]}
+            row = await visit.row_of(response.request)
+            is_gone_again = reason in GONE and row.reason in GONE and visit.has_answered
+            if is_gone_again and row.version and self.arguments.recheck:
+                yield {"url": row.url}
             else:
-                await self._file_failure(response.request, reason)
+                await self._apply_failure(response.request, reason)
             return
         is_offered = is_story or self._may_be_story(visit, response)
         if isinstance(response, HtmlResponse) and not (is_story and visit.scope.site.is_listed):
@@ -147,7 +148,7 @@ class NewsSpider(Spider):
         if isinstance(failure.value, StoreError):
             self.dispatcher.run.fail(failure.value)
         elif not isinstance(failure.value, Stale):
-            await self._file_failure(request, reason_of(failure.value, request))
+            await self._apply_failure(request, reason_of(failure.value, request))
 
     async def _refusal(self, visit: Visit, response: Response) -> str | None:
         """Return why the answer to a story's request cannot be the story."""
@@ -165,9 +166,9 @@ class NewsSpider(Spider):
         is_open = not is_judged or is_redirected(response.request) or not visit.scope.site.is_listed
         return is_open and visit.scope.admits(response.url, response.meta[keys.START])
 
-    async def _file_failure(self, request: Request, reason: str) -> None:
+    async def _apply_failure(self, request: Request, reason: str) -> None:
         visit = await self.dispatcher.run.visit(request.meta[keys.SITE])
-        request.meta[keys.IS_FILED] = True
+        request.meta[keys.HAS_OUTCOME] = True
         if keys.STORY in request.meta:
             # A temporary redirect to another domain is mostly one to a consent service.
             is_diverted = reason == Reason.OFF_SITE and not is_permanent(request)
@@ -184,7 +185,7 @@ class NewsSpider(Spider):
         visit = self.dispatcher.run.visits.get(meta.get(keys.SITE, ""))
         row = visit and keys.STORY in meta and visit.rows.get(meta[keys.STORY]["address"])
         if visit and row and not visit.was_tried(row):
-            meta[keys.IS_FILED] = True
+            meta[keys.HAS_OUTCOME] = True
             visit.fail(row.address, Reason.SPIDER_ERROR)
 
 

@@ -9,7 +9,7 @@ from scrapy.http import Response
 from scrapy_newsbody.daily import clock
 from scrapy_newsbody.daily.events import Listed
 from scrapy_newsbody.daily.lists import Entry, StoryList
-from scrapy_newsbody.daily.spider.intake import Intake, Listing
+from scrapy_newsbody.daily.spider.intake import Intake, Mention
 from scrapy_newsbody.daily.spider.revisits import listed_since
 from scrapy_newsbody.daily.spider.sitemaps import is_stored
 from scrapy_newsbody.daily.store.records import ListRecord
@@ -95,8 +95,8 @@ class ListReader:
         was_read = bool(earlier and earlier.read_in_full)
         # An entry that the list did not have last time is new, whatever its date says.
         is_late = floor is None and is_stored(earlier, Period())
-        listings = self._listings(url, entries, start, is_own=is_own, is_late=is_late)
-        before = await self._intake.add(listings, listed_since(earlier, visit))
+        mentions = self._mentions(url, entries, start, is_own=is_own, is_late=is_late)
+        before = await self._intake.add(mentions, listed_since(earlier, visit))
 
         is_new = [not (row and row.is_in_list) for row in before]
         new = [
@@ -173,16 +173,16 @@ class ListReader:
             return kept, None
         return kept, (period.since - timedelta(seconds=1)).isoformat()
 
-    def _listings(
+    def _mentions(
         self, url: str, entries: list[Entry], start: str, *, is_own: bool, is_late: bool
-    ) -> list[Listing]:
+    ) -> list[Mention]:
         scope, feed = self._scope, Address.of(url)
         away = Counter(host_of(entry.url) for entry in entries if not scope.is_on_site(entry.url))
         # The stories of a list that the user named may be anywhere. Those of a list that the site
         # names may be behind a feed service, whose links redirect to the site.
         is_anywhere = is_own and scope.may_leave_domain and 2 * away.total() > len(entries)
         services = {host for host, count in away.items() if 2 * count > len(entries)}
-        listings = []
+        mentions = []
         for entry in entries:
             host, reason = host_of(entry.url), None
             section = None if is_own or len(scope.starts) == 1 else scope.section_of(entry.url)
@@ -193,8 +193,8 @@ class ListReader:
             self.hosts.add(host)
             feed_id = digest_of(f"{feed.host}{feed.path} {entry.id}") if entry.id else None
             event = Listed(entry, True, is_anywhere, is_late, feed_id)
-            listings.append(Listing(event, section or start, reason))
-        return listings
+            mentions.append(Mention(event, section or start, reason))
+        return mentions
 
 
 def _oldest_end(entries: list[Entry]) -> int:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy import Request, signals
 from scrapy.http import Response
+from scrapy.utils.url import strip_url
 
 from scrapy_newsbody import internals
 from scrapy_newsbody.daily import keys
@@ -90,6 +91,8 @@ class Requester:
         spider = self._spider
         options.setdefault("callback", spider.parse_page)
         options["dont_filter"] = self.replaces_queue
+        if self._crawler.settings.getbool("REFERER_ENABLED"):  # Some sites refuse a direct visit.
+            options["headers"] = {"Referer": strip_url(url, origin_only=True)}
         self._crawler.engine.crawl(Request(url, errback=spider.note_failure, meta=meta, **options))
 
     def _meta(self, visit: Visit, start: str | None) -> dict[str, Any]:

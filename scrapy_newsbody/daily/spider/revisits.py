@@ -5,7 +5,7 @@ from scrapy_newsbody.daily.store.records import ListRecord
 from scrapy_newsbody.daily.visit import Visit
 
 LATELY = 2 * clock.DAY
-TRIAL_VISITS = 4
+FIRST_VISITS = 4
 WEEKLY = 7 * clock.DAY
 
 
@@ -16,17 +16,17 @@ def is_active(record: ListRecord | None) -> bool:
     """
     if not record or not record.gave_stories:
         return False
-    return clock.age(record.gave_stories) < LATELY or record.misses < TRIAL_VISITS
+    return clock.age(record.gave_stories) < LATELY or record.misses < FIRST_VISITS
 
 
 def is_due(record: ListRecord | None, interval: float) -> bool:
     return not record or is_active(record) or clock.age(record.read) >= interval
 
 
-def is_on_trial(record: ListRecord | None, visit: Visit) -> bool:
+def is_newly_found(record: ListRecord | None, visit: Visit) -> bool:
     """Return True during a page's first few visits to a site that has news."""
     return (
-        bool(record and record.kind and record.misses < TRIAL_VISITS) and not visit.record.was_quiet
+        bool(record and record.kind and record.misses < FIRST_VISITS) and not visit.record.was_quiet
     )
 
 

@@ -13,7 +13,7 @@ from scrapy_newsbody.daily.links import PageLink, links_of
 from scrapy_newsbody.daily.lists import Entry, StoryList
 from scrapy_newsbody.daily.redirects import first_url
 from scrapy_newsbody.daily.spider import revisits
-from scrapy_newsbody.daily.spider.intake import Intake, Listing
+from scrapy_newsbody.daily.spider.intake import Intake, Mention
 from scrapy_newsbody.daily.spider.requester import Requester
 from scrapy_newsbody.daily.store.records import Kind
 from scrapy_newsbody.daily.story import Reason, State
@@ -157,15 +157,15 @@ class Sections:
     ) -> tuple[int, int]:
         """Add a page's stories, and count the new and the known ones outside its sidebars."""
         scope, visit = self._scope, self._visit
-        listings = [
-            Listing(
+        mentions = [
+            Mention(
                 Listed(Entry(link.url, title=link.headline), seems_new=link.is_teaser),
                 scope.section_of(link.url) or start,
             )
             for link in links
         ]
         before = await self._intake.add(
-            listings, revisits.listed_since(visit.lists.get(page), visit)
+            mentions, revisits.listed_since(visit.lists.get(page), visit)
         )
         rows = [row for row, link in zip(before, links, strict=True) if not link.is_in_sidebar]
         return rows.count(None), sum(row.reason != Reason.LISTING for row in rows if row)
@@ -174,12 +174,12 @@ class Sections:
         """Count the teasers of a start page that lead to other sites."""
         hosts = {host_of(link.url) for link in own}
         away = (link for link in links if link.is_teaser and link.headline)
-        listings = [
-            Listing(Listed(Entry(link.url, title=link.headline)), start, Reason.OFF_SITE)
+        mentions = [
+            Mention(Listed(Entry(link.url, title=link.headline)), start, Reason.OFF_SITE)
             for link in away
             if host_of(link.url) not in hosts and not is_within(link.url, self._hosts)
         ]
-        await self._intake.add(listings, clock.now())
+        await self._intake.add(mentions, clock.now())
 
     async def _request_pages(
         self, urls: list[str], start: str | None, depth: int, *, even_if_not_due: bool = False
@@ -192,7 +192,7 @@ class Sections:
             urls = [
                 url
                 for url, record in records
-                if revisits.is_due(record, clock.DAILY) or revisits.is_on_trial(record, visit)
+                if revisits.is_due(record, clock.DAILY) or revisits.is_newly_found(record, visit)
             ]
         await visit.load(urls)
         for url in urls:

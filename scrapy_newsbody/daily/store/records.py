@@ -76,6 +76,9 @@ class SiteRecord:
     """A hash of the user's filters. When it changes, the filtered stories are judged again."""
     pages_with_story: int = 0
     pages_without_story: int = 0
+    paywalled_in_a_row: int = 0
+    page_problems: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The sentence and the URL of each problem that its stories' pages last showed."""
     usual_sizes: list[int] = field(default_factory=list)
     short_sizes: list[int] = field(default_factory=list)
     """The sizes of its latest bodies, while those are far shorter than usual."""

@@ -131,7 +131,9 @@ class SiteHealth:
     A component that writes a fuller report sets `path` to None, and reads `report`.
     """
 
-    def __init__(self, path: Path | None, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, path: Path | None = None, warn: Callable[[str], None] = lambda _: None
+    ) -> None:
         self.path = path
         self._warn = warn
         self._hosts: OrderedDict[str, HostHealth] = OrderedDict()

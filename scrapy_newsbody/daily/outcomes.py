@@ -18,7 +18,7 @@ _DROP_REASONS = {
 }
 
 
-def file_no_story(visit: Visit, row: StoryRow, request: Request, drop_reason: str) -> None:
+def apply_no_story(visit: Visit, row: StoryRow, request: Request, drop_reason: str) -> None:
     """The pipeline found no article in the page of a story."""
     if not _is_listing(row, request, drop_reason):
         is_sent_away = is_listing_url(request.url) and not is_listing_url(row.url)
@@ -31,7 +31,7 @@ def file_no_story(visit: Visit, row: StoryRow, request: Request, drop_reason: st
         visit.apply(row.address, Skipped(Reason.LISTING))
 
 
-def file_decision(visit: Visit, decision: Decision) -> None:
+def apply_decision(visit: Visit, decision: Decision) -> None:
     """The review dropped the item, or the item has passed every pipeline."""
     event, address = decision.event, decision.address
     if address in visit.doubted:
@@ -40,7 +40,7 @@ def file_decision(visit: Visit, decision: Decision) -> None:
         visit.delivered[address] = decision.change
         visit.sizes += [decision.size] if decision.size and not decision.original else []
     if isinstance(event, Fetched):
-        _file_story(visit, decision, event)
+        _apply_story(visit, decision, event)
     elif isinstance(event, Failed) or (event and decision.doubt):
         visit.fail(address, decision.doubt or Reason.DOUBTFUL)
     elif event:
@@ -51,7 +51,7 @@ def file_decision(visit: Visit, decision: Decision) -> None:
             visit.fail(other, Reason.DOUBTFUL)
 
 
-def _file_story(visit: Visit, decision: Decision, event: Fetched) -> None:
+def _apply_story(visit: Visit, decision: Decision, event: Fetched) -> None:
     address, final = decision.address, decision.final or decision.address
     if decision.is_lasting or final == address:
         visit.apply(address, replace(event, doubt=decision.doubt))
