@@ -5,6 +5,7 @@ from argparse import Namespace
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from scrapy.exceptions import UsageError
@@ -12,7 +13,7 @@ from sqlalchemy import Connection, func, select
 
 from scrapy_newsbody.commands.terminal import Terminal
 from scrapy_newsbody.daily import clock
-from scrapy_newsbody.daily.events import is_due
+from scrapy_newsbody.daily.events import is_time_to_try
 from scrapy_newsbody.daily.report.entries import SiteEntry, read_entry
 from scrapy_newsbody.daily.report.formats import Summary, write_report
 from scrapy_newsbody.daily.store.copying import copy_store
@@ -83,7 +84,8 @@ def _story(connection: Connection, store: Store, address: str) -> list[str]:
 def _next_try(row: StoryRow) -> str:
     now = int(clock.now())
     if row.state == State.PENDING:
-        due: float = now + bisect_left(range(2**30), True, key=lambda wait: is_due(row, now + wait))
+        # This finds the first second at which the crawl's own rule allows a try.
+        due: float = bisect_left(range(2**40), True, now, key=partial(is_time_to_try, row))
     elif row.recheck:
         due = row.recheck
     else:
