@@ -142,9 +142,8 @@ def handlers(crawler: "Crawler", signal: object) -> Iterable[object]:
 
 def log_handler() -> "Handler | None":
     """Return the handler through which a command writes its log."""
-    from scrapy.utils.log import get_scrapy_root_handler
-
-    return get_scrapy_root_handler()
+    handler: Handler | None = import_module("scrapy.utils.log").get_scrapy_root_handler()
+    return handler
 
 
 def has_failed_to_start(process: object) -> bool:

@@ -127,7 +127,7 @@ def test_it_follows_only_links_that_may_lead_to_news_on_the_site(site, crawl):
     assert site.visited() == {"/robots.txt", "/", "/search-ends-at-sea", "/1", "/2", "/3"}
 
 
-def test_a_feed_on_another_domain_than_its_stories_needs_domains(site, crawl):
+def test_a_feed_whose_stories_are_on_another_private_host_needs_domains(site, crawl):
     feed = f"<rss><channel><item><link>{site.url}/story</link></item></channel></rss>"
     site.serve("/feed", feed, "application/rss+xml")
     site.add("/story", STORY)
@@ -135,7 +135,7 @@ def test_a_feed_on_another_domain_than_its_stories_needs_domains(site, crawl):
 
     bodies, log = crawl(url=url)
     assert not bodies
-    assert "pass -a domains=" in log
+    assert "another port, or a private address" in log
 
     bodies, _ = crawl(url=url, domains="127.0.0.1")
     assert bodies.keys() == {"/story"}

@@ -1,5 +1,7 @@
 """Keep a spider of the user's own from asking again for the stories of earlier runs."""
 
+from functools import cached_property, partial
+
 from scrapy import Request, signals
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import HtmlResponse, Response
@@ -11,7 +13,7 @@ from scrapy_newsbody.daily.links import links_of
 from scrapy_newsbody.daily.lists import read_list
 from scrapy_newsbody.daily.redirects import first_url, is_lasting
 from scrapy_newsbody.daily.run import Run
-from scrapy_newsbody.daily.store.database import StoreError
+from scrapy_newsbody.daily.store.database import Database, StoreError
 from scrapy_newsbody.daily.story import Reason, State
 from scrapy_newsbody.daily.visit import Visit, address_of
 from scrapy_newsbody.plugin.stats import Stat
@@ -23,13 +25,20 @@ class Skipper:
     """Reads every sitemap and feed that a spider downloads, to learn which stories have changed.
 
     It leaves the requests of `NewsSpider` alone. Scrapy does not wait for the handlers of these
-    signals, so they alone wait for the store on the reactor, with one lookup by key.
+    signals, so they alone read the store on the reactor. They look rows up by key, on a connection
+    of their own, which waits for no writer.
     """
 
     def __init__(self, run: Run) -> None:
         self._run, self._service = run, run.service
         run.service.crawler.signals.connect(self._note_list, signals.response_received)
         run.service.crawler.signals.connect(self._filter, signals.request_scheduled)
+
+    @cached_property
+    def _database(self) -> Database:
+        database = Database.open(self._service.config.store, must_exist=True)
+        self._service.crawler.signals.connect(database.close, signals.engine_stopped)
+        return database
 
     def _note_list(self, response: Response, request: Request) -> None:
         if keys.SITE in request.meta or not (story_list := read_list(response, clock.now())):
@@ -77,10 +86,11 @@ class Skipper:
     def _load(self, host: str, urls: list[str]) -> Visit:
         run, store = self._run, self._run.store
         try:
+            read = partial(self._database.transact, writes=False)
             if host not in run.visits:
-                run.open(host, store.read(store.state_of, host).result(), is_leased=False)
+                run.open(host, read(partial(store.state_of, site=host)), is_leased=False)
             visit = run.visits[host]
-            for row in store.read(store.stories, set(map(address_of, urls))).result():
+            for row in read(partial(store.stories, addresses=set(map(address_of, urls)))):
                 visit.rows.setdefault(row.address, row)
         except StoreError as error:
             run.fail(error)

@@ -42,8 +42,8 @@ def archive(tmp_path):
     """An archive that is still open, as after a kill."""
     archive = Archive(tmp_path / "pages/2025")
     for response in SINGLES:
-        archive.write([response])
-    archive.write(STORY, datetime.fromisoformat("2025-03-09T08:00+08:00"))
+        archive.write([response], 0)
+    archive.write(STORY, datetime.fromisoformat("2025-03-09T08:00+08:00").timestamp())
     yield archive
     archive.close()
 
@@ -87,7 +87,7 @@ def test_a_later_page_is_no_story_when_its_first_is_damaged(newsbody, archive):
 def test_two_crawls_share_a_folder_and_an_idle_one_leaves_no_file(archive):
     folder = archive.path.parent
     other, idle = Archive(folder), Archive(folder)
-    other.write(STORY)
+    other.write(STORY, 0)
     other.close()
     idle.close()
     assert len(list(folder.glob("*.warc.gz"))) == 2

@@ -59,5 +59,5 @@ def test_cached_responses_give_the_same_items(server, start, tmp_path):
 def test_a_scrapy_without_the_hook_stops_the_crawl(server, start):
     pipelines = PIPELINE["ITEM_PIPELINES"] | {f"{PROJECT}.HookRemover": 100}
     crawl = start({"a": server.add("/a", pages.story(1))}, {"ITEM_PIPELINES": pipelines}).finish()
-    assert "whose engine has no scraper.start_itemproc_async" in crawl.log
+    assert "which has no scraper.start_itemproc_async" in crawl.log
     assert not crawl.items

@@ -1,7 +1,11 @@
 import pytest
+from scrapy.settings import Settings
 
+from scrapy_newsbody import NewsSpider
+from scrapy_newsbody.daily.scope import Scope
+from scrapy_newsbody.daily.spider.arguments import read_arguments
+from scrapy_newsbody.plugin.settings import Config
 from scrapy_newsbody.sitefile.domains import domain_of
-from scrapy_newsbody.sitefile.sites import Site, Start, domains_to_stay_on
 
 
 @pytest.mark.parametrize(
@@ -18,9 +22,11 @@ def test_a_site_is_its_registered_domain(url, domain):
     assert domain_of(url) == domain
 
 
-def test_domains_narrow_a_site_or_add_one():
-    sites = [
-        Site("", [Start(f"https://{host}")]) for host in ("news.example.com", "www.example.org")
-    ]
-    given = ["news.example.com", "example.net"]
-    assert domains_to_stay_on(sites, given) == {*given, "example.org"}
+@pytest.mark.parametrize(
+    ("host", "own"), [("news.example.com", set()), ("www.example.org", {"example.org"})]
+)
+def test_domains_narrow_a_site_or_add_one(host, own):
+    spider = NewsSpider(sites=[host], domains="news.example.com, example.net")
+    arguments = read_arguments(spider, pytest.fail)
+    scope = Scope(*arguments.sites.values(), arguments, Config.from_settings(Settings()))
+    assert scope.domains == {"news.example.com", "example.net", *own}

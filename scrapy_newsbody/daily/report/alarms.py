@@ -187,13 +187,15 @@ def behind_sentence(runs: int) -> str:
 
 def _check_yield(visit: Visit, *, is_still_silent: bool) -> None:
     record, url = visit.record, visit.scope.site.url
-    # Another problem explains the missing stories, unless the user ignores it.
-    if visit.problems.keys() - visit.scope.ignored - _PAGE_PROBLEMS or visit.is_out_of_time:
+    # Another problem explains the missing stories, but not an ignored one of a single list.
+    ignored = visit.scope.ignored & {Problem.LIST_BROKEN, Problem.LIST_STOPPED, Problem.MOVED}
+    causes = visit.problems.keys() - ignored - _PAGE_PROBLEMS
+    if causes or visit.is_out_of_time or not visit.has_answered:
         return
     if not record.has_stories and not record.last_story:
         reasons = Counter(describe(visit.rows[address].reason) for address in visit.counted)
-        causes = "".join(f" ({reason})" for reason, _ in reasons.most_common(1))
-        visit.add_problem(Problem.NOTHING_FOUND, f"It has never given a story{causes}", url)
+        cause = "".join(f" ({reason})" for reason, _ in reasons.most_common(1))
+        visit.add_problem(Problem.NOTHING_FOUND, f"It has never given a story{cause}", url)
     elif counts := shortfall(record.history, clock.age(record.last_story)):
         sentence = f"It gave {counts[0]} stories, where its past would give {counts[1]:.0f}"
         visit.add_problem(Problem.YIELD_COLLAPSED, sentence, url)

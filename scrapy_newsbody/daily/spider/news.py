@@ -138,7 +138,11 @@ class NewsSpider(Spider):
                 await self._apply_failure(response.request, reason)
             return
         is_offered = is_story or self._may_be_story(visit, response)
-        if isinstance(response, HtmlResponse) and not (is_story and visit.scope.site.is_listed):
+        # A story's own links are followed only from the page that the argument `url` names.
+        is_end = is_story and (
+            visit.scope.site.is_listed or response.meta[keys.STORY]["is_in_list"]
+        )
+        if isinstance(response, HtmlResponse) and not is_end:
             await (await self.dispatcher.discovery(visit.name)).sections.read(response)
         async for item in _iterate(self.parse_article(response) if is_offered else None):
             yield item
