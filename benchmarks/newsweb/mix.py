@@ -2,15 +2,16 @@
 
 from random import Random
 
-from benchmarks.newsweb.days import SECONDS_TO_SAVE, Kill
 from benchmarks.newsweb.habits import HABITS
+from benchmarks.newsweb.plan import Kill, Restart
+from benchmarks.newsweb.score import SECONDS_TO_SAVE
 from benchmarks.newsweb.site import DAYS, Site
 
 # The habits of one group change different things from those of the others, so any habit of
 # one group is compatible with any of another.
 BAD_DAYS = """Outage ForbiddenStories LateStories GoneByMistake ServerErrors CutTransfers
     DroppedConnections TooManyRequests HoldingPage ConsentWall ChineseHoldingPage GermanConsentWall
-    BotCheck WallQuotingUrl WallInStoryHead RedirectToFront ConsentHost SoftNotFound""".split()
+    BotCheck NoticeQuotingUrl NoticeInStoryHead RedirectToFront ConsentHost SoftNotFound""".split()
 PAGES = """CookieBounce SessionIds QueryIds Subdomain FrontCanonical AmpCopies ViewCounter
     ShortChinese PlainTextType""".split()
 LISTS = """NewsSitemap Rss Atom JsonFeed GbkFeed GzipMembers TextSitemap SitemapElsewhere
@@ -37,6 +38,19 @@ def mixed_sites(seed: int, count: int) -> list[Site]:
         name = "-".join([str(number), *names]).lower()[:54].rstrip("-")
         sites.append(type("Mixed", habits, combined)(name))
     return sites
+
+
+def sites_for_several_processes() -> list[Site]:
+    """Return sites that share wire stories, and sites whose pace all processes must keep."""
+    wire = [HABITS["WireStories"](f"wire{number}") for number in range(6)]
+    return [*wire, HABITS["CrawlDelay"](), HABITS["RateLimit"]()]
+
+
+def planned_restart(seed: int, site_count: int) -> Restart:
+    """Return a restart of the database server, on one of the days that have no kill."""
+    random = Random(seed)
+    days = set(range(1, DAYS + 1)) - {kill.day for kill in planned_kills(seed, site_count)}
+    return Restart(random.choice(sorted(days)), random.randint(site_count, 3 * site_count))
 
 
 def planned_kills(seed: int, site_count: int) -> list[Kill]:

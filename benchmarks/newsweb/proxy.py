@@ -14,7 +14,9 @@ from benchmarks.newsweb.site import Site
 
 
 @contextmanager
-def serve(sites: Sequence[Site], on_request: Callable[[], None] = lambda: None) -> Iterator[str]:
+def serve(
+    sites: Sequence[Site], on_request: Callable[[Request], None] = lambda request: None
+) -> Iterator[str]:
     """Serve *sites*, and yield the proxy's URL. *on_request* is called before each reply.
 
     Every reply has an ETag, and honours If-None-Match. For example::
@@ -41,7 +43,7 @@ def environment(proxy: str) -> dict[str, str]:
 class _Proxy(ThreadingHTTPServer):
     request_queue_size = 256
 
-    def __init__(self, sites: Sequence[Site], on_request: Callable[[], None]) -> None:
+    def __init__(self, sites: Sequence[Site], on_request: Callable[[Request], None]) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         for site in sites:
             site.proxy_port = self.server_port
@@ -73,9 +75,9 @@ class _Handler(BaseHTTPRequestHandler):
     server: _Proxy
 
     def do_GET(self) -> None:
-        self.server.on_request()
         url = urlsplit(self.path)
         request = Request(self.headers["Host"], url.path, url.query, dict(self.headers))
+        self.server.on_request(request)
         reply = self.server.answer(request)
         sleep(reply.delay)
         if reply.sent_share:

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from benchmarks.newsweb.days import spider_command, write_site_list
+from benchmarks.newsweb.commands import spider_command, write_site_list
 from benchmarks.newsweb.proxy import environment, serve
 from benchmarks.newsweb.site import Site
 from benchmarks.processes import measure
@@ -24,7 +24,7 @@ def two_days(site_count: int) -> Iterator[list[str]]:
         for day in 1, 2:
             for site in sites:
                 site.begin(day)
-            command = [*spider_command(folder, day), "-sLOG_LEVEL=WARNING"]
+            command = [*spider_command(folder, str(day)), "-sLOG_LEVEL=WARNING"]
             with chdir(folder), patch.dict(os.environ, environment(proxy), clear=True):
                 cost = measure(command)
             items = len((folder / f"{day}.jsonl").read_bytes().splitlines())

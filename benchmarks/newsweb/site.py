@@ -15,8 +15,15 @@ from benchmarks.newsweb.stories import Story, english_story
 
 DAYS = 4
 BAD_DAY = 2
-EVERY_DAY = (1, 2, 3, 4)
-FROM_BAD_DAY = (2, 3, 4)
+MOST_DAYS = 1000
+
+
+def days_from(first: int, last: int = MOST_DAYS) -> tuple[int, ...]:
+    return tuple(range(first, last + 1))
+
+
+EVERY_DAY = days_from(1)
+FROM_BAD_DAY = days_from(BAD_DAY)
 
 
 class Site:
@@ -31,7 +38,10 @@ class Site:
                 return Reply(status=418) if self.day == 2 else super().respond(request)
     """
 
-    # In these four, "{name}" stands for the site's name.
+    # In these six, "{name}" stands for the site's name.
+    own_host = "{name}.example"
+    start = "/"
+    """The site's line in the file of sites."""
     sitemap: str | None = "/news.xml"
     feed: str | None = None
     other_hosts: tuple[str, ...] = ()
@@ -56,16 +66,27 @@ class Site:
     causes: tuple[str, ...] = ()
     """On those days, the report's ``problems`` must have one of these keys."""
     may_be_flagged_on: tuple[int, ...] = ()
-    last_reachable_day = DAYS
+    last_reachable_day = MOST_DAYS
+    has_stable_ids = True
+    """False if nothing tells the crawl that a story's new URL belongs to the old one."""
+
+    needs_days = 0
+    """If this is set, the habit takes part only in runs of so many days on a moved clock."""
+    is_daily_only = False
+    """If this is set, the habit is left out when the crawl runs more than once a day."""
 
     def __init__(self, name: str | None = None) -> None:
         self.name = name or type(self).__name__.lower()
-        self.host = f"{self.name}.example"
+        self.host = self.own_host.format(name=self.name)
         self.hosts = [self.host, *(host.format(name=self.name) for host in self.other_hosts)]
         self.root = f"http://{self.host}"
         self.proxy_port = 0
         self.random = Random(self.host)
-        self.day, self.now = 0, datetime.now(UTC).replace(microsecond=0)
+        self.clock_offset = timedelta()
+        self.runs_with_news = 1
+        """A day's stories are spread over so many of its runs. The first run always has one."""
+        self._planned: list[int] = []
+        self.day, self.now = 0, self.time()
         self.requests = self.impolite = self.trespasses = 0
         self.first_shown: dict[str, float] = {}
         """When a reply since the last kill first held a link to each story, by the story's mark."""
@@ -73,13 +94,35 @@ class Site:
         for age in range(40, 40 + self.archive_size):
             self.publish(self.now - timedelta(days=age))
 
-    # What the site publishes, and what the crawl owes for it.
+    # What the site publishes, and what the crawl must deliver.
+
+    def time(self) -> datetime:
+        return (datetime.now(UTC) + self.clock_offset).replace(microsecond=0)
 
     def begin(self, day: int) -> None:
-        self.day, self.now = day, datetime.now(UTC).replace(microsecond=0)
+        """Start a day, and publish what its first run will find."""
+        self.day, self.now = day, self.time()
         self.requests = 0
-        for _ in range(self.stories_a_day):
+        random = Random(f"{self.host} {day}")
+        self._planned = [
+            random.randrange(self.runs_with_news) if number else 0
+            for number in range(self.count_today())
+        ]
+        self.advance(0)
+
+    def advance(self, run: int) -> None:
+        """Publish the stories that are new in the day's run with this number."""
+        self.now = self.time()
+        for _ in range(self._planned.count(run)):
             self.publish(self.now - self.story_age)
+
+    def count_today(self) -> int:
+        return self.stories_a_day
+
+    def edit(self, story: Story) -> None:
+        """Give a story that has been changed a new date. It must then come out once more."""
+        story.changed = self.time()
+        story.versions += 1
 
     def publish(self, when: datetime) -> None:
         self.stories.append(self.write(when))
@@ -96,7 +139,8 @@ class Site:
 
     def wanted(self) -> Counter[str]:
         """Return how often each story's mark must have come out by the end."""
-        return Counter(s.mark for s in self.stories if 0 < s.day <= self.last_reachable_day)
+        reachable = (s for s in self.stories if 0 < s.day <= self.last_reachable_day)
+        return Counter({story.mark: story.versions for story in reachable})
 
     def story_in(self, body: str) -> Story | None:
         """Return the story that an item's body holds to its end."""
@@ -190,13 +234,18 @@ class Site:
     def feed_date(self, story: Story) -> str:
         return format_datetime(story.published)
 
-    def feed_file(self) -> Reply:
-        items = "".join(
-            f"<item><title>{story.title}</title><link>{escape(self.feed_link(story))}</link>"
-            f"<pubDate>{self.feed_date(story)}</pubDate></item>"
-            for story in self.listed()
+    def feed_item(self, story: Story) -> str:
+        return (
+            f"<title>{story.title}</title><link>{escape(self.feed_link(story))}</link>"
+            f"<pubDate>{self.feed_date(story)}</pubDate>"
         )
-        channel = f"<channel><title>The Post</title>{items}</channel>"
+
+    def feed_file(self) -> Reply:
+        return self.rss(self.listed())
+
+    def rss(self, stories: Iterable[Story], head: str = "") -> Reply:
+        items = "".join(f"<item>{self.feed_item(story)}</item>" for story in stories)
+        channel = f"<channel><title>The Post</title>{head}{items}</channel>"
         body = f'<?xml version="1.0"?><rss version="2.0">{channel}</rss>'
         return Reply(body, content_type=self.feed_type)
 

@@ -27,6 +27,10 @@ class Story:
     changed: datetime
     title: str
     paragraphs: list[str]
+    versions: int = 1
+    """How often it must come out: once, and once more for each edit."""
+    is_wire: bool = False
+    """Whether other sites have it too, so that all its items but one must be marked as copies."""
 
 
 def headline(random: Random) -> str:

@@ -5,9 +5,15 @@ from datetime import datetime
 from html import escape
 
 from benchmarks.newsweb.habits.formats import Rss
-from benchmarks.newsweb.messages import Reply, Request, redirect
+from benchmarks.newsweb.messages import Reply, Request, redirect, xml
 from benchmarks.newsweb.site import BAD_DAY, DAYS, FROM_BAD_DAY, Site
-from benchmarks.newsweb.stories import Story, headline, news_path
+from benchmarks.newsweb.stories import (
+    Story,
+    english_story,
+    headline,
+    news_path,
+    short_chinese_story,
+)
 
 
 class Tracking(Rss):
@@ -62,6 +68,76 @@ class QueryIdsOnFront(QueryIds):
     """The stories have the home page's path, as in a new WordPress site."""
 
     script = "/?p="
+
+
+class IdInRef(QueryIds):
+    """The parameter that names the story has a name that is often used for tracking."""
+
+    script = "/story.php?ref="
+
+
+class IdInSource(QueryIds):
+    script, has_canonical = "/read?source=", False
+
+
+class IdInRefAfterSlug(QueryIds):
+    """The path looks like one story's slug, but is that of all the stories."""
+
+    script = "/news/latest-reports-from-the-town-council?ref="
+
+
+class RotatingTrackers(Site):
+    """The links have tracking parameters that change daily, and there is no canonical URL."""
+
+    days_listed, has_canonical = 3, False
+
+    def link(self, story: Story) -> str:
+        return f"{self.url(story)}?ref=day{self.day}&at_medium=m{self.day}&ns_campaign={self.day}"
+
+
+class LateTranslations(Site):
+    """Each story has a second edition at ``?lang=zh``. On day 1 that is still the English text."""
+
+    def publish(self, when: datetime) -> None:
+        story = english_story(self.random, self.day, when)
+        self.stories.append(story)
+        if self.day > 1:
+            translation = short_chinese_story(self.random, self.day, when)
+            self.stories.append(replace(translation, path=f"{story.path}?lang=zh"))
+
+    def sitemap_file(self) -> Reply:
+        stories = self.listed()
+        if self.day == 1:
+            stories += [replace(story, path=f"{story.path}?lang=zh") for story in stories]
+        return xml("urlset", map(self.sitemap_entry, stories))
+
+    def story_at(self, request: Request) -> Story | None:
+        by_path = {story.path: story for story in self.stories}
+        return by_path.get(request.target) or by_path.get(request.path)
+
+
+class CanonicalToFirstOfSeries(Site):
+    """A day's later stories were made from its first one, and have kept its canonical URL."""
+
+    def head(self, story: Story) -> str:
+        return super().head(self.stories_of(story.day)[0])
+
+
+class AnySlug(Site):
+    """The server reads only a URL's ID, and each story links to others by their slugs alone."""
+
+    sitemap, has_canonical = None, False
+
+    def write(self, when: datetime) -> Story:
+        story = super().write(when)
+        return replace(story, path=f"/story/{story.number}/{story.path.split('/')[-1][:-7]}")
+
+    def story_at(self, request: Request) -> Story | None:
+        return next((s for s in self.stories if f"/story/{s.number}/" in request.path), None)
+
+    def article(self, story: Story) -> str:
+        links = (f'<li><a href="{s.path.split("/")[-1]}">{s.title}</a></li>' for s in self.listed())
+        return f"{super().article(story)}<aside><h3>More news</h3><ul>{''.join(links)}</ul></aside>"
 
 
 class CanonicalDropsId(QueryIds):

@@ -1,6 +1,5 @@
 """Dates that are doubtful or false, and changes that are real."""
 
-from collections import Counter
 from datetime import datetime, timedelta
 
 from benchmarks.newsweb.habits.formats import Rss
@@ -95,9 +94,14 @@ class Corrected(Site):
         super().begin(day)
         if day == BAD_DAY + 1:
             story = self.stories_of(BAD_DAY)[0]
-            story.changed = self.now
+            self.edit(story)
             story.paragraphs[0] += " An earlier version of this story gave the wrong figure."
 
-    def wanted(self) -> Counter[str]:
-        corrected = Counter(s.mark for s in self.stories if s.changed != s.published)
-        return super().wanted() + corrected
+
+class LastmodIsNoDate(Site):
+    """The only date is a lastmod, which is more than a day after the story was published."""
+
+    home_has_links, has_dateline, story_age = False, False, timedelta(hours=30)
+
+    def sitemap_entry(self, story: Story) -> str:
+        return entry("url", self.link(story), story.published + self.story_age)

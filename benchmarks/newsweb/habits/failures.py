@@ -75,6 +75,8 @@ class DroppedConnections(Outage):
 
 
 class Timeouts(Outage):
+    is_daily_only = True  # Each run of the bad day would wait for the timeouts.
+
     def bad_page(self, story: Story, good: Reply) -> Reply:
         return Reply(sent_share=0, delay=6)
 

@@ -95,6 +95,48 @@ class FeedService(Rss):
         return super().other(request)
 
 
+class ScriptRedirects(FeedService):
+    """The feed's links lead to a click counter, which redirects by a script."""
+
+    home_has_links = False
+
+    def other(self, request: Request) -> Reply:
+        reply = super().other(request)
+        if not (url := reply.headers.get("Location")):
+            return reply
+        refresh = f'<noscript><meta http-equiv="refresh" content="0; url={url}"></noscript>'
+        return Reply(
+            f'<html><head><script>location.replace("{url}")</script>{refresh}</head></html>'
+        )
+
+
+class GeoRss(Rss):
+    """One item has a valid element on which feedparser raises an exception."""
+
+    home_has_links = False
+
+    def feed_item(self, story: Story) -> str:
+        place = (
+            '<georss:where xmlns:georss="http://www.georss.org/georss">'
+            '<gml:Point xmlns:gml="http://www.opengis.net/gml"'
+            ' srsName="http://www.opengis.net/def/crs/EPSG/0/4326">'
+            "<gml:pos>45.2 -71.9</gml:pos></gml:Point></georss:where>"
+        )
+        return super().feed_item(story) + place * (story is self.listed()[0])
+
+
+class PermalinksOnly(Rss):
+    """An item's link is empty, and its guid is the story's URL."""
+
+    home_has_links = False
+
+    def feed_link(self, story: Story) -> str:
+        return ""
+
+    def feed_item(self, story: Story) -> str:
+        return f'{super().feed_item(story)}<guid isPermaLink="true">{self.url(story)}</guid>'
+
+
 class GzipMembers(Site):
     """The sitemap is several gzip members, one after another."""
 

@@ -65,6 +65,52 @@ class RestampedIndex(UndatedIndex):
         return self.now
 
 
+class MisleadingChildName(Site):
+    """The news is in a sitemap whose name looks like a past year, and whose lastmod is today."""
+
+    home_has_links, sitemap, children = False, "/sitemap.xml", ("2018", "2019", "2020", "2021")
+
+    def child(self, name: str) -> list[Story]:
+        return self.listed() if name == "2019" else [self.stories[self.children.index(name)]]
+
+    def child_date(self, name: str) -> datetime | None:
+        return max(story.changed for story in self.child(name))
+
+    def sitemap_file(self) -> Reply:
+        entries = (
+            entry("sitemap", f"{self.root}/sitemap-{name}.xml", self.child_date(name))
+            for name in self.children
+        )
+        return xml("sitemapindex", entries)
+
+    def other(self, request: Request) -> Reply:
+        name = request.path.removeprefix("/sitemap-").removesuffix(".xml")
+        if name not in self.children:
+            return super().other(request)
+        return xml("urlset", map(self.sitemap_entry, self.child(name)))
+
+
+class MisleadingNameWithoutDates(MisleadingChildName):
+    """Only the name says anything of the sitemap's age. It may be read late, but must be read."""
+
+    days_listed, may_be_flagged_on = DAYS, (1,)
+
+    def child_date(self, name: str) -> None:
+        return None
+
+
+class SplitNewsSitemap(MisleadingChildName):
+    """The day's news is split over five sitemaps, and the index has no dates."""
+
+    stories_a_day, children = 5, tuple(f"news-{number}" for number in range(1, 6))
+
+    def child(self, name: str) -> list[Story]:
+        return self.listed()[self.children.index(name) :: len(self.children)]
+
+    def child_date(self, name: str) -> None:
+        return None
+
+
 class RollingIndex(UndatedIndex):
     """The last child is full after the first story of day 3, and a new child begins."""
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from benchmarks.newsweb.habits.formats import Rss
 from benchmarks.newsweb.messages import Reply, Request, page, xml
-from benchmarks.newsweb.site import BAD_DAY, FROM_BAD_DAY, Site
+from benchmarks.newsweb.site import BAD_DAY, FROM_BAD_DAY, Site, days_from
 from benchmarks.newsweb.stories import Story
 
 
@@ -139,9 +139,9 @@ class SecondPage(FrontOnly):
 
 
 class Quiet(Site):
-    """No news after day 1, which is no problem."""
+    """No news after day 1, which is no problem for the first few days."""
 
-    days_listed = 4
+    days_listed, may_be_flagged_on = 4, days_from(5)
 
     def publish(self, when: datetime) -> None:
         if self.day <= 1:

@@ -1,31 +1,31 @@
 """Sites that ask the crawl to wait or keep out, and links that it must not follow."""
 
 from collections import Counter
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from email.utils import format_datetime
 from time import monotonic
 
-from benchmarks.newsweb.messages import Reply, Request, entry, redirect, xml
+from benchmarks.newsweb.messages import Reply, Request, entry, page, redirect, xml
 from benchmarks.newsweb.site import BAD_DAY, EVERY_DAY, Site
 from benchmarks.newsweb.stories import Story
 
-REST_SECONDS = 4
+BACK_OFF_SECONDS = 4
 
 
 class RateLimit(Site):
-    """On the bad day the first request for a story starts a rest of four seconds."""
+    """On the bad day the first request for a story starts a back-off of four seconds."""
 
     may_be_flagged_on, status = (BAD_DAY,), 429
-    rest_began: float | None = None
+    back_off_began: float | None = None
 
     def retry_after(self) -> str:
-        return str(REST_SECONDS)
+        return str(BACK_OFF_SECONDS)
 
     def story_page(self, story: Story, request: Request) -> Reply:
         if self.day == BAD_DAY:
-            self.rest_began = self.rest_began or monotonic()
-            passed = monotonic() - self.rest_began
-            if passed < REST_SECONDS:
+            self.back_off_began = self.back_off_began or monotonic()
+            passed = monotonic() - self.back_off_began
+            if passed < BACK_OFF_SECONDS:
                 # Requests that were already on their way are not held against the crawl.
                 self.impolite += passed > 1
                 return Reply("Slow down", self.status, headers={"Retry-After": self.retry_after()})
@@ -35,7 +35,7 @@ class RateLimit(Site):
 class RetryAfterDate(RateLimit):
     def retry_after(self) -> str:
         # The date is rounded down to a whole second.
-        end = datetime.now(UTC) + timedelta(seconds=REST_SECONDS + 1)
+        end = self.time() + timedelta(seconds=BACK_OFF_SECONDS + 1)
         return format_datetime(end, usegmt=True)
 
 
@@ -56,6 +56,7 @@ class RobotsForbid(Site):
     """On the bad day robots.txt forbids everything."""
 
     broken_on, causes, days_listed = (BAD_DAY,), ("robots",), 2
+    is_daily_only = True  # A crawler may go by yesterday's robots.txt for 24 hours.
 
     def refusal(self) -> Reply:
         return Reply("User-agent: *\nDisallow: /\n", content_type="text/plain")
@@ -77,10 +78,24 @@ class RobotsUnavailable(RobotsForbid):
         return Reply("<h1>Service unavailable</h1>", 503)
 
 
+class RobotsErrorWithRefresh(RobotsUnavailable):
+    """The error page has a meta refresh, whose target is no robots.txt."""
+
+    def refusal(self) -> Reply:
+        refresh = page("Wait", "", '<meta http-equiv="refresh" content="1; url=/">')
+        return Reply(refresh.body, 503)
+
+
+class RobotsForOthers(Site):
+    """robots.txt forbids crawlers whose names are words in the comment of our user agent."""
+
+    robots = "Disallow: /search\n\nUser-agent: crawler\nUser-agent: built\nDisallow: /"
+
+
 class RobotsForbidStories(Site):
     """On the bad day the lists may be read but the stories may not. Then the lists move on."""
 
-    broken_on, causes = (BAD_DAY,), ("robots",)
+    broken_on, causes, is_daily_only = (BAD_DAY,), ("robots",), True
 
     def begin(self, day: int) -> None:
         super().begin(day)

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from datetime import datetime
+from random import Random
 
 from benchmarks.newsweb.messages import Reply, Request, entry, page, redirect
 from benchmarks.newsweb.site import Site
-from benchmarks.newsweb.stories import Story, short_chinese_story
+from benchmarks.newsweb.stories import Story, english_story, short_chinese_story
 
 
 class RewrittenHeadlines(Site):
@@ -79,7 +80,7 @@ class FloodWarnings(PlainSitemap):
         return ""
 
 
-class StoryAboutWalls(Site):
+class StoryAboutInterstitials(Site):
     """Its stories use the words of holding pages and bot checks."""
 
     def write(self, when: datetime) -> Story:
@@ -109,6 +110,23 @@ class JsonType(PlainTextType):
 
 class MissingType(PlainTextType):
     story_type = ""
+
+
+class SlowRefresh(Site):
+    """A story's page leaves for the home page after 90 seconds."""
+
+    def head(self, story: Story) -> str:
+        return super().head(story) + '<meta http-equiv="refresh" content="90; url=/">'
+
+
+class NegotiatedLanguage(ShortChinese):
+    """A visitor who asks for English gets a summary in place of the story."""
+
+    def story_page(self, story: Story, request: Request) -> Reply:
+        if request.headers.get("Accept-Language", "").startswith("en"):
+            summary = english_story(Random(story.number), story.day, story.published)
+            return page(summary.title, self.article(summary))
+        return super().story_page(story, request)
 
 
 class CookieBounce(Site):

@@ -1,5 +1,6 @@
-"""Pages that stand in for a story, with a 200: holding pages, consent walls and bot checks."""
+"""Interstitial pages, served with a 200 in place of a story: holding pages, consent walls and bot checks."""
 
+from dataclasses import replace
 from html import escape
 from urllib.parse import quote
 
@@ -118,7 +119,7 @@ class ChineseBotCheck(BotCheck, ShortChinese):
     notice, notice_language = CHINESE_BOT_CHECK, "zh-CN"
 
 
-class WallQuotingUrl(RussianBotCheck):
+class NoticeQuotingUrl(RussianBotCheck):
     """The notice quotes the story's URL, and so has the words of its slug."""
 
     def reference(self, story: Story) -> str:
@@ -127,7 +128,7 @@ class WallQuotingUrl(RussianBotCheck):
         )
 
 
-class WallInStoryHead(ConsentWall):
+class NoticeInStoryHead(ConsentWall):
     """The notice comes with the story's own title, canonical URL and date."""
 
     notice, notice_language = GERMAN_CONSENT, "de"
@@ -138,11 +139,11 @@ class WallInStoryHead(ConsentWall):
         return page(story.title, main, self.head(story) + date, self.notice_language)
 
 
-class BotCheckInStoryHead(RussianBotCheck, WallInStoryHead):
+class BotCheckInStoryHead(RussianBotCheck, NoticeInStoryHead):
     """The head is the story's own, and no two copies of the notice are the same."""
 
 
-class WallQuotingUrlUnderHeadline(WallQuotingUrl):
+class NoticeQuotingUrlUnderHeadline(NoticeQuotingUrl):
     """The notice stands under the story's own headline, whose words the quoted URL has."""
 
     def bad_page(self, story: Story, good: Reply) -> Reply:
@@ -150,7 +151,16 @@ class WallQuotingUrlUnderHeadline(WallQuotingUrl):
         return page(story.title, main, self.head(story), self.notice_language)
 
 
-class WallWithCanonical(ChineseHoldingPage, PlainSitemap):
+class NoticeQuotingHeadline(ConsentWall):
+    """The notice names the story, and has its title, its canonical URL and its date."""
+
+    def bad_page(self, story: Story, good: Reply) -> Reply:
+        request = f"To read “{story.title}”, please tell us how we may use your data."
+        notice = replace(story, paragraphs=[request, *self.notice[1:]])
+        return page(story.title, self.article(notice), self.head(story))
+
+
+class NoticeWithCanonical(ChineseHoldingPage, PlainSitemap):
     """The site's template gives the notice a canonical URL, and no list has a title."""
 
     sitemap, feed = "/news.xml", None
@@ -160,7 +170,7 @@ class WallWithCanonical(ChineseHoldingPage, PlainSitemap):
         return page(self.notice[0], main, self.head(story), self.notice_language)
 
 
-class WallWithCanonicalOnFirstDay(WallWithCanonical):
+class NoticeWithCanonicalOnFirstDay(NoticeWithCanonical):
     """Nothing is known of the site yet, so the notice may come out. The stories must follow."""
 
     broken_on, may_be_flagged_on = (), (1,)
@@ -172,7 +182,7 @@ class WallWithCanonicalOnFirstDay(WallWithCanonical):
         return self.day == 1
 
 
-class WholeSiteWalled(Site):
+class NoticeOnWholeSite(Site):
     """On the bad day every URL gives the notice, robots.txt and the sitemap too."""
 
     broken_on, causes, days_listed = (BAD_DAY,), ("walled",), 2
@@ -191,34 +201,34 @@ class FrontInPlaceOfStory(Outage, PlainSitemap):
         return page("Front page", self.teasers(self.stories_of(0)), language=self.language)
 
 
-class OneStoryWalled(ConsentWall):
+class OneStoryReplaced(ConsentWall):
     """Only one story is replaced, so the notice's body is never seen twice."""
 
     broken_on, may_be_flagged_on = (), (BAD_DAY,)
     notice, notice_language = FINNISH_HOLDING, "fi"
 
     def fails(self, story: Story) -> bool:
-        return super().fails(story) and story == self.stories_of(BAD_DAY)[1]
+        return super().fails(story) and story in self.stories_of(BAD_DAY)[1:2]
 
 
-class OneStoryWalledForDays(OneStoryWalled, PlainSitemap):
+class OneStoryReplacedForDays(OneStoryReplaced, PlainSitemap):
     """The notice stands for three runs. It may come out, but the story must follow."""
 
     sitemap, feed, may_be_flagged_on = "/news.xml", None, (1, 2, 3)
 
     def fails(self, story: Story) -> bool:
-        return self.day <= 3 and story == self.stories_of(1)[1]
+        return self.day <= 3 and story in self.stories_of(1)[1:2]
 
     def tolerates(self, body: str) -> bool:
         return self.day <= 3
 
 
-class OneChineseStoryWalled(OneStoryWalled, ShortChinese):
+class OneChineseStoryReplaced(OneStoryReplaced, ShortChinese):
     notice, notice_language = CHINESE_HOLDING, "zh-CN"
 
 
-class LongWall(GermanConsentWall):
-    """The wall stands from the first day, so no real story has been seen before it."""
+class NoticeFromFirstDay(GermanConsentWall):
+    """The notice stands from the first day, so no real story has been seen before it."""
 
     broken_on = (1, 2)
 
