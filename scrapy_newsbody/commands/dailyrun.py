@@ -10,12 +10,14 @@ from scrapy import signals
 from scrapy.crawler import CrawlerProcessBase
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
-from scrapy.utils.log import get_scrapy_root_handler
 from tqdm import tqdm
 
+from scrapy_newsbody import internals
 from scrapy_newsbody.commands.terminal import Terminal
 from scrapy_newsbody.components import PIPELINE_PRIORITY, NewsBodyPipeline, enable
 from scrapy_newsbody.daily.archive import Archive
+from scrapy_newsbody.daily.browser.chromium import Chromium
+from scrapy_newsbody.daily.browser.middleware import may_need_browser
 from scrapy_newsbody.daily.report.formats import Summary, urgency
 from scrapy_newsbody.daily.spider.arguments import ARGUMENTS, read_arguments
 from scrapy_newsbody.daily.spider.news import NewsSpider
@@ -84,7 +86,11 @@ class DailyRun:
         with self._bar:
             self._process.start()
         report = getattr(crawler.spider, "report", None)
-        if report is None or report.run["ended"] is None or self._process.bootstrap_failed:
+        if (
+            report is None
+            or report.run["ended"] is None
+            or internals.has_failed_to_start(self._process)
+        ):
             self._terminal.note("The crawl could not run. The log says why.")
             return NOT_DELIVERED
         for line in _summary(report.summary):
@@ -108,6 +114,8 @@ class DailyRun:
             raise UsageError(f"{self._arguments['sites']} has no domain or http(s) URL")
         if not config.store and (arguments.every or arguments.recheck):
             raise UsageError("--every and --recheck need --store, which remembers earlier runs")
+        if may_need_browser(arguments, config):
+            Chromium(self._process.settings)
         return config
 
     def _check_files(self, config: Config) -> None:
@@ -121,7 +129,7 @@ class DailyRun:
 
     def _share_terminal(self) -> None:
         """Take the bar off its line before each line of the log. Its next update draws it again."""
-        if handler := get_scrapy_root_handler():
+        if handler := internals.log_handler():
             handler.addFilter(self._clear_bar)
 
     def _clear_bar(self, record: LogRecord) -> bool:

@@ -7,7 +7,6 @@ from statistics import median
 from scrapy_newsbody.daily import clock
 from scrapy_newsbody.daily.failures import ORDINARY_REASONS, describe, problems_of
 from scrapy_newsbody.daily.report.history import HISTORY_DAYS, add_visit, shortfall
-from scrapy_newsbody.daily.store.records import Kind
 from scrapy_newsbody.daily.story import Reason, State, StoryRow
 from scrapy_newsbody.daily.visit import Visit
 from scrapy_newsbody.plugin.sites.problems import Problem
@@ -91,7 +90,7 @@ def _check_failures(visit: Visit, rows: list[StoryRow], good: int) -> None:
 
 def _check_lists(visit: Visit) -> None:
     """Report lists that have stopped while the start pages go on."""
-    lists = [one for one in visit.read_lists.values() if one.kind not in list(Kind)]
+    lists = [one for one in visit.read_lists.values() if one.is_list]
     last_news = max((one.gave_stories for one in lists), default=0)
     if not 0 < last_news < visit.started:
         return
@@ -127,28 +126,25 @@ def _check_domain(visit: Visit, rows: list[StoryRow]) -> None:
 def _check_sizes(visit: Visit) -> None:
     """Report bodies that are far shorter than even the site's short ones used to be."""
     record = visit.record
-    sizes = record.latest_sizes + visit.sizes
-    latest, usual = (
-        sorted(sizes[-max(LATEST_SIZES, len(visit.sizes)) :]),
-        sorted(record.usual_sizes),
-    )
+    sizes = record.usual_sizes + record.short_sizes + visit.sizes
+    count = max(LATEST_SIZES, len(visit.sizes))
+    earlier = sizes[:-count][: len(record.usual_sizes)]
+    latest, usual = sorted(sizes[-count:]), sorted(earlier)
     has_shrunk = (
         len(usual) >= LATEST_SIZES
         and SHRINKAGE * median(latest) < median(usual)
         and latest[len(latest) * 3 // 4] < usual[len(usual) // 10]
     )
-    record.latest_sizes = sizes[-LATEST_SIZES:]
-    if has_shrunk:
-        sentence = (
-            f"Its bodies have a size of {median(latest):.0f}, where {median(usual):.0f} is usual"
-        )
-        urls = (visit.rows[address].url for address in visit.delivered)
-        visit.add_problem(Problem.SHORT_BODIES, sentence, next(urls, visit.scope.site.url))
-    # Short bodies become the usual ones only once they have been reported for a month.
+    if not has_shrunk:
+        record.usual_sizes, record.short_sizes = sizes[-USUAL_SIZES:], []
+        return
+    sentence = f"Its bodies have a size of {median(latest):.0f}, where {median(usual):.0f} is usual"
+    urls = (visit.rows[address].url for address in visit.delivered)
+    visit.add_problem(Problem.SHORT_BODIES, sentence, next(urls, visit.scope.site.url))
+    # Short bodies become the usual ones once they have been reported for a month.
     days = sum(Problem.SHORT_BODIES in day.problems for day in record.history)
-    is_accepted = not has_shrunk or days >= HISTORY_DAYS - 1
-    record.usual_sizes += sizes[:-LATEST_SIZES] if is_accepted else []
-    del record.usual_sizes[:-USUAL_SIZES]
+    record.usual_sizes = earlier if days < HISTORY_DAYS else []
+    record.short_sizes = sizes[-LATEST_SIZES:]
 
 
 def _check_end(visit: Visit) -> None:
@@ -168,7 +164,9 @@ def _check_yield(visit: Visit, *, is_still_silent: bool) -> None:
     if visit.problems or visit.is_out_of_time:
         return
     if not record.has_stories and not record.last_story:
-        visit.add_problem(Problem.NOTHING_FOUND, "It has never given a story", url)
+        reasons = Counter(describe(visit.rows[address].reason) for address in visit.listed)
+        causes = "".join(f" ({reason})" for reason, _ in reasons.most_common(1))
+        visit.add_problem(Problem.NOTHING_FOUND, f"It has never given a story{causes}", url)
     elif counts := shortfall(record.history, clock.age(record.last_story)):
         sentence = f"It gave {counts[0]} stories, where its past would give {counts[1]:.0f}"
         visit.add_problem(Problem.YIELD_COLLAPSED, sentence, url)
