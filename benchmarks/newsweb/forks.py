@@ -15,7 +15,7 @@ TIMEOUT = 600
 def fork(
     command: Sequence[str], folder: Path, env: Mapping[str, str], log: Path, offset: float = 0
 ) -> BaseProcess:
-    """Start a command of the form ``python -m MODULE ...``, with its clock *offset* seconds ahead."""
+    """Start a ``python -m MODULE ...`` command, with its clock *offset* seconds ahead."""
     if list(command[:2]) != [sys.executable, "-m"]:
         raise ValueError(f"only a module can be forked, not {command[:3]}")
     context = multiprocessing.get_context("forkserver")

@@ -1,6 +1,7 @@
 """The imports and the model that every forked crawl shares. Nothing here installs a reactor."""
 
 import gc
+import warnings
 from contextlib import suppress
 from importlib import import_module
 from pkgutil import walk_packages
@@ -23,7 +24,8 @@ names = [
     if package is scrapy_newsbody or module.name.split(".")[1] in SCRAPY_PARTS
 ]
 for name in names + LIBRARIES:
-    with suppress(ImportError):  # Some need an extra that may be missing.
+    # Some modules need an extra that may be missing, and some are deprecated.
+    with suppress(ImportError), warnings.catch_warnings(action="ignore"):
         import_module(name)
 
 # The first extraction loads the model.

@@ -1,4 +1,4 @@
-"""Interstitial pages, served with a 200 in place of a story: holding pages, consent walls and bot checks."""
+"""Interstitial pages with a 200 in place of a story: holding pages, consent walls, bot checks."""
 
 from dataclasses import replace
 from html import escape
