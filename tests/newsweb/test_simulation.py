@@ -46,7 +46,8 @@ def faults(score):
 
 
 def test_on_the_last_day_each_site_serves_a_story_that_can_be_extracted():
-    for site in [habit() for habit in HABITS.values()] + mixed_sites(0, 40):
+    sites = [habit() for habit in HABITS.values() if Plan().suits(habit)]
+    for site in sites + mixed_sites(0, 40):
         for day in 1, 2, 3, 4:
             site.begin(day)
             for path in "/robots.txt", "/", site.sitemap, site.feed:

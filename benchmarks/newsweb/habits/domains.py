@@ -1,4 +1,7 @@
-"""Links to other hosts. Some of them lead to the site's own stories, and some do not."""
+"""Links to other hosts. Some of them lead to the site's own stories, and some do not.
+
+Sibling hosts are under ``example.com``, since ``example`` alone is no public suffix.
+"""
 
 from collections import Counter
 
@@ -11,11 +14,11 @@ from benchmarks.newsweb.stories import Story
 class BlogOnPlatform(Rss):
     """The home page recommends the posts of another blog on the same platform."""
 
-    own_host, other_hosts = "ours.{name}.example", ("theirs.{name}.example",)
+    own_host, other_hosts = "ours.{name}.example.com", ("theirs.{name}.example.com",)
 
     def __init__(self, name: str | None = None) -> None:
         super().__init__(name)
-        self.stranger = Site(self.hosts[1].removesuffix(".example"))
+        self.stranger = type("Stranger", (Site,), {"own_host": self.hosts[1]})()
 
     def begin(self, day: int) -> None:
         super().begin(day)
@@ -52,7 +55,8 @@ class HijackedForADay(BlogOnPlatform):
 class StoriesOnSiblingHost(Site):
     """There are no lists, and all the home page's stories are on a sibling subdomain."""
 
-    own_host, other_hosts, sitemap = "home.{name}.example", ("city.{name}.example",), None
+    own_host, other_hosts = "home.{name}.example.com", ("city.{name}.example.com",)
+    sitemap = None
 
     def url(self, story: Story) -> str:
         return f"http://{self.hosts[1]}{story.path}"

@@ -7,7 +7,7 @@ from random import Random
 
 from benchmarks.newsweb.habits.formats import Rss
 from benchmarks.newsweb.messages import Reply, Request, page
-from benchmarks.newsweb.site import BAD_DAY, Site
+from benchmarks.newsweb.site import BAD_DAY, Site, days_from
 from benchmarks.newsweb.stories import NOUNS, Story
 
 SATURDAY, SUNDAY = 5, 6
@@ -75,8 +75,9 @@ class SundaysOff(WeekendsOff):
 
 
 class WeeklyPaper(WeekendsOff):
-    """All of a week's stories come on Thursday."""
+    """All of a week's stories come on Thursday. Until the second one, it looks like a silent site."""
 
+    may_be_flagged_on = days_from(7, 10)
     needs_days, days_off = 15, (0, 1, 2, 4, SATURDAY, SUNDAY)
 
 
