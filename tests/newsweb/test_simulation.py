@@ -3,6 +3,7 @@
 import sys
 from datetime import timedelta
 from http.client import HTTPConnection
+from itertools import product
 from time import monotonic
 from urllib.parse import urlsplit
 
@@ -188,3 +189,19 @@ def test_a_seed_gives_one_mix():
         return [site.host for site in mixed_sites(seed, 9)], planned_kills(seed, 9)
 
     assert plan(1) == plan(1) != plan(2)
+
+
+@pytest.mark.parametrize("runs_a_day", [1, 3])
+def test_each_site_answers_through_a_month(runs_a_day):
+    plan = Plan(30, DAY / runs_a_day)
+    for site in [habit() for habit in HABITS.values() if plan.suits(habit)]:
+        site.runs_with_news = runs_a_day
+        for day, number in product(range(1, plan.days + 1), range(runs_a_day)):
+            site.clock_offset = day * DAY + number * plan.interval
+            if number:
+                site.advance(number)
+            else:
+                site.begin(day)
+            urls = [site.absolute(path) for path in ("/", site.sitemap, site.feed) if path]
+            statuses = {ask(site, url).status for url in [*urls, site.link(site.stories[-1])]}
+        assert 200 in statuses or day in site.broken_on + site.may_be_flagged_on, site.host
