@@ -5,6 +5,7 @@ from math import inf
 
 import pytest
 
+from benchmarks.fleet.postgres import Postgres
 from benchmarks.newsweb import HABITS, Plan, judge, newscrawl_command, run
 from benchmarks.newsweb.mix import (
     mixed_sites,
@@ -15,7 +16,6 @@ from benchmarks.newsweb.mix import (
 from benchmarks.newsweb.plan import DAY
 from benchmarks.newsweb.score import MOST_QUIET_REQUESTS
 from tests.models import FIXED_MODEL
-from tests.postgres import Postgres
 
 pytestmark = pytest.mark.slow
 

@@ -51,7 +51,7 @@ class HalfVideos(Rss):
 
     def write(self, when: datetime) -> Story:
         story = super().write(when)
-        return replace(story, paragraphs=[]) if len(self.stories) % 2 else story
+        return story if len(self.stories) % 2 else replace(story, paragraphs=[])
 
     def article(self, story: Story) -> str:
         player = '<video src="/clip.mp4"></video><p>Your browser cannot play this video.</p>'
