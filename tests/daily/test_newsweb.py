@@ -64,6 +64,8 @@ def test_the_http_cache_hides_nothing():
     class CookieBounceOnLastDay(HABITS["CookieBounce"]):
         """No later run can make up for a story that this one misses."""
 
+        may_be_flagged_on = (1, 2, 3)  # Until then it has never given a story.
+
         def count_today(self):
             return 1 if self.day == 4 else 0
 

@@ -75,7 +75,7 @@ class SundaysOff(WeekendsOff):
 
 
 class WeeklyPaper(WeekendsOff):
-    """All of a week's stories come on Thursday. Until the second one, it looks like a silent site."""
+    """All of a week's stories come on Thursday. Until the second one, it looks silent."""
 
     may_be_flagged_on = days_from(7, 10)
     needs_days, days_off = 15, (0, 1, 2, 4, SATURDAY, SUNDAY)
