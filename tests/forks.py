@@ -12,7 +12,7 @@ from pathlib import Path
 from subprocess import TimeoutExpired
 
 _context = multiprocessing.get_context("forkserver")
-_context.set_forkserver_preload([__name__, "tests.preloaded"])
+_context.set_forkserver_preload([__name__, "benchmarks.newsweb.preloaded"])
 
 
 class Fork:

@@ -12,6 +12,7 @@ from tempfile import mkdtemp
 from typing import Self
 
 USER = "news"
+PASSWORD = token_hex(8)
 TIMEOUT = 120
 
 
@@ -23,9 +24,10 @@ class Postgres:
     """
 
     def __init__(self) -> None:
-        self.password = token_hex(8)
         self.port = _free_port()
-        self._programs = _programs_folder()
+        if (programs := programs_folder()) is None:
+            raise RuntimeError("PostgreSQL is not installed. On Debian: apt-get install postgresql")
+        self._programs = programs
         self._account = _account()
         self._numbers = count(1)
 
@@ -44,21 +46,27 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def url(self, database: str = "postgres") -> str:
-        return f"postgresql://{USER}:{self.password}@127.0.0.1:{self.port}/{database}"
+        return f"postgresql://{USER}:{PASSWORD}@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self) -> str:
+    def new_database(self, *options: str) -> str:
         """Create an empty database, and return its URL."""
         name = f"news{next(self._numbers)}"
-        self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", USER, name)
+        self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", USER, *options, name)
         return self.url(name)
 
+    @property
+    def is_running(self) -> bool:
+        return (self._folder / "data" / "postmaster.pid").exists()
+
     def start(self) -> None:
+        if self.is_running:
+            return
         options = f"-h 127.0.0.1 -p {self.port} -c unix_socket_directories=''"
         self._run("pg_ctl", "start", "--wait", "-D", "data", "-l", "server.log", "-o", options)
 
     def stop(self) -> None:
         """Close every connection and stop the server, if it is running."""
-        if (self._folder / "data" / "postmaster.pid").exists():
+        if self.is_running:
             self._run("pg_ctl", "stop", "--wait", "-D", "data", "--mode", "fast")
 
     def restart(self) -> None:
@@ -66,7 +74,7 @@ class Postgres:
         self.start()
 
     def _create(self) -> None:
-        (self._folder / "password").write_text(self.password)
+        (self._folder / "password").write_text(PASSWORD)
         if self._account:
             for path in self._folder, self._folder / "password":
                 os.chown(path, self._account.pw_uid, self._account.pw_gid)
@@ -77,7 +85,7 @@ class Postgres:
         done = subprocess.run(
             [self._programs / program, *arguments],
             cwd=self._folder,
-            env={"PATH": os.defpath, "PGPASSWORD": self.password},
+            env={"PATH": os.defpath, "PGPASSWORD": PASSWORD},
             user=self._account and self._account.pw_uid,
             group=self._account and self._account.pw_gid,
             capture_output=True,
@@ -90,12 +98,11 @@ class Postgres:
             raise RuntimeError(f"{program} failed:\n{done.stderr}{details}")
 
 
-def _programs_folder() -> Path:
+def programs_folder() -> Path | None:
     debian = Path("/usr/lib/postgresql").glob("*/bin/initdb")
     newest = max(debian, key=lambda path: float(path.parts[-3]), default=None)
-    if not (initdb := newest or shutil.which("initdb")):
-        raise RuntimeError("PostgreSQL is not installed. On Debian: apt-get install postgresql")
-    return Path(initdb).resolve().parent
+    initdb = newest or shutil.which("initdb")
+    return Path(initdb).resolve().parent if initdb else None
 
 
 def _account() -> pwd.struct_passwd | None:

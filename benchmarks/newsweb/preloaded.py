@@ -14,7 +14,7 @@ from benchmarks.newsweb.site import Site
 
 SCRAPY_PARTS = """cmdline commands core downloadermiddlewares extensions pipelines pqueues
     spidermiddlewares squeues""".split()
-LIBRARIES = """feedparser psycopg sqlalchemy.dialects.postgresql sqlalchemy.dialects.sqlite
+LIBRARIES = """psycopg sqlalchemy.dialects.postgresql sqlalchemy.dialects.sqlite
     time_machine""".split()
 
 names = [

@@ -4,6 +4,7 @@ Stores hold both, so a change to either needs a new store format.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +34,8 @@ def digest(body: str) -> int:
     return xxh3_64_intdigest(" ".join(words_of(body)).encode())
 
 
-def words_of(body: str) -> list[str]:
+@lru_cache(maxsize=16)  # A crawl asks for a body's words for its health, and again for its copies.
+def words_of(body: str) -> Sequence[str]:
     """Return the words that the fingerprint and the sketch of *body* are made from."""
     return words(body[:LONGEST_READ])
 

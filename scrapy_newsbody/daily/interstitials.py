@@ -29,13 +29,14 @@ USUAL_PAGES = 3
 MOST_LOOK_ALIKE_SIGNS = 3
 SHORT_BODY = 800
 LEAST_HEADLINE_IN_BODY = 0.2
+LEAST_LISTED_IN_BODY = 0.6
 COMPARED_CHARACTERS = 1500
 MOST_SUSPECTS = 30
 
 _RENAMED = "its headline is not the one that was listed"
-_OWN_DETAILS = re.compile(
-    r"https?://[!-~]+|(?<![!-~])/[!-~]+"  # a URL, or its path
-    r"|\d{1,2}:\d\d(?::\d\d)?|\d{4}-\d\d-\d\d"  # a time or a date
+_URL = re.compile(r"https?://[!-~]+|(?<![!-~])/[!-~]+")
+_TIME_OR_REFERENCE = re.compile(
+    r"\d{1,2}:\d\d(?::\d\d)?|\d{4}-\d\d-\d\d"  # a time or a date
     r"|(?<![\w.-])(?=[\w.-]{0,64}\d)(?:[a-f\d.-]{8,}|\w{12,}|\d{6,})",  # a reference number
     re.ASCII | re.IGNORECASE,
 )
@@ -80,26 +81,28 @@ class Interstitials:
     def inspect(self, fetch: Fetch) -> Suspect | None:
         """Return None for a page that shows no sign of being anything but its story."""
         row, story, title = fetch.asked, fetch.story, fetch.result("title") or ""
-        body = _OWN_DETAILS.sub(" ", story.body[:COMPARED_CHARACTERS])
+        body = own_words = _URL.sub(" ", story.body[:COMPARED_CHARACTERS])
         quotes = [headline for headline in (title, row.title) if headline and headline in body]
+        for quote in quotes:
+            own_words = own_words.replace(quote, " ")
         name = _compare_names(title, row)
+        if name is not Match.SAME and _is_about(own_words, row.title, LEAST_LISTED_IN_BODY):
+            name, title = Match.SAME, row.title  # The story has another headline on its page.
         marks = {"date": bool(fetch.result("published")), "canonical": _has_own_canonical(fetch)}
-        is_on_topic = (
-            bool(story.paywalled) or Vocabulary(body).overlap(title) >= LEAST_HEADLINE_IN_BODY
-        )
+        is_on_topic = bool(story.paywalled) or _is_about(body, title, LEAST_HEADLINE_IN_BODY)
         is_diverted = redirects.is_diverted(fetch.request) and name is not Match.SAME
         is_named = name is Match.SAME or (bool(story.paywalled) and name is Match.UNKNOWN)
         is_proven = is_on_topic and is_named and not is_diverted
         is_odd = any(self._marks.get(mark, 0) >= USUAL_PAGES for mark in marks if not marks[mark])
-        is_thin = story.cluster_size < SHORT_BODY or (
-            quotes and len(story.body) < COMPARED_CHARACTERS
+        is_brief = (
+            len(story.body) < COMPARED_CHARACTERS if quotes else story.cluster_size < SHORT_BODY
         )
         signs = {
             "it is off the topic, or has no date and no canonical URL": not (
                 is_proven or (is_on_topic and any(marks.values()))
             ),
             _RENAMED: name is Match.DIFFERENT,
-            "its body is short, or quotes the headline": is_thin and not story.paywalled,
+            "its body is short, or quotes the headline": is_brief and not story.paywalled,
             "it redirects": is_diverted,
             "it redirects to a listing": is_diverted and names_a_listing(fetch.response.url),
             # An odd story is held back for two visits at most by this sign.
@@ -114,10 +117,11 @@ class Interstitials:
         if not shown and (is_proven or marks["date"]):
             return None
         logger.debug("%s may be an interstitial page: %s", fetch.response.url, shown)
+        # In a dated report on its own topic, a time or a long number may be the news.
+        if quotes or not (is_proven and marks["date"]):
+            own_words = _TIME_OR_REFERENCE.sub(" ", own_words)
         names = row.title if row.is_in_list else None, title
-        for quote in quotes:
-            body = body.replace(quote, " ")
-        text = digest_of(" ".join(words(body)))
+        text = digest_of(" ".join(words(own_words)))
         return self._add(Suspect(row.address, names, text, shown, is_proven, bool(quotes)))
 
     def is_usual(self, suspect: Suspect) -> bool:
@@ -145,6 +149,10 @@ def _compare_names(title: str, row: StoryRow) -> Match:
     if Match.SAME in results:
         return Match.SAME
     return Match.DIFFERENT if Match.DIFFERENT in results else Match.UNKNOWN
+
+
+def _is_about(body: str, headline: str | None, least_share: float) -> bool:
+    return Vocabulary(body).overlap(headline or "") >= least_share
 
 
 def _has_own_canonical(fetch: Fetch) -> bool:

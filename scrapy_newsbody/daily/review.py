@@ -15,6 +15,10 @@ from scrapy_newsbody.daily.waiting import WaitingRoom
 from scrapy_newsbody.page.identity import Match, compare_dates
 from scrapy_newsbody.page.transfer import Transfer, judge_transfer
 from scrapy_newsbody.plugin.stats import Stat
+from scrapy_newsbody.text import terms
+from scrapy_newsbody.urls import has_id_or_long_slug
+
+HEADLINE_TERMS = 4
 
 
 class Reviewer:
@@ -33,8 +37,8 @@ class Reviewer:
         if is_ours and fetch.is_unsure:
             meta[keys.MAY_BE_SECTION] = True
         is_unlisted = is_ours and keys.STORY not in meta and visit.scope.site.is_listed
-        if is_unlisted and (fetch.is_unsure or not fetch.result("published")):
-            message = f"{url} was not linked as a story, and has no date or no clear body"
+        if is_unlisted and not _shows_itself_a_story(fetch):
+            message = f"{url} was not linked as a story, and does not show that it is one"
             decision.refuse(None, Stat.DROPPED_FILTERED, message)
             return
 
@@ -73,14 +77,15 @@ class Reviewer:
                 lambda: suspect.weight >= INTERSTITIAL_SIGNS or watch.is_usual(suspect),
             )
         if suspect and suspect.weight >= DOUBT_SIGNS:
-            is_believed = watch.is_usual(suspect) or has_lasted(
-                fetch.asked, SETTLE_AFTER, clock.now()
-            )
-            if suspect.weight >= INTERSTITIAL_SIGNS or not is_believed:
-                decision.look_alikes = [other.address for other in suspect.look_alikes]
-                return (
-                    Reason.INTERSTITIAL if suspect.weight >= INTERSTITIAL_SIGNS else Reason.DOUBTFUL
-                )
+            has_settled = has_lasted(fetch.asked, SETTLE_AFTER, clock.now())
+            decision.look_alikes = [other.address for other in suspect.look_alikes]
+            # Weak signs alone hold a page back for a day at most.
+            if suspect.weight >= INTERSTITIAL_SIGNS:
+                is_held = suspect.look_alikes or not has_settled
+                return Reason.INTERSTITIAL if is_held else Reason.DOUBTFUL
+            if not watch.is_usual(suspect) and not has_settled:
+                return Reason.DOUBTFUL
+            decision.look_alikes = []
         return Reason.INCOMPLETE if fetch.story.failure else None
 
     def _published(self, fetch: Fetch) -> str | None:
@@ -105,3 +110,10 @@ class Reviewer:
         texts = fetch.result("title"), fetch.story.body
         is_unwanted = not wanted.matches(*texts) or (unwanted and unwanted.matches(*texts))
         return Reason.KEYWORDS if is_unwanted else None
+
+
+def _shows_itself_a_story(fetch: Fetch) -> bool:
+    """Tell a story in a menu from a page such as "About us": by its date, or its URL and title."""
+    has_headline = len(terms(fetch.result("title") or "")) >= HEADLINE_TERMS
+    is_named_so = has_headline and has_id_or_long_slug(fetch.response.url)
+    return not fetch.is_unsure and (is_named_so or bool(fetch.result("published")))

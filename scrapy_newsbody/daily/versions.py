@@ -14,6 +14,7 @@ from scrapy_newsbody.daily.run import Run
 from scrapy_newsbody.daily.story import Reason, State, StoryRow, digest_of, story_id_of
 from scrapy_newsbody.daily.visit import Visit, address_of
 from scrapy_newsbody.daily.waiting import WaitingRoom
+from scrapy_newsbody.page.identity import Match, compare_headlines, compare_urls
 from scrapy_newsbody.plugin.futures import result_of
 from scrapy_newsbody.plugin.stats import Stat
 from scrapy_newsbody.text import letters
@@ -85,7 +86,7 @@ class Versions:
         others: list[StoryRow],
     ) -> bool:
         """Give the item its ID and version. Return True if the story has moved to this URL."""
-        by_id = [row for row in others if row.feed_id and row.feed_id == fetch.asked.feed_id]
+        by_id = [row for row in others if _shares_feed_id(fetch, page, row)]
         by_canonical = [row for row in others if _shares_canonical(fetch, page, row)]
         earlier = max([*own, *by_id, *by_canonical], key=lambda row: row.version, default=None)
         if earlier is None:
@@ -217,6 +218,17 @@ class Versions:
 
 def _has_headline(row: StoryRow, page: Fetched) -> bool:
     return None in (row.headline, page.headline) or row.headline == page.headline
+
+
+def _shares_feed_id(fetch: Fetch, page: Fetched, row: StoryRow) -> bool:
+    """Some feeds use their IDs again, so the text, the URL or the headline must agree too."""
+    if not row.feed_id or row.feed_id != fetch.asked.feed_id:
+        return False
+    return (
+        shared_share(row.lines or b"", page.lines or b"") >= LEAST_SHARED_LINES
+        or compare_urls(row.url, fetch.response.url) is not Match.DIFFERENT
+        or compare_headlines(row.title or "", fetch.asked.title or "") is Match.SAME
+    )
 
 
 def _shares_canonical(fetch: Fetch, page: Fetched, row: StoryRow) -> bool:

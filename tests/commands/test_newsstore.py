@@ -188,7 +188,7 @@ def test_a_copy_in_postgresql_has_everything_and_can_be_used(newsstore):
             lambda reader: [set(reader.execute(one.select())) for one in tables]
         ).result()
 
-    url = postgres.server().create_database()
+    url = postgres.server().new_database()
     with closing(Store("news.db")) as source:
         first, *_ = fill(source)
         claim(source, "b.test")

@@ -6,6 +6,9 @@ from tests.daily.paper import Paper, at
 from tests.plugin import pages
 
 CONSENT = pages.paragraphs("consent", 2)
+NOTICE = pages.page(
+    ["Aivan toinen teksti, jota ei ole muualla. " * 5], title="Tervetuloa takaisin lukemaan"
+)
 
 
 def test_pages_that_say_the_same_for_different_stories(web, daily):
@@ -33,7 +36,7 @@ def test_pages_that_say_the_same_for_different_stories(web, daily):
 
     # One page alone is judged by what the site's stories usually have.
     odd = lone.add("news/10009")
-    put(web, odd, pages.page(CONSENT, title="Tervetuloa takaisin lukemaan"))
+    put(web, odd, NOTICE)
     for paper, url in zip([quoting] * 2 + [numbered] * 3, held, strict=True):
         paper.write(url)
     run = daily(*feeds)
@@ -41,12 +44,33 @@ def test_pages_that_say_the_same_for_different_stories(web, daily):
     assert run.report["d.test"]["pending_reasons"] == {"wall": 1}
 
 
+def test_weak_signs_hold_no_story_back_for_good(web, daily):
+    tides, briefs = Paper(web, "a"), Paper(web, "b")
+    wanted = [
+        tides.add(
+            f"tides/5100{n}",
+            [f"The harbour office expects high tide at 10:1{n} today.", CONSENT[0]],
+            title=f"Tide times for Town{'xyz'[n]} harbour",
+        )
+        for n in range(3)
+    ]
+    wanted += [briefs.add(f"news/1000{n}") for n in range(3)]
+    assert sorted(daily(tides.feed, briefs.feed).items) == wanted
+    renamed, odd = briefs.add("news/10008"), briefs.add("news/10009")
+    put(web, renamed, pages.page(lines(renamed, 2), title="Lyhyesti tänään maakunnasta"))
+    put(web, odd, status=302, Location="/page/1")
+    put(web, f"{briefs.home}page/1", NOTICE)
+    days = [list(daily(briefs.feed, later=day * DAY).items) for day in range(3)]
+    assert days == [[renamed], [], [f"{briefs.home}page/1"]]
+
+
 def test_words_in_urls_other_domains_and_neighbours(web, daily):
     paper, host, blog, city = (Paper(web, name) for name in ("a", "feeds", "me.b", "www.c"))
     wanted = [paper.write("?page=news&id=4000"), paper.write("columns/why"), paper.write("budget")]
     about = paper.write("about", hours=None)
+    wanted.append(paper.write("news/10001", hours=None, title="Harbour bridge closes after storm"))
     wanted += [paper.add(f"view.php?ns_id={n}") for n in range(2)]
-    paper.page("", wanted[:2], menu=[wanted[2], about], has_feed=True)
+    paper.page("", wanted[:2], menu=[*wanted[2:4], about], has_feed=True)
     wanted += [host.add(f"http://elsewhere.test/news/1000{n}?utm_source=x") for n in range(2)]
     wanted.append(blog.write("news/10001"))
     blog.page("", [wanted[-1], neighbour := blog.write("http://you.b.test/news/10001")])
@@ -156,7 +180,7 @@ def test_a_split_news_sitemap_and_a_sections_own_feed(web, daily):
     travel = desk.page("travel", wanted[-2:], has_feed=True, after=FEED_LINK.format(whole))
     run = daily(split.home, travel, since="2d")
     assert sorted(run.items) == wanted
-    assert section not in run.fetched, "a live news sitemap with news needs no sections"
+    assert section in run.fetched, "no sitemap is trusted to have every story"
 
 
 def test_a_link_that_looks_like_a_story_leads_to_a_section(web, daily):

@@ -5,7 +5,6 @@ from math import inf
 
 import pytest
 
-from benchmarks.fleet.postgres import Postgres
 from benchmarks.newsweb import HABITS, Plan, judge, newscrawl_command, run
 from benchmarks.newsweb.mix import (
     mixed_sites,
@@ -15,6 +14,7 @@ from benchmarks.newsweb.mix import (
 )
 from benchmarks.newsweb.plan import DAY
 from benchmarks.newsweb.score import MOST_QUIET_REQUESTS
+from tests import postgres
 from tests.models import FIXED_MODEL
 
 pytestmark = pytest.mark.slow
@@ -46,15 +46,15 @@ def test_a_mix_of_habits_and_kills():
 
 def test_three_processes_share_postgresql_through_kills_and_a_restart():
     sites = mixed_sites(2, 15) + sites_for_several_processes()
-    with Postgres() as server:
-        plan = Plan(
-            interval=DAY,
-            store=server.new_database(),
-            processes=3,
-            restarts=[planned_restart(2, 15)],
-            restart_server=server.restart,
-        )
-        assert judge(run(sites, command, planned_kills(2, 15), plan=plan), inf)
+    server = postgres.server()
+    plan = Plan(
+        interval=DAY,
+        store=server.new_database(),
+        processes=3,
+        restarts=[planned_restart(2, 15)],
+        restart_server=server.restart,
+    )
+    assert judge(run(sites, command, planned_kills(2, 15), plan=plan), inf)
 
 
 def test_the_http_cache_hides_nothing():

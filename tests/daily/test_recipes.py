@@ -73,7 +73,7 @@ def test_sqlite_has_the_latest_version_of_each_story(needs_upgrade, load):
 
 @pytest.mark.slow
 def test_postgresql_has_each_version_once(load, monkeypatch):
-    url = postgres.server().create_database()
+    url = postgres.server().new_database()
     for name, value in conninfo_to_dict(url).items():
         monkeypatch.setenv(f"PG{name.replace('dbname', 'database').upper()}", value)
     load("PostgreSQL", MONDAY, TUESDAY, TUESDAY, MONDAY, [item("f", 1, "x\0y\ud800")], [])

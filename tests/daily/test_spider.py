@@ -29,11 +29,11 @@ def test_it_finds_each_sites_lists_and_follows_its_links(web, sites, crawl):
         wanted.append(story(web, url))
         return {url: ago(0)}
 
-    def home(host, head="", *, is_followed):
-        (wanted if is_followed else unwanted).append(story(web, f"http://{host}/linked/1"))
+    def home(host, head=""):
+        wanted.append(story(web, f"http://{host}/linked/1"))
         front(web, f"http://{host}/", ["/linked/1", "http://feed.test/linked/1"], head)
 
-    home("news.test", is_followed=False)
+    home("news.test")
     unwanted.append("http://news.test/2")
     archive = listed("http://news.test/only-in-the-archive") | {unwanted[-1]: ago(9)}
     sitemap(web, "http://news.test/archive.xml", archive)
@@ -41,18 +41,18 @@ def test_it_finds_each_sites_lists_and_follows_its_links(web, sites, crawl):
     put(web, "http://news.test/robots.txt", "Sitemap: /archive.xml\nSITEMAP: /news.xml")
 
     feeds = FEED_LINK.format("/comments/feed/") + FEED_LINK.format("/a")
-    home("feed.test", feeds, is_followed=True)
+    home("feed.test", feeds)
     unwanted += [feed(web, "http://feed.test/comments/feed/", {}), "http://feed.test/sport/1"]
     put(web, "http://feed.test/a", status=301, Location="/b")
     feed(web, "http://feed.test/b", listed("http://www.feed.test/1") | {unwanted[-1]: None})
 
-    home("plain.test", is_followed=True)
-    home("gone.test", FEED_LINK.format("/404"), is_followed=True)
+    home("plain.test")
+    home("gone.test", FEED_LINK.format("/404"))
     wanted.append(story(web, "http://dead.test/news/100001"))
     front(web, "http://dead.test/", ["/news/"], FEED_LINK.format("/rss"))
     front(web, "http://dead.test/news/", wanted[-1:])
     feed(web, "http://dead.test/rss", {"http://dead.test/1": ago(400)})
-    home("quiet.test", FEED_LINK.format("/rss"), is_followed=True)
+    home("quiet.test", FEED_LINK.format("/rss"))
     feed(web, "http://quiet.test/rss", {"http://quiet.test/1": ago(5)})
     wanted.append(story(web, "http://fronts.test/news/100001"))
     front(web, "http://fronts.test/", wanted[-1:])

@@ -22,7 +22,7 @@ def test_a_story_keeps_its_id(web, daily):
     edited, renamed, tracked = (paper.add(f"news/1000{n}", guid=n) for n in (1, 2, 3))
     by_id = paper.add("news/old-slug-10004", guid=4)
     by_canonical = paper.add("news/10005", head=canonical("news/10005"))
-    careless = paper.add("view?id=6", head=canonical("view.php"))
+    careless = paper.add("view?id=6", guid=6, head=canonical("view.php"))
     first = daily(paper.feed)
     assert set(versions(first).values()) == {("new", 1)}
     assert {item["site"] for item in first.items.values()} == {"a.test"}
@@ -39,7 +39,7 @@ def test_a_story_keeps_its_id(web, daily):
     amp = paper.add(
         "amp/view?id=6", lines(careless), title=paper.titles[careless], head=canonical("view.php")
     )
-    other = paper.add("view?id=7", head=canonical("view.php"))
+    other = paper.add("view?id=7", guid=6, head=canonical("view.php"))
     second = daily(paper.feed, later=2 * HOUR)
     updates = {edited: edited, renamed: renamed} | moves
     assert versions(second) == dict.fromkeys(updates.values(), ("updated", 2)) | dict.fromkeys(

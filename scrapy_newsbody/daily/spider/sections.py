@@ -39,8 +39,8 @@ class Sections:
         self._intake = intake
         self._depth_limit = requester.run.service.crawler.settings.getint("DEPTH_LIMIT")
         self._hosts = {host_of(visit.scope.site.url).removeprefix("www.")}
-        self._start_pages: list[tuple[str, list[PageLink], list[PageLink]]] = []
-        """For each start page: its row's URL, its links, and those that are taken already."""
+        self._start_pages: list[tuple[str, list[PageLink], set[str]]] = []
+        """For each start page: its row's URL, its links, and the URLs of its teasers."""
         self._has_lists = self._has_gap = False
 
     async def read_start_page(self, response: HtmlResponse, start: str) -> bool:
@@ -49,7 +49,7 @@ class Sections:
         self._hosts.add(host_of(response.url).removeprefix("www."))
         visit.requested |= {address_of(start), address_of(response.url)}
         teasers = [link for link in self._own(links, start) if link.is_teaser]
-        self._start_pages.append((start, links, teasers))
+        self._start_pages.append((start, links, {link.url for link in teasers}))
         # A backfill has no use for today's front page.
         if not self._scope.period.is_after(clock.iso(clock.now() - 2 * clock.DAY)):
             new, known = await self._add_stories(teasers, start, start)
@@ -63,7 +63,7 @@ class Sections:
 
     def is_feed_of_section(self, story_list: StoryList) -> bool:
         """Return True if a feed's latest stories are those that the listed section shows."""
-        shown = {address_of(link.url) for _, _, teasers in self._start_pages for link in teasers}
+        shown = {address_of(url) for _, _, teasers in self._start_pages for url in teasers}
         if self._scope.is_whole_site or story_list.kind != "feed" or not shown:
             return False
         latest = [address_of(entry.url) for entry in story_list.stories[: len(shown)]]
@@ -79,17 +79,14 @@ class Sections:
             return
         for start, links, taken in self._start_pages:
             own = self._own(links, start)
-            is_served = lists.is_covered and lists.has_new
-            others = [
-                link for link in own if link not in taken and (link.is_teaser or not is_served)
-            ]
+            others = [link for link in own if link.url not in taken]
             await self._add_stories([link for link in others if self._is_story(link)], start, start)
             await self._add_elsewhere(links, own, start)
             active = (one for one in visit.lists.values() if revisits.is_active(one))
             pages = [
                 one.url for one in active if one.kind == Kind.SECTION and scope.is_on_site(one.url)
             ]
-            pages += [] if is_served else [link.url for link in own]
+            pages += [link.url for link in own]
             await self._request_pages(pages, start, 1, even_if_not_due=has_gap)
             visit.shown += [address_of(link.url) for link in own if link.is_teaser]
 

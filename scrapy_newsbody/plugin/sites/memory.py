@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from scrapy_newsbody.copies.fingerprint import words_of
+from scrapy_newsbody.copies.fingerprint import sketch_of, words_of
 from scrapy_newsbody.urls import host_of
 
 RECENT_STORIES = 25
@@ -23,6 +23,8 @@ PHRASES = 8
 MAX_LINES = 30
 MAX_HOSTS = 1000
 
+_LETTERS = bytes(48 + byte % 64 for byte in range(256))
+"""Turns the bytes of a sketch into text for JSON."""
 _FULL_STOP = re.compile(r"[。।۔]|\.(?!\d)")
 
 
@@ -94,7 +96,7 @@ def _with_story(
     # A long list of other stories' headlines must not make two stories look like one.
     prose = list(filter(_FULL_STOP.search, own)) or own
     words = [word for word in words_of("\n".join(prose)) if not word[0].isdecimal()]
-    sketch = "".join(_hash(word)[0] for word in words)
+    sketch = sketch_of(words).translate(_LETTERS).decode()
     # In a script without spaces, each letter counts as a word, so a phrase needs more of them.
     length = 5 if sum(map(len, words)) > 2 * len(words) else 8
     starts = {max(len(words) - length, 0) * n // (PHRASES - 1) for n in range(PHRASES)}

@@ -21,7 +21,7 @@ def location(request, tmp_path):
     if request.param == "sqlite":
         yield str(tmp_path / "news.db")
     else:
-        yield postgres.server().create_database()
+        yield postgres.server().new_database()
         postgres.server().start()
 
 

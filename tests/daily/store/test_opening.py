@@ -115,7 +115,7 @@ def test_a_role_that_may_only_read_can_inspect_but_not_crawl(connect, location):
 @pytest.mark.slow
 def test_a_database_that_cannot_hold_every_script_is_refused():
     with pytest.raises(StoreError, match="needs UTF8"):
-        Store(postgres.server().create_database("ENCODING LATIN1 TEMPLATE template0"))
+        Store(postgres.server().new_database("--encoding=LATIN1", "--template=template0"))
 
 
 @on_postgres
