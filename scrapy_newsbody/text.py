@@ -81,10 +81,10 @@ def terms(text: str) -> set[str]:
     return found or set(all_words)
 
 
-class Vocabulary:
+class TermIndex:
     """A text that is prepared for comparison with any number of shorter ones.
 
-    >>> Vocabulary("The council closed the harbour bridge.").overlap("Bridges close, ferries wait")
+    >>> TermIndex("The council closed the harbour bridge.").overlap("Bridges close, ferries wait")
     0.5
     """
 

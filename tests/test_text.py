@@ -14,7 +14,7 @@ from scrapy_newsbody.page.identity import (
     compare_slug,
     compare_urls,
 )
-from scrapy_newsbody.text import Vocabulary, letters, words
+from scrapy_newsbody.text import TermIndex, letters, words
 
 SAME, DIFFERENT, UNKNOWN = Match.SAME, Match.DIFFERENT, Match.UNKNOWN
 HEADLINE = "Harbour bridge closes for repairs"
@@ -43,8 +43,8 @@ def test_vowel_signs_are_part_of_a_word():
     ],
 )
 def test_overlap_in_any_script(story, related, unrelated):
-    assert Vocabulary(story).overlap(related) > 0.5
-    assert Vocabulary(story).overlap(unrelated) < 0.2
+    assert TermIndex(story).overlap(related) > 0.5
+    assert TermIndex(story).overlap(unrelated) < 0.2
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from typing import Self
 from scrapy_newsbody.copies.difference import PASSAGE_WORDS, Difference, Replacement, shared_words
 from scrapy_newsbody.copies.fingerprint import IS_NUMBER, parts_of, sketch_of, words_of
 from scrapy_newsbody.page.identity import Match, compare_headlines
-from scrapy_newsbody.text import Vocabulary, is_unspaced, terms
+from scrapy_newsbody.text import TermIndex, is_unspaced, terms
 
 MOST_ADDED_ON_SITE = 18
 """A copy on the same site may add this many words, such as a credit. More are a new paragraph."""
@@ -157,7 +157,7 @@ class Text:
         return any(shared_words(note, sketch).mean() < 0.5 for note in islice(notes, MOST_NOTES))
 
     def _is_about(self, headline_terms: set[str]) -> bool:
-        return Vocabulary(self.body).overlap(" ".join(headline_terms)) >= LEAST_HEADLINE_SUPPORT
+        return TermIndex(self.body).overlap(" ".join(headline_terms)) >= LEAST_HEADLINE_SUPPORT
 
     def _replaces_subject(self, replacements: list[Replacement], title: str | None) -> bool:
         """Return True if a replaced word is one in which this headline differs from *title*."""

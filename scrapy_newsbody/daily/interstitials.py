@@ -15,7 +15,7 @@ from scrapy_newsbody.daily.decision import Fetch
 from scrapy_newsbody.daily.events import SURE_TRIES
 from scrapy_newsbody.daily.story import StoryRow, digest_of
 from scrapy_newsbody.page.identity import FEWEST_TERMS, Match, compare_headlines, compare_slug
-from scrapy_newsbody.text import Vocabulary, terms, words
+from scrapy_newsbody.text import TermIndex, terms, words
 from scrapy_newsbody.urls import names_a_listing
 
 logger = logging.getLogger("scrapy_newsbody")
@@ -152,7 +152,7 @@ def _compare_names(title: str, row: StoryRow) -> Match:
 
 
 def _is_about(body: str, headline: str | None, least_share: float) -> bool:
-    return Vocabulary(body).overlap(headline or "") >= least_share
+    return TermIndex(body).overlap(headline or "") >= least_share
 
 
 def _has_own_canonical(fetch: Fetch) -> bool:

@@ -23,7 +23,7 @@ from scrapy_newsbody.daily.events import (
 from scrapy_newsbody.daily.failures import problems_of
 from scrapy_newsbody.daily.redirects import first_url
 from scrapy_newsbody.daily.scope import Scope
-from scrapy_newsbody.daily.store.records import Kind, ListRecord
+from scrapy_newsbody.daily.store.records import ListKind, ListRecord
 from scrapy_newsbody.daily.store.store import Changes, SiteState, Store
 from scrapy_newsbody.daily.story import Reason, StoryRow
 from scrapy_newsbody.plugin.futures import result_of, shared_future
@@ -160,7 +160,7 @@ class Visit:
 
     def note_list(self, url: str, *, gave_stories: bool = False, **values: Any) -> ListRecord:
         """Remember that a list or a section was asked for, and what it held."""
-        earlier = self.lists.get(url) or ListRecord(url, self.name, Kind.UNREAD)
+        earlier = self.lists.get(url) or ListRecord(url, self.name, ListKind.UNREAD)
         now = clock.now()
         news = (
             {"gave_stories": now, "misses": 0} if gave_stories else {"misses": earlier.misses + 1}

@@ -13,7 +13,7 @@ from scrapy_newsbody.metadata.sourced import Sourced, choose
 from scrapy_newsbody.metadata.title import read_title
 from scrapy_newsbody.options import Options
 from scrapy_newsbody.stages.record import Extraction
-from scrapy_newsbody.text import Vocabulary
+from scrapy_newsbody.text import TermIndex
 
 MOST_BLOCKS = 200
 LONGEST_STORY = 20_000
@@ -48,8 +48,8 @@ class Evidence:
         return DateLines(self.locale, self.title.value)
 
     @cached_property
-    def story(self) -> Vocabulary:
+    def story(self) -> TermIndex:
         """The words of the title and the body. Text that the site puts on every page lacks them."""
         body = self.extraction.body
         lines = map(body.blocks.text, body.kept[:MOST_BLOCKS].tolist())
-        return Vocabulary(" ".join([self.title.value, *lines])[:LONGEST_STORY])
+        return TermIndex(" ".join([self.title.value, *lines])[:LONGEST_STORY])

@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection
 from datetime import date
 from enum import Enum
 
-from scrapy_newsbody.text import Vocabulary, letters, terms
+from scrapy_newsbody.text import TermIndex, letters, terms
 from scrapy_newsbody.urls import LONGEST_URL, Address, has_id_or_long_slug
 
 LONGEST_COMPARED = 500
@@ -76,7 +76,7 @@ def compare_headlines(first: str, second: str) -> Match:
     may_be_same &= len(short_key) >= HEADLINE_SHARE * len(long_key)
     if may_be_same and short_key in long_key:
         return Match.SAME
-    overlap = Vocabulary(long).overlap(short)
+    overlap = TermIndex(long).overlap(short)
     if may_be_same and overlap >= SAME_HEADLINE_OVERLAP and len(terms(short)) >= FEWEST_TERMS:
         return Match.SAME
     is_unrelated = overlap < UNRELATED_OVERLAP and len(terms(long)) >= FEWEST_TERMS
@@ -126,7 +126,7 @@ def compare_slug(headline: str, url: str) -> Match:
     headline = _without_accents(headline[:LONGEST_COMPARED])
     if len(terms(slug)) < FEWEST_TERMS or not letters(headline):
         return Match.UNKNOWN
-    overlap = Vocabulary(headline).overlap(slug)
+    overlap = TermIndex(headline).overlap(slug)
     if overlap >= SAME_SLUG_OVERLAP:
         return Match.SAME
     is_unrelated = overlap < UNRELATED_OVERLAP and _is_latin(slug) == _is_latin(headline)

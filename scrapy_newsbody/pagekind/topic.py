@@ -6,7 +6,7 @@ from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.identity import FEWEST_TERMS
 from scrapy_newsbody.page.values import plain
 from scrapy_newsbody.stages.clusters.headline import Headline
-from scrapy_newsbody.text import Vocabulary, terms
+from scrapy_newsbody.text import TermIndex, terms
 
 LEAST_RELEVANCE = 0.3
 """A text that has a smaller share of the page's terms is about something else."""
@@ -31,7 +31,7 @@ class Topic:
 
     def relevance(self, text: str) -> float | None:
         """Return the share of the topic's terms that *text* has, or None if there is no topic."""
-        vocabulary = Vocabulary(text[:LONGEST_COMPARED])
+        vocabulary = TermIndex(text[:LONGEST_COMPARED])
         shares = (weight * vocabulary.share_of(topic) for topic, weight in self._readings)
         return max(shares, default=None)
 

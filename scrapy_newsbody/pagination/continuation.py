@@ -6,7 +6,7 @@ from typing import NamedTuple
 from scrapy_newsbody.page.identity import Match, compare_any, compare_dates, compare_headlines
 from scrapy_newsbody.pagination.numbering import Numbering, is_same_story, numberings
 from scrapy_newsbody.pagination.pager import Pager
-from scrapy_newsbody.text import Vocabulary, letters
+from scrapy_newsbody.text import TermIndex, letters
 from scrapy_newsbody.urls import Address
 
 LEAST_STORY_SIZE = 0.5
@@ -54,7 +54,7 @@ def match_further_page(first: PageFacts, page: PageFacts, pager: Pager, number: 
     else:
         # A page may be headed by its own subheading, or have no headline.
         is_untitled = not first.title or (not page.title and is_a_story)
-        overlap = Vocabulary(page.title or "").overlap(first.title or "")
+        overlap = TermIndex(page.title or "").overlap(first.title or "")
         is_same = (
             is_canonical
             or (is_below_story and (pager.links_back or is_untitled))

@@ -59,7 +59,7 @@ def fill(store):
     ]
     entry = blank_entry("www.a.test")
     save(store, site="a.test:8080", report=json.dumps(entry))
-    save(store, lists=[ListRecord("http://a.test/rss", "a.test", "feed", is_root=True)])
+    save(store, lists=[ListRecord("http://a.test/rss", "a.test", "feed")])
     add_text(store, 1, stories[0].url)
     finish(store, *stories, report=json.dumps(entry | {"problems": {"down": "It is down."}}))
     return stories

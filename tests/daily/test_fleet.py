@@ -69,7 +69,7 @@ def test_a_time_limit_leaves_the_rest_pending_and_reports_a_site_that_keeps_fall
     slow, waiting = Paper(web, "a"), Paper(web, "b")
     urls = [slow.add(f"news/1000{n}") for n in range(3)]
     waiting.add("news/10001")
-    first = daily("url,delay", f"{slow.feed},30", time_limit="5s")
+    first = daily("url,delay", f"{slow.feed},30", time_limit="2s")
     assert (first.fetched, first.problems) == ([slow.feed], {})
     assert first.report["a.test"]["pending_reasons"] == {"limit": 3}
     rows = slow.feed, waiting.feed
@@ -105,3 +105,11 @@ def test_crawl_delay_and_a_sites_delay_hold_across_runs(web, daily):
     for (host, visits), delay in zip(times.items(), (0.4, 0.9), strict=True):
         assert len(visits) == 4
         assert min(b - a for a, b in pairwise(visits)) > 0.7 * delay, host
+
+
+def test_a_time_limit_is_not_held_up_by_a_server_that_hangs(web, daily):
+    paper = Paper(web, "a")
+    quick = paper.add("news/10001")
+    web.held.add(paper.add("news/10002"))
+    run = daily(paper.feed, time_limit="2s", trouble="hurry", DOWNLOAD_TIMEOUT=600)
+    assert (list(run.items), run.report["a.test"]["pending_reasons"]) == ([quick], {"limit": 1})

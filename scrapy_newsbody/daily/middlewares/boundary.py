@@ -25,6 +25,8 @@ from scrapy_newsbody.urls import Address, host_of
 
 LOCAL_DOMAINS = frozenset({"localhost", "local", "localdomain", "internal", "lan", "home.arpa"})
 RESOLVER_THREADS = 10
+GRACE_SECONDS = 5
+"""A download may last this long past the time limit of the run."""
 
 
 class Boundary(SpiderComponent):
@@ -36,6 +38,7 @@ class Boundary(SpiderComponent):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
+        self._timeout = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
         # This is the first component to see the final settings, with those of the add-ons.
         pipelines = build_component_list(crawler.settings.getwithbase("ITEM_PIPELINES"))
         if not any(Pipeline in getattr(load_object(path), "__mro__", ()) for path in pipelines):
@@ -61,6 +64,8 @@ class Boundary(SpiderComponent):
             meta["dont_cache"] = True  # The HTTP cache would give the redirect again.
         if not _is_open_to(url, scope):
             raise Refused(Reason.FORBIDDEN_ADDRESS, url)
+        if (seconds := max(run.seconds_left, 0) + GRACE_SECONDS) < self._timeout:
+            meta["download_timeout"] = seconds
         # A story's further pages have no callback, and no story is to be cut.
         if request.callback is NO_CALLBACK:
             return

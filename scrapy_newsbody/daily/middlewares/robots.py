@@ -15,7 +15,7 @@ from scrapy_newsbody.daily.failures import Refused, reason_of
 from scrapy_newsbody.daily.links import page_url
 from scrapy_newsbody.daily.middlewares.base import SpiderComponent
 from scrapy_newsbody.daily.middlewares.pace import Pace
-from scrapy_newsbody.daily.store.records import Kind
+from scrapy_newsbody.daily.store.records import ListKind
 from scrapy_newsbody.daily.story import Reason
 from scrapy_newsbody.daily.visit import Visit
 from scrapy_newsbody.plugin.futures import result_of, shared_future
@@ -107,7 +107,7 @@ class Robots(SpiderComponent):
             )
         body = response.body[:LARGEST_FILE] if response.status < 300 else b""
         text = body.decode("utf-8-sig", "replace")
-        visit.note_list(url, kind=Kind.ROBOTS, content=text)
+        visit.note_list(url, kind=ListKind.ROBOTS, content=text)
         return text
 
     def _parse(self, url: str, text: str) -> RobotsFile:

@@ -131,7 +131,6 @@ class ListReader:
             url,
             gave_stories=is_fresh and (is_root or story_list.kind != "feed"),
             kind=story_list.kind,
-            is_root=is_root,
             read_in_full=clock.now(),
             served_from=None if story_list.fault else response.url,
             etag=header_text(headers, "ETag") or None,

@@ -15,7 +15,7 @@ from scrapy_newsbody.daily.redirects import first_url
 from scrapy_newsbody.daily.spider import revisits
 from scrapy_newsbody.daily.spider.intake import Intake, Mention
 from scrapy_newsbody.daily.spider.requester import Requester
-from scrapy_newsbody.daily.store.records import Kind
+from scrapy_newsbody.daily.store.records import ListKind
 from scrapy_newsbody.daily.story import Reason, State
 from scrapy_newsbody.daily.visit import Visit, address_of
 from scrapy_newsbody.plugin.sites.problems import Problem
@@ -55,7 +55,7 @@ class Sections:
             new, known = await self._add_stories(teasers, start, start)
             self._has_gap |= bool(new and not known and visit.record.last_story)
             visit.discovered_by |= {"home page"} if teasers else set()
-        visit.note_list(start, kind=Kind.SECTION, read_in_full=clock.now())
+        visit.note_list(start, kind=ListKind.SECTION, read_in_full=clock.now())
         if not is_listing_url(start) and not links_to_stories(teasers):
             visit.requested.discard(address_of(start))  # The row may name one story.
             await self._add_stories([PageLink(start, None, False, False)], start, start)
@@ -84,7 +84,9 @@ class Sections:
             await self._add_elsewhere(links, own, start)
             active = (one for one in visit.lists.values() if revisits.is_active(one))
             pages = [
-                one.url for one in active if one.kind == Kind.SECTION and scope.is_on_site(one.url)
+                one.url
+                for one in active
+                if one.kind == ListKind.SECTION and scope.is_on_site(one.url)
             ]
             pages += [link.url for link in own]
             await self._request_pages(pages, start, 1, even_if_not_due=has_gap)
@@ -106,12 +108,12 @@ class Sections:
         # Tags and later pages show other pages' stories, and are no sections of their own.
         is_section = depth <= 1 or not (names_a_listing(url) or _is_later_page(url))
         is_fresh = bool(new) and was_read and is_section
-        visit.discovered_by |= {Kind.SECTION} if new else set()
+        visit.discovered_by |= {ListKind.SECTION} if new else set()
         pages = [link.url for link in links]
         if not self._scope.site.is_listed:
             await self._request_pages(pages, start, depth + 1)
             return
-        visit.note_list(url, gave_stories=is_fresh, kind=Kind.SECTION, read_in_full=clock.now())
+        visit.note_list(url, gave_stories=is_fresh, kind=ListKind.SECTION, read_in_full=clock.now())
         if new and not known and (was_read or meta.get(keys.GAP)):
             later_pages = list(filter(_is_later_page, pages))
             await self._request_pages(later_pages, start, depth + 1, even_if_not_due=True)
@@ -195,7 +197,7 @@ class Sections:
         for url in urls:
             row = visit.rows.get(address := address_of(url))
             is_story = row and row.reason != Reason.LISTING and not is_listing_url(url)
-            is_section = url in visit.lists and visit.lists[url].kind == Kind.SECTION
+            is_section = url in visit.lists and visit.lists[url].kind == ListKind.SECTION
             if address in visit.requested or (row and row.state == State.PENDING):
                 continue
             if (

@@ -33,7 +33,7 @@ _FROM_VERSION_1 = (
        FROM pages ORDER BY too_old IS NULL, fetched""",
     "DROP TABLE pages",
     "DROP TABLE digests",
-    """CREATE TABLE lists (url, site, kind, is_root, read, read_in_full, gave_stories,
+    """CREATE TABLE lists (url, site, kind, read, read_in_full, gave_stories,
                            etag, last_modified, floor, newest, children)""",
     "CREATE TABLE sites (name, seen, record)",
 )
@@ -47,7 +47,7 @@ _NEW_STORY_COLUMNS = {
     "story_id": "CASE WHEN digest IS NOT NULL THEN story_id_of(address_of(url)) END",
 }
 _FROM_VERSION_2 = (
-    """INSERT INTO lists SELECT url, site, kind, is_root, read, read_in_full, gave_stories, 0,
+    """INSERT INTO lists SELECT url, site, kind, read, read_in_full, gave_stories, 0,
            url, etag, last_modified, floor, newest, children, key_of(url) FROM old_lists""",
     """INSERT INTO sites (name, seen, visited, interval, behind, behind_at, record)
        SELECT name, seen, seen, 0, 0, 0, site_record(record, seen) FROM old_sites""",

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 
-class Kind(StrEnum):
+class ListKind(StrEnum):
     """The kinds of `ListRecord` beside those that `read_list` gives."""
 
     SECTION = "sections"
@@ -20,8 +20,6 @@ class ListRecord:
     url: str
     site: str
     kind: str
-    is_root: bool = False
-    """Whether the site itself named it, as opposed to a sitemap index."""
     read: float = 0
     """When it was last asked for."""
     read_in_full: float = 0
@@ -42,7 +40,7 @@ class ListRecord:
     @property
     def is_list(self) -> bool:
         """Whether it has been read as a feed or a sitemap."""
-        return self.kind not in list(Kind)
+        return self.kind not in list(ListKind)
 
 
 class Day(NamedTuple):

@@ -16,7 +16,7 @@ def test_every_value_comes_back(connect):
     story = row(
         1, is_in_list=True, feed_id=2**63 - 1, title="港口 🌉", lines=b"\0\xff", changed=0.1
     )
-    feed = ListRecord("http://a.test/rss", "a.test", "feed", is_root=True, read=clock.now())
+    feed = ListRecord("http://a.test/rss", "a.test", "feed", read=clock.now())
     save(store, story, lists=[feed])
     state = store.read(store.state_of, "a.test").result()
     assert (state.rows, state.lists) == ([story], {feed.url: feed})
