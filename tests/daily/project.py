@@ -18,7 +18,7 @@ from tldextract import TLDExtract
 
 import scrapy_newsbody
 from scrapy_newsbody.daily import clock
-from scrapy_newsbody.daily.middlewares import boundary
+from scrapy_newsbody.daily.middlewares import boundary, pace
 from scrapy_newsbody.plugin.futures import sleep
 
 SPIDER_MODULES = [__name__]
@@ -44,7 +44,7 @@ if trouble("suffixes"):  # The tests' environment otherwise keeps Scrapy from do
 if trouble("scrapy"):
     DOWNLOADER = f"{__name__}.ChangedDownloader"
 if trouble("hurry"):
-    boundary.GRACE_SECONDS = 0.1
+    boundary.GRACE_SECONDS, pace.FIRST_BACK_OFF = 0.1, 0.3
 if trouble("names"):
     _getaddrinfo = socket.getaddrinfo
     socket.getaddrinfo = lambda host, *args, **kwargs: _getaddrinfo("127.0.0.1", *args, **kwargs)

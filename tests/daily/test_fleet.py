@@ -3,7 +3,15 @@
 import time
 from itertools import pairwise
 
+import pytest
+from scrapy.settings import Settings
+
+from scrapy_newsbody import NewsSpider
 from scrapy_newsbody.daily.clock import HOUR, MINUTE
+from scrapy_newsbody.daily.middlewares.headers import private_headers
+from scrapy_newsbody.daily.scope import Scope
+from scrapy_newsbody.daily.spider.arguments import read_arguments
+from scrapy_newsbody.plugin.settings import Config
 from tests.daily.pages import lines, put
 from tests.daily.paper import Paper
 from tests.plugin.harness import wait_until
@@ -113,3 +121,21 @@ def test_a_time_limit_is_not_held_up_by_a_server_that_hangs(web, daily):
     web.held.add(paper.add("news/10002"))
     run = daily(paper.feed, time_limit="2s", trouble="hurry", DOWNLOAD_TIMEOUT=600)
     assert (list(run.items), run.report["a.test"]["pending_reasons"]) == ([quick], {"limit": 1})
+
+
+@pytest.mark.parametrize(
+    ("url", "is_sent"),
+    [
+        ("https://www.a.test/1", True),
+        ("https://city.a.test/1", True),
+        ("http://a.test/1", False),
+        ("https://a.test:8443/1", False),
+        ("https://not-a.test/1", False),
+    ],
+)
+def test_cookies_stay_on_their_host_port_and_scheme(url, is_sent):
+    arguments = read_arguments(
+        NewsSpider(sites=["url,cookies", "https://a.test/,a=1"]), pytest.fail
+    )
+    scope = Scope(arguments.sites["a.test"], arguments, Config.from_settings(Settings()))
+    assert private_headers(scope, None, url) == ({"Cookie": "a=1"} if is_sent else {})
