@@ -17,7 +17,7 @@ from scrapy.spiders import SitemapSpider
 from tldextract import TLDExtract
 
 import scrapy_newsbody
-from scrapy_newsbody.daily import clock
+from scrapy_newsbody.daily import clock, waiting
 from scrapy_newsbody.daily.middlewares import boundary, pace
 from scrapy_newsbody.plugin.futures import sleep
 
@@ -45,6 +45,8 @@ if trouble("scrapy"):
     DOWNLOADER = f"{__name__}.ChangedDownloader"
 if trouble("hurry"):
     boundary.GRACE_SECONDS, pace.FIRST_BACK_OFF = 0.1, 0.3
+if trouble("crowded"):
+    waiting.MOST_BYTES = 0
 if trouble("names"):
     _getaddrinfo = socket.getaddrinfo
     socket.getaddrinfo = lambda host, *args, **kwargs: _getaddrinfo("127.0.0.1", *args, **kwargs)

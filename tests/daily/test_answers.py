@@ -1,20 +1,22 @@
 """Answers that are not what they seem, and what the next visit makes of them."""
 
+import gzip
 import time
 
 from scrapy_newsbody.daily.clock import DAY
 from scrapy_newsbody.daily.edits import Edits, hash_lines
-from tests.daily.pages import lines, put
+from tests.daily.pages import feed, lines, put, split_story
 from tests.daily.paper import Paper
 from tests.plugin import pages
 
 NOTICE = ["Aivan toinen teksti, jota ei ole muualla. " * 5]
+ONE_BY_ONE = {"CONCURRENT_REQUESTS_PER_DOMAIN": 1, "DOWNLOAD_DELAY": 0.2}
 
 
 def test_a_cookie_bounce_a_wrong_type_and_a_429_with_no_time(web, daily):
     bouncing, mistyped, limiting = (Paper(web, name) for name in "abc")
     bounced, plain, limited = (paper.add("news/10001") for paper in (bouncing, mistyped, limiting))
-    web.pages[plain][1]["Content-Type"] = "application/octet-stream"
+    web.pages[plain][1]["Content-Type"] = "application/json"
     good, times = dict(web.pages), []
     put(
         web,
@@ -62,16 +64,45 @@ def test_a_page_that_seems_a_listing_is_tried_again_and_one_that_seems_a_story_i
 
 def test_a_page_that_came_out_before_its_look_alike_is_fetched_again(web, daily):
     paper = Paper(web, "a")
-    # The first page is short and has nothing else against it, and the second has other signs.
-    second, first = (
-        paper.add("news/10001"),
-        paper.add("news/10002", NOTICE, title="Toinen teksti", hours=0),
-    )
-    put(web, second, pages.page(NOTICE, title="Tervetuloa takaisin lukemaan"))
-    daily(paper.feed)
+    second = put(web, paper.add("news/10001", hours=-5), pages.page(NOTICE, title="Palaamme pian"))
+    first = paper.add("news/10002", NOTICE, title="Aivan toinen muualla")
+    run = daily(paper.feed, trouble="crowded", **ONE_BY_ONE)
+    assert list(run.items) == [first]
     for url in first, second:
         paper.write(url)
     assert daily(paper.feed).items.keys() == {first, second}
+
+
+def test_a_later_page_that_cannot_wait_for_its_first_is_marked_as_a_copy(web, daily):
+    first, second = split_story(web, "http://a.test/harbour-report-100.html", count=2)
+    start = feed(web, "http://a.test/rss", {second: "2025-03-10", first: "2025-03-09"})
+    assert daily(start, trouble="crowded", **ONE_BY_ONE).items[second]["duplicate_of"] == first
+
+
+def test_a_page_that_always_stops_in_mid_text_and_an_ambiguous_date(web, daily):
+    paper = Paper(web, "a")
+    open_ended = paper.add("news/10001")
+    content = web.pages[open_ended][2].rpartition(b"</p>")[0]
+    put(web, open_ended, gzip.compress(content), **{"Content-Encoding": "gzip"})
+    british = paper.write("news/10002", hours=None)
+    put(
+        web,
+        british,
+        web.pages[british][2].replace(b"</h1>", b"</h1><div>Published 02/10/2025</div>"),
+    )
+    feed(web, paper.feed, dict.fromkeys([open_ended, british], "2025-10-02T09:00:00+00:00"))
+    visits = [list(daily(paper.feed, since="2025-10-01").items) for _ in range(3)]
+    assert visits == [[british], [], [open_ended]]
+
+
+def test_https_is_retried_only_once_the_site_itself_has_asked_for_it(web, daily):
+    put(web, "http://a.test/", status=301, Location="https://a.test/")
+    put(web, "http://b.test/", "<p>Home</p>")
+    log = daily("a.test", "b.test", ROBOTSTXT_OBEY=True, may_fail=True).log
+    assert [f"retrying <GET https://{host}.test/robots.txt>" in log for host in "ab"] == [
+        True,
+        False,
+    ]
 
 
 def test_a_site_that_shows_one_page_everywhere_or_no_article_anywhere(web, daily):

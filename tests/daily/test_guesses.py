@@ -153,7 +153,7 @@ def test_a_quiet_site_costs_its_home_page_and_its_active_sections(web, daily):
     assert run(0).items.keys() == {*shown, *own}
     paper.page("world/", own := [paper.write("news/10002"), *own])
     assert list(run(DAY).items) == own[:1]
-    run(DAY + 10 * MINUTE)
+    assert f"{paper.home}robots.txt" in run(DAY + 10 * MINUTE).fetched, "the last visit had news"
     paper.page("games/", [late := paper.write("news/10003"), *shown])
     quiet = run(DAY + 20 * MINUTE)
     assert (quiet.fetched, quiet.problems) == ([paper.home, active], {})

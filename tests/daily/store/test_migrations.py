@@ -90,6 +90,7 @@ def test_version_2_keeps_its_values(tmp_path):
         table: [name for [name] in select(path, f"SELECT name FROM pragma_table_info('{table}')")]
         for table in tables
     }
+    columns["lists"].remove("is_root")  # Each visit works that out for itself.
     before = {
         name: select(path, f"SELECT {', '.join(columns[name])} FROM {name}") for name in tables
     }
