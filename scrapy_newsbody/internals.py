@@ -238,6 +238,11 @@ def is_stopping(crawler: "Crawler") -> bool:
     return not crawler.engine.running or slot is None or slot.closing is not None
 
 
+def takes_requests(crawler: "Crawler") -> bool:
+    slot = crawler.engine._slot
+    return slot is not None and not (slot.closing and slot.closing.called)
+
+
 def has_other_work(crawler: "Crawler", requests: "set[Request | None]") -> bool:
     """Return True if any request but *requests* is queued, downloading or being processed."""
     slot = crawler.engine._slot

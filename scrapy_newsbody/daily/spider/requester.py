@@ -50,7 +50,11 @@ class Requester:
     async def download(self, visit: Visit, url: str, start: str, **meta: Any) -> Response:
         """Return a start page, a feed or a sitemap, or raise `Refused` with the reason."""
         await self.wait_for_room()
-        if self.run.is_over:
+        # A resumed job does not begin again at `url`, so a pause waits for that site's lists.
+        must_finish = self._spider.settings["JOBDIR"] and not (
+            visit.scope.site.is_listed or self._has_store
+        )
+        if self.run.is_over and not must_finish:
             visit.is_out_of_time = True
             raise Refused(Reason.LIMIT, url)
         request = Request(url, meta=self._meta(visit, start) | {keys.LIST: True} | meta)
@@ -83,8 +87,6 @@ class Requester:
 
     def schedule(self, visit: Visit, url: str, meta: dict[str, Any], **options: Any) -> None:
         """Hand a request to the scheduler. Its visit lasts until it has been dealt with."""
-        if self.run.error or internals.is_stopping(self._crawler):
-            return
         ticket = meta[keys.TICKET] = self.run.id, next(self._tickets)
         visit.in_flight.add(ticket)
         visit.requested.add(address_of(url))
@@ -93,7 +95,10 @@ class Requester:
         options["dont_filter"] = self.replaces_queue
         if self._crawler.settings.getbool("REFERER_ENABLED"):  # Some sites refuse a direct visit.
             options["headers"] = {"Referer": strip_url(url, origin_only=True)}
-        self._crawler.engine.crawl(Request(url, errback=spider.note_failure, meta=meta, **options))
+        request = Request(url, errback=spider.note_failure, meta=meta, **options)
+        # A crawl that is pausing still queues requests, until its scheduler has closed.
+        if internals.takes_requests(self._crawler):
+            self._crawler.engine.crawl(request)
 
     def _meta(self, visit: Visit, start: str | None) -> dict[str, Any]:
         row = visit.scope.start(start)
