@@ -63,10 +63,6 @@ class Refused(IgnoreRequest):
         self.reason, self.url = reason, url
 
 
-class Stale(IgnoreRequest):
-    """A paused job's queue held the request. The store knows whether it is still needed."""
-
-
 def status_reason(status: int) -> str:
     return Reason.RATE_LIMITED if status == 429 else f"status_{status}"
 

@@ -1,4 +1,4 @@
-"""The keys in ``meta`` of the spider's requests. Their values can go through JOBDIR and Redis."""
+"""The keys in ``meta`` of the spider's requests."""
 
 SITE = "newsbody_site"
 """The name of the site that the request is made for."""
@@ -26,3 +26,5 @@ FOR_SCRIPT = "newsbody_for_script"
 """Marks a request that a page's script has made in the browser."""
 PROBE = "newsbody_probe"
 """Marks the try of https for a site that was listed without a scheme."""
+IN_MEMORY = "newsbody_in_memory"
+"""Keeps a request out of the queue in JOBDIR."""

@@ -14,7 +14,7 @@ from scrapy.utils.conf import build_component_list
 from scrapy.utils.misc import load_object
 
 from scrapy_newsbody.daily import keys
-from scrapy_newsbody.daily.failures import Refused, Stale
+from scrapy_newsbody.daily.failures import Refused
 from scrapy_newsbody.daily.middlewares.base import SpiderComponent
 from scrapy_newsbody.daily.scope import Scope
 from scrapy_newsbody.daily.story import Reason
@@ -53,8 +53,6 @@ class Boundary(SpiderComponent):
             return
         run = self.spider.dispatcher.run
         if keys.TICKET in meta and meta[keys.TICKET][0] != run.id:
-            if self.spider.dispatcher.requester.replaces_queue:
-                raise Stale(url)
             self.spider.add_site(meta[keys.SITE], meta[keys.START])
         visit = await run.visit(meta[keys.SITE])
         scope, earlier_urls = visit.scope, meta.get("redirect_urls", ())

@@ -11,7 +11,7 @@ from twisted.python.failure import Failure
 
 from scrapy_newsbody import internals
 from scrapy_newsbody.daily import keys
-from scrapy_newsbody.daily.failures import Stale, reason_of, status_reason
+from scrapy_newsbody.daily.failures import reason_of, status_reason
 from scrapy_newsbody.daily.redirects import is_permanent, is_redirected
 from scrapy_newsbody.daily.report.report import Report
 from scrapy_newsbody.daily.run import Run
@@ -151,7 +151,7 @@ class NewsSpider(Spider):
         request: Request = failure.request  # type: ignore[attr-defined]
         if isinstance(failure.value, StoreError):
             self.dispatcher.run.fail(failure.value)
-        elif not isinstance(failure.value, Stale):
+        else:
             await self._apply_failure(request, reason_of(failure.value, request))
 
     async def _refusal(self, visit: Visit, response: Response) -> str | None:

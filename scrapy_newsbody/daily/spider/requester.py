@@ -30,8 +30,8 @@ class Requester:
         self.run = run
         self._spider, self._crawler = spider, spider.crawler
         self._has_store = bool(run.service.config.store)
-        self.replaces_queue = self._has_store and bool(spider.settings["JOBDIR"])
-        """Whether the store says what to request, in place of a paused job's queue and filter."""
+        self._replaces_queue = self._has_store and bool(spider.settings["JOBDIR"])
+        """Whether the store says what to request, in place of a job's queue, which a kill spoils."""
         self._tickets = count()
         self._room: Future[None] | None = None
         self._crawler.signals.connect(self.note_room, signals.scheduler_empty)
@@ -92,7 +92,9 @@ class Requester:
         visit.requested.add(address_of(url))
         spider = self._spider
         options.setdefault("callback", spider.parse_page)
-        options["dont_filter"] = self.replaces_queue
+        if self._replaces_queue:
+            # Scrapy keeps a request in memory if it cannot be pickled, as a lambda cannot.
+            options["dont_filter"], meta[keys.IN_MEMORY] = True, lambda: None
         if self._crawler.settings.getbool("REFERER_ENABLED"):  # Some sites refuse a direct visit.
             options["headers"] = {"Referer": strip_url(url, origin_only=True)}
         request = Request(url, errback=spider.note_failure, meta=meta, **options)
