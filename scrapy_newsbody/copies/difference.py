@@ -1,6 +1,6 @@
 """Find the words that one text has and another lacks, from the sketches of the two."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import compress
 from operator import ne
 from typing import Final, Literal, NamedTuple
@@ -61,7 +61,7 @@ class Difference:
         self.most_in_one_place = int(own_nearby.max()) / word_length
         self.has_own_opening = bool(self.in_passage[opening].any() or is_own[opening].mean() > 0.5)
 
-    def replacements(self, old: "Difference", words: list[str]) -> Iterator[Replacement]:
+    def replacements(self, old: "Difference", words: Sequence[str]) -> Iterator[Replacement]:
         """Yield the places at which this text, whose *words* these are, replaces some of *old*."""
         shared = set(compress(words, (~self.is_own).tolist()))
         for ours, its in self._paired_runs(old):

@@ -2,16 +2,14 @@
 
 import json
 import logging
-import re
-from enum import IntEnum
-from typing import Any, NamedTuple
-from urllib.parse import urljoin, urlsplit
+from typing import Any
+from urllib.parse import urljoin
 
 from scrapy.http import HtmlResponse, Response
 
 from scrapy_newsbody.daily import clock, keys, redirects
 from scrapy_newsbody.daily.browser.middleware import Browser
-from scrapy_newsbody.daily.failures import Refused, describe, problems_of
+from scrapy_newsbody.daily.failures import Refused
 from scrapy_newsbody.daily.links import feeds_of
 from scrapy_newsbody.daily.lists import Entry, StoryList, read_list
 from scrapy_newsbody.daily.middlewares.robots import Robots
@@ -21,11 +19,12 @@ from scrapy_newsbody.daily.spider.reader import ListReader
 from scrapy_newsbody.daily.spider.requester import Requester
 from scrapy_newsbody.daily.spider.sections import Sections
 from scrapy_newsbody.daily.spider.sitemaps import choose_sitemaps
+from scrapy_newsbody.daily.spider.targets import Rank, Target, rank_of
+from scrapy_newsbody.daily.spider.unread import UnreadLists
 from scrapy_newsbody.daily.store.database import StoreError
 from scrapy_newsbody.daily.store.records import ListRecord
 from scrapy_newsbody.daily.story import Reason
 from scrapy_newsbody.daily.visit import Visit
-from scrapy_newsbody.extractor import extract
 from scrapy_newsbody.plugin.sites.problems import Problem
 from scrapy_newsbody.sitefile.domains import domain_of
 from scrapy_newsbody.urls import Address
@@ -36,39 +35,6 @@ USUAL_LISTS = ("/sitemap.xml", "/feed", "/rss.xml")
 MOST_UNLIKELY_SITEMAPS = 100
 """A visit reads no more than this many unlikely sitemaps in a row that have no news."""
 MOST_UNLIKELY_BESIDE_NEWS_SITEMAP = 10
-
-_NEWS = re.compile("news(?!letter)", re.IGNORECASE)
-
-
-class Rank(IntEnum):
-    """Lists are read in this order."""
-
-    START = 0
-    LATER_PAGE = 1
-    """The next page of a feed from which stories may have fallen off."""
-    NEWS = 2
-    """A feed, or a sitemap that is named as one for news."""
-    GENERAL = 3
-    REMEMBERED = 4
-    """A list that lately had stories, whether or not the site still names it."""
-    UNLIKELY = 5
-    """A sitemap of an index that is unlikely to have news."""
-    GUESS = 6
-
-
-class Target(NamedTuple):
-    """A start page or a list that is still to be read."""
-
-    url: str
-    rank: Rank
-    start: str
-    """The URL in the file of sites that led to it."""
-    is_own: bool = False
-    """Whether the user named it or its index, so that all its stories are wanted."""
-    is_root: bool = True
-    """False for a sitemap of an index, and for a later page of a feed."""
-    is_shell: bool = False
-    """Whether it is a start page that is asked for again, to be rendered."""
 
 
 class Discovery:
@@ -83,9 +49,7 @@ class Discovery:
         self._seen: set[str] = set()
         self._last_urls: list[str] = []
         self._unlikely_in_a_row = 0
-        self._failures: list[tuple[str, str]] = []
-        """The reason and the URL of each."""
-        self._empty_page: Response | None = None
+        self._unread = UnreadLists(visit)
         self._shells: list[Target] = []
 
     async def read_site(self) -> None:
@@ -111,7 +75,7 @@ class Discovery:
         return is_page
 
     async def fail_start(self, url: str, reason: str) -> None:
-        self._note_failure(Target(url, Rank.START, self._scope.site.url, is_own=True), reason)
+        self._unread.note(Target(url, Rank.START, self._scope.site.url, is_own=True), reason)
         await self._read_queue()
 
     async def _read_queue(self) -> None:
@@ -120,14 +84,14 @@ class Discovery:
             try:
                 await self._take(target, await self._download(target))
             except Refused as refusal:
-                self._note_failure(target, refusal.reason, refusal.url)
-                if self._is_home(target) and refusal.reason != Reason.LIMIT:
+                self._unread.note(target, refusal.reason, refusal.url)
+                if target.is_home and refusal.reason != Reason.LIMIT:
                     await self._add_sitemaps_of(refusal.url, target.start)
             # The teasers of a home page wait for the lists, which know their titles and dates.
             if self._reader.has_lists:
                 await self.intake.request(with_backlog=False)
         visit.is_surveyed = not visit.is_out_of_time
-        self._note_problems()
+        self._unread.conclude(has_lists=self._reader.has_lists)
         await self.sections.follow_start_pages(self._reader)
         await self.intake.request(with_backlog=True)
 
@@ -205,13 +169,13 @@ class Discovery:
             raise
         except Exception:  # The site's other lists and its pending stories must not be lost.
             logger.exception("Error while reading %s", response.url)
-            self._note_failure(target, Reason.SPIDER_ERROR)
+            self._unread.note(target, Reason.SPIDER_ERROR)
 
     async def _read(self, target: Target, response: Response) -> None:
         visit, reader = self._visit, self._reader
         story_list = read_list(response, clock.now())
         earlier = visit.lists.get(target.url)
-        was_list = earlier and earlier.is_list and not self._is_home(target)
+        was_list = earlier and earlier.is_list and not target.is_home
         if target.rank == Rank.START:
             self._note_redirect(target, response, is_list=story_list is not None)
         if response.status == 304 and earlier:
@@ -219,10 +183,10 @@ class Discovery:
         elif story_list:
             await self._read_list(target, response, story_list)
         elif target.rank != Rank.START or was_list or not isinstance(response, HtmlResponse):
-            self._note_failure(target, Reason.NOT_A_LIST)
+            self._unread.note(target, Reason.NOT_A_LIST)
             return
         elif not self._scope.is_on_site(response.url):
-            self._note_failure(target, Reason.OFF_SITE, response.url)
+            self._unread.note(target, Reason.OFF_SITE, response.url)
             return
         else:
             await self._read_start_page(target, response)
@@ -279,7 +243,7 @@ class Discovery:
         for url in dict.fromkeys([redirects.first_url(response.request), response.url]):
             await self._add_sitemaps_of(url, target.start)
         if not await self.sections.read_start_page(response, target.start):
-            self._empty_page = response
+            self._unread.empty_page = response
             browser = self._requester.run.service.crawler.get_downloader_middleware(Browser)
             is_plain = not response.meta.get(keys.RENDER)
             if browser and is_plain and await browser.is_needed(response.request, response):
@@ -289,7 +253,7 @@ class Discovery:
         """Queue the sitemaps that the robots.txt of a page's host names."""
         if robots := self._requester.run.service.crawler.get_downloader_middleware(Robots):
             urls = (await robots.file_of(page, self._visit)).sitemaps
-            self._add([Target(url, _rank_of(url), start) for url in urls])
+            self._add([Target(url, rank_of(url), start) for url in urls])
 
     def _add_children(self, target: Target, record: ListRecord) -> None:
         """Queue those sitemaps of an index that may have news."""
@@ -307,62 +271,9 @@ class Discovery:
             period,
             wants_archive=self._reader.wants_archive(is_own=target.is_own),
         )
-        ranks = ((url, _rank_of(url) if is_needed else Rank.UNLIKELY) for url, is_needed in chosen)
+        ranks = ((url, rank_of(url) if is_needed else Rank.UNLIKELY) for url, is_needed in chosen)
         self._add([Target(url, rank, target.start, target.is_own, False) for url, rank in ranks])
-
-    def _note_failure(self, target: Target, reason: str, url: str | None = None) -> None:
-        """Note a start page or a list that could not be read. It may have led to another *url*."""
-        visit, earlier = self._visit, self._visit.lists.get(target.url)
-        # A feed's later page is missing whenever the feed has come to its end.
-        if reason == Reason.LIMIT or target.rank == Rank.LATER_PAGE:
-            return
-        visit.note_list(target.url)
-        if target.rank == Rank.GUESS:
-            return
-        self._failures.append((reason, url := url or target.url))
-        if target.rank == Rank.REMEMBERED:  # Another list may have taken its place.
-            return
-        logger.warning("Could not read %s: %s", url, describe(reason))
-        # Many sites name a list that has been dead for years.
-        worked_lately = earlier and clock.age(earlier.read_in_full) < revisits.WEEKLY
-        is_users = target.is_own and target.rank < Rank.UNLIKELY and not self._is_home(target)
-        was_useful = worked_lately and (target.is_root or revisits.is_active(earlier))
-        if is_users or reason == Reason.TOO_LARGE or (was_useful and not self._is_home(target)):
-            visit.add_problem(Problem.LIST_BROKEN, _unread(reason), url)
-
-    def _note_problems(self) -> None:
-        """Name the cause if the visit has found no list."""
-        visit, had_stories = self._visit, bool(self._visit.record.last_story)
-        if self._failures and not visit.has_answered:
-            reason, url = self._failures[0]
-            visit.problems.pop(Problem.LIST_BROKEN, None)
-            # A temporary redirect to another domain may be a move, or a consent service.
-            consent = [Problem.WALLED] if reason == Reason.OFF_SITE and had_stories else []
-            for problem in *problems_of(reason), *consent:
-                visit.add_problem(problem, f"Nothing could be read ({describe(reason)})", url)
-        elif not self._reader.has_lists and visit.is_surveyed:
-            lost = [one for one in self._failures if revisits.is_active(visit.lists.get(one[1]))]
-            is_replaced = any(reason == Reason.NOT_A_LIST for reason, _ in lost)
-            page = self._empty_page
-            if page and (is_replaced or extract(page).drop_reason == "notice"):
-                sentence = f"It shows no stories and no lists ({describe(Reason.INTERSTITIAL)})"
-                visit.add_problem(Problem.WALLED, sentence, page.url)
-            elif lost:
-                visit.add_problem(Problem.LIST_BROKEN, _unread(lost[0][0]), lost[0][1])
-
-    def _is_home(self, target: Target) -> bool:
-        address = Address.of(target.url)
-        return target.rank == Rank.START and not (address.path or address.query)
-
-
-def _rank_of(sitemap: str) -> Rank:
-    parts = urlsplit(sitemap)
-    return Rank.NEWS if _NEWS.search(parts.path + parts.query) else Rank.GENERAL
 
 
 def _entries(content: str) -> list[Entry]:
     return [Entry(*entry) for entry in json.loads(content)]
-
-
-def _unread(reason: str) -> str:
-    return f"A list could not be read ({describe(reason)})"

@@ -31,7 +31,7 @@ class Requester:
         self._spider, self._crawler = spider, spider.crawler
         self._has_store = bool(run.service.config.store)
         self._replaces_queue = self._has_store and bool(spider.settings["JOBDIR"])
-        """Whether the store says what to request, in place of a job's queue, which a kill spoils."""
+        """Whether the store says what to request, and not a job's queue, which a kill spoils."""
         self._tickets = count()
         self._room: Future[None] | None = None
         self._crawler.signals.connect(self.note_room, signals.scheduler_empty)

@@ -21,7 +21,7 @@ from scrapy_newsbody.daily.visit import Visit, address_of
 from scrapy_newsbody.plugin.sites.problems import Problem
 from scrapy_newsbody.plugin.stats import Stat
 from scrapy_newsbody.sitefile.domains import is_within
-from scrapy_newsbody.urls import host_of, is_listing_url, names_a_listing
+from scrapy_newsbody.urls import has_id_or_long_slug, host_of, is_listing_url, names_a_listing
 
 if TYPE_CHECKING:
     from scrapy_newsbody.daily.spider.reader import ListReader
@@ -56,7 +56,7 @@ class Sections:
             self._has_gap |= bool(new and not known and visit.record.last_story)
             visit.discovered_by |= {"home page"} if teasers else set()
         visit.note_list(start, kind=ListKind.SECTION, read_in_full=clock.now())
-        if not is_listing_url(start) and not links_to_stories(teasers):
+        if not is_listing_url(start) and (has_id_or_long_slug(start) or not teasers):
             visit.requested.discard(address_of(start))  # The row may name one story.
             await self._add_stories([PageLink(start, None, False, False)], start, start)
         return bool(teasers)
