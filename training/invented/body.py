@@ -202,6 +202,8 @@ class BodyWriter(FrameWriter):
         )
         if self.maybe(0.2):
             text = self.gap.join([self.words(2, 9), self.link(1, 4), text])
+        elif self.maybe(0.04):
+            text = self.mostly_linked(self.random.choice(self.sentences))
         if self.maybe(self.looseness):
             text = self.words(4, 9) if self.maybe(0.4) else text
             before = self.random.choice([self.subheading, self.quote, self.sentence, self.sentence])

@@ -57,7 +57,7 @@ class FrameWriter(LineWriter):
         forms += ["<summary>{}</summary>"] if is_boxed else ["<p><b>{}</b></p>"] * 2
         form = self.random.choice(forms)
         numbering = self.random.choice(["", "", "{}. ", "{}、" if self.is_unspaced else "#{} "])
-        name = self.link if self.maybe(0.3) else self.words
+        name = self.link if self.maybe(0.45) else self.words
         most = self.random.choice([2, 3] if name == self.link else [2, 5, 12])
         return lambda number: form.format(numbering.format(number) + name(1, most))
 

@@ -23,11 +23,12 @@ class LineWriter(RecordWriter):
 
     def middle_lines(self) -> Lines:
         kinds = {self.pointer: 6, self.captioned_picture: 6, self.pull_quote: 4, self.pointers: 2}
-        return self.choose(kinds | {self.appeal: 1.5, self.advert_label: 0.5, self.promotion: 0.5})
+        kinds |= {self.appeal: 3, self.other_headline: 2}
+        return self.choose(kinds | {self.advert_label: 0.5, self.promotion: 0.5})
 
     def closing_lines(self) -> Lines:
         kinds = {self.credit_line: 5, self.appeal: 4, self.pointers: 4, self.pointer: 2}
-        kinds |= {self.promotion: 3, self.series: 1, self.legal_line: 1.5, self.tag_line: 1}
+        kinds |= {self.promotion: 3, self.series: 2, self.legal_line: 1.5, self.tag_line: 1}
         return self.choose(kinds)
 
     def pointer(self, paragraph: Paragraph) -> str:
@@ -48,6 +49,20 @@ class LineWriter(RecordWriter):
         if "href" in line and self.maybe(0.12):
             return "<{0}>{1}</{0}>".format(self.random.choice(["h2", "h3", "h4"]), line)
         return paragraph(self._emphasised(line, 0.4))
+
+    def other_headline(self, paragraph: Paragraph) -> str:
+        """Write the linked headline of another story. It may have a kicker or a picture."""
+        title, kicker = self._related.words(6, 14), self._related.words(1, 2)
+        title = title.upper() if self.maybe(0.15) else title
+        link, tag = f'<a href="/a">{title}</a>', self.random.choice(["h2", "h3", "h4", "h5"])
+        forms = {
+            paragraph(self._emphasised(link, 0.7)): 3,
+            paragraph(f'<a href="/a"><strong>{kicker}: {title}</strong></a>'): 2,
+            paragraph(f"<strong>[{link}]</strong>"): 1,
+            f"<{tag}>{link}</{tag}>": 2,
+            self.box("teaser", f"<img><span>{kicker}</span><{tag}>{link}</{tag}>"): 2,
+        }
+        return self.choose(forms)
 
     def pointers(self, paragraph: Paragraph) -> str:
         """Write a label, and under it some links to other stories."""

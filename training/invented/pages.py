@@ -12,8 +12,9 @@ class Inventor(BodyWriter):
             self.split: 4,
             self.card_story: 3,
             self.with_data: 3,
+            self.listicle: 4,
         }
-        weights |= dict.fromkeys([self.sections, self.live, self.listicle, self.bare], 2)
+        weights |= dict.fromkeys([self.sections, self.live, self.bare], 2)
         weights |= dict.fromkeys([self.wandering, self.with_standfirst, self.parts], 2)
         weights |= dict.fromkeys(
             [self.slide_story, self.paywalled, self.interview, self.spilled], 1

@@ -118,6 +118,17 @@ class Writer:
     def link(self, fewest: int, most: int) -> str:
         return f'<a href="/a">{self.words(fewest, most)}</a>'
 
+    def mostly_linked(self, text: str) -> str:
+        """Put most of a paragraph's *text* into links, as one that cites its sources does."""
+        count = self.random.choice([1, 2, 2, 3, 4])
+        inner = text.rstrip()[:-1]  # The full stop stays outside.
+        length, parts = len(inner) // count + 1, []
+        for start in range(0, len(inner), length):
+            part = inner[start : start + length]
+            cut = int(len(part) * self.random.uniform(0.05, 0.4))
+            parts.append(f'{escape(part[:cut])}<a href="/a">{escape(part[cut:])}</a>')
+        return "".join(parts) + escape(text[len(inner) :])
+
     def phrase(self, kind: str) -> str:
         """Write one of the phrases of a *kind* that `phrases.toml` lists."""
         phrase = self.random.choice(self.phrases[kind])

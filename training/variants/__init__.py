@@ -8,15 +8,14 @@ from training.variants.tree import Variant
 
 # The chance of each change to the story's layout. A variant has one of them.
 LAYOUTS = {
-    layouts.keep: 20,
+    layouts.keep: 25,
     layouts.shorten: 38,
-    layouts.make_list_story: 12,
+    layouts.make_list_story: 14,
     layouts.make_ticker: 5,
+    layouts.make_accordion: 4,
     layouts.split: 9,
     layouts.split_after_lead: 9,
-    layouts.regroup: 4,
     layouts.leave_box_open: 3,
-    layouts.fold: 3,
     layouts.nest: 1,
     layouts.make_footnotes: 3,
     layouts.add_data: 4,

@@ -13,10 +13,20 @@ from training.variants.tree import Variant
 SHORT_STORY_SIZES = [60, 120, 200, 200, 300, 500, 900]
 MOST_NESTED = 60
 BOX_NAMES = ["", "ad", "cta", "image", "related", "promo", "newsletter"]
-FOLD_NAMES = ["more", "collapse", "hidden", "hide-text", "c3", ""]
 ENTRY_NAMES = ["item", "card", "slide", "gallery-slide", "list-item", "product", "c7", ""]
 PICTURE_FIRST_NAMES = ["item", "card", "c7", ""]
 TICKER_NAMES = ["live", "ticker", "timeline", "event", "post", "update", "c5", "embed"]
+ACCORDION_NAMES = ["accordion", "faq", "toggle", "collapsible", "expander", "c6"]
+ACCORDION_TITLES = [
+    "<summary>{}</summary>",
+    "<summary><span>{}</span></summary>",
+    "<h3><button>{}</button></h3>",
+    "<h2><button><span>{}</span></button></h2>",
+    '<h4><a href="#panel">{}</a></h4>',
+    '<div><a href="#panel">{}</a></div>',
+    '<div role="button"><span>{}</span></div>',
+    "<div><strong>{}</strong></div>",
+]
 FEWEST_ENTRY_PARAGRAPHS = 6
 
 
@@ -83,6 +93,25 @@ def make_ticker(variant: Variant, writer: FrameWriter) -> None:
     _maybe_move_out(variant, ticker)
 
 
+def make_accordion(variant: Variant, writer: FrameWriter) -> None:
+    """Set the paragraphs after an introduction as panels, each under a title that opens it."""
+    if not (entries := _entries(variant)):
+        return
+    random = variant.random
+    form, name = random.choice(ACCORDION_TITLES), random.choice(ACCORDION_NAMES)
+    tag = "details" if "summary" in form else "div"
+    ending = random.choice(["", "?"])
+    whole = etree.Element("div", {"class": name})
+    entries[0][0].addprevious(whole)
+    for texts in entries:
+        title = html.fromstring(form.format(writer.words(1, 9) + ending))
+        title.set("class", f"{name}-title")
+        variant.labels[title] = 1
+        item = etree.SubElement(whole, tag, {"class": f"{name}-item"})
+        item.append(title)
+        etree.SubElement(item, "div", {"class": f"{name}-content"}).extend(texts)
+
+
 def make_footnotes(variant: Variant, writer: FrameWriter) -> None:
     """Turn the last paragraphs into numbered notes."""
     paragraphs, random = variant.paragraphs(), variant.random
@@ -109,16 +138,6 @@ def add_data(variant: Variant, writer: FrameWriter) -> None:
         place = variant.random.choice([paragraphs[-1], variant.random.choice(paragraphs)])
         data = writer.either(writer.data_table, writer.list_panels)()
         variant.labels[variant.add(data, place, after=True)] = 1
-
-
-def regroup(variant: Variant, writer: FrameWriter) -> None:
-    """Put runs of paragraphs into wrappers, as sites do to fit adverts between them."""
-    wrapper, name = None, variant.random.choice(["", "block", "text", "row", "c1"])
-    for paragraph in variant.paragraphs():
-        if wrapper is None or paragraph.getprevious() is not wrapper or variant.maybe(0.4):
-            wrapper = etree.Element("div", {"class": name})
-            paragraph.addprevious(wrapper)
-        wrapper.append(paragraph)
 
 
 def split(variant: Variant, writer: FrameWriter) -> None:
@@ -174,10 +193,6 @@ def leave_box_open(variant: Variant, writer: FrameWriter) -> None:
         variant.add(
             writer.either(writer.notice, writer.advert, writer.figure)(), box[0], after=False
         )
-
-
-def fold(variant: Variant, writer: FrameWriter) -> None:
-    _enclose_rest(variant, variant.random.choice(variant.body), "div", FOLD_NAMES).set("hidden", "")
 
 
 def nest(variant: Variant, writer: FrameWriter) -> None:

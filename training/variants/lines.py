@@ -55,8 +55,11 @@ def _restyle(variant: Variant, paragraph: Element, writer: FrameWriter) -> None:
     start = random.randrange(len(text) // 2)
     stop = random.randrange(start + 10, min(len(text), start + 70))
     before, middle, after = map(escape, (text[:start], text[start:stop], text[stop:]))
+    linked = writer.mostly_linked(text)
     text, tag = escape(text), random.choice(["em", "strong"])
     forms = [
+        linked,
+        linked,
         f'{before}<a href="/a">{middle}</a>{after}',
         f'{before}<a href="/a">{middle}</a>{after}',
         f"<{tag}>{text}</{tag}>",
