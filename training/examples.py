@@ -1,8 +1,8 @@
 """Turn a labelled page into examples: the page itself, variants of it, and invented pages."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -29,12 +29,18 @@ from training.variants.listings import make_listing
 from training.variants.tree import Variant
 
 LEAST_FOUND = 0.5  # A page is left out if less than this share of its labelled body is on it.
-VARIANTS = 6
-OLD_PAGE_VARIANTS = 2
+VARIANTS = 5
+OLD_PAGE_VARIANTS = 1
 OLD_SETS = ("older-news", "chinese-news")  # These are less like the pages that users crawl.
-LISTING_VARIANTS = 3
+# The labels of these sets often keep a caption, a byline or a promotion as part of the body.
+LOOSE_SETS = (
+    *OLD_SETS,
+    *("world-news", "english-news", "selector-news", "chinese-modern"),
+    *("chinese-raw", "blogs", "snippets"),
+)
+LISTING_VARIANTS = 4
 LISTING_CHANCE = 0.4
-INVENTIONS = 4
+INVENTIONS = 3
 INVENTED_LISTING_CHANCE = 0.18
 
 _DISCLAIMER = re.compile(r"\W?(?:免[责責]|版[权權])[声聲]明")
@@ -61,6 +67,8 @@ class Example:
     targets: Floats
     """For each block, the share of it that is body, or `UNKNOWN`."""
     sizes: Floats
+    texts: Sequence[str] = ()
+    """The text of each block. Only a real page has it."""
 
 
 def examples_of(page: Page, seed: int) -> list[Example]:
@@ -77,7 +85,7 @@ def examples_of(page: Page, seed: int) -> list[Example]:
             page.group, label["site"], kind, made.is_article, features, made.targets, sizes
         )
 
-    examples = [example("real", real)]
+    examples = [replace(example("real", real), texts=_texts(real.clusters.blocks))]
     if "with" in label:  # Most of its blocks have no label.
         return examples
     sentences = sentences_of(label.get("body", ()))

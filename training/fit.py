@@ -16,8 +16,9 @@ from training.loss import loss
 from training.muon import Muon
 from training.network import TrainableNetwork
 from training.vocabulary import name_vocabulary, word_vocabulary
+from training.wording import fit_wording
 
-STEPS = 10_000
+STEPS = 30_000
 PAGES_A_STEP = 16
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.05
@@ -25,11 +26,15 @@ WARM_UP = 0.05
 HIDDEN_RATE = 0.01
 HIDDEN_DECAY = 0.2
 # How often a page is drawn. Modern news is what users crawl.
-KIND_DRAWS = {"real": 1.5, "variant": 0.5, "invented": 0.45}
+KIND_DRAWS = {"real": 2.5, "variant": 0.5, "invented": 0.45}
 SMALLEST_SET = 60  # a smaller set is drawn as often as one of this many pages
 SITE_PAGES = 5  # The pages of a site that has more than this many are each drawn less often.
 USUAL_BLOCKS = 100  # A larger page takes longer and teaches little more, so it is drawn less often.
 GROUP_DRAWS = {
+    "broad-news": 4.0,
+    "asian-news": 4.5,
+    "hard-news": 4.0,
+    "other-pages": 4.5,
     "wide-news": 3.0,
     "site-runs": 3.0,
     "sections": 1.5,
@@ -40,16 +45,17 @@ GROUP_DRAWS = {
     "chinese-raw": 1.5,
     "fronts": 2.0,
     "not-articles": 2.5,
-    "snippets": 0.7,
-    "blogs": 1.2,
-    "older-news": 1.0,
-    "chinese-news": 1.3,
+    "snippets": 0.6,
+    "blogs": 1.0,
+    "older-news": 0.6,
+    "chinese-news": 1.0,
 }
 
 
 def fit(examples: Sequence[Example], seed: int, steps: int = STEPS) -> dict[str, np.ndarray]:
     """Return the arrays of a model file."""
     torch.set_num_threads(1)  # More threads would change the order of sums, and so the result.
+    torch.backends.mkldnn.enabled = False  # It is slower on matrices this small.
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
     real = [example for example in examples if example.kind == "real"]
@@ -71,7 +77,7 @@ def fit(examples: Sequence[Example], seed: int, steps: int = STEPS) -> dict[str,
             optimizer.step()
             optimizer.zero_grad()
             schedule.step()
-    return network.arrays() | hashes
+    return network.arrays() | hashes | {"wording": fit_wording(real, random)}
 
 
 def _draws(examples: Sequence[Example]) -> np.ndarray:

@@ -9,16 +9,19 @@ from torch.nn.functional import binary_cross_entropy
 
 from scrapy_newsbody.page.arrays import range_totals
 from scrapy_newsbody.refiners.learned.network import Scores
-from training.examples import Example
+from training.examples import LOOSE_SETS, Example
 
 F1_WEIGHT = 0.2
-LINE_WEIGHT = 0.1
+LINE_WEIGHT = 0.2
 FEW_LINES = 2
 BODY_WEIGHT = 1.5  # A lost paragraph does more harm than a stray one.
 FIRST_WEIGHT = 0.3
 REGION_WEIGHT = 0.05
 ARTICLE_WEIGHT = 0.35
 TRUSTED_LOSS = {"real": 1.5, "variant": 2.0, "invented": 6.0}
+# The chance that a loose label keeps a stray line. Allowing for it lets the network leave out a
+# kind of line that the careful labels leave out, even if many loose ones keep it.
+STRAY_KEPT = 0.4
 # A region is judged by F-beta with this beta, since text outside the region cannot be recovered.
 RECALL_WEIGHT = 4
 REGION_TOLERANCE = 0.02
@@ -44,8 +47,10 @@ def loss(examples: Sequence[Example], scores: Scores) -> Tensor:
     scale = by_page(roots * targets)
     scale = scale + (0.25 * by_page(roots)).minimum(2 * scale + 50) + 10
     roots = roots * (1 + (BODY_WEIGHT - 1) * targets)
-    for probabilities, weight in (scores.first, FIRST_WEIGHT), (scores.body, 1):
-        errors = _cross_entropy(probabilities[:, 0], targets)
+    is_loose = torch.tensor([e.group in LOOSE_SETS and e.kind != "invented" for e in examples])
+    stray_kept = STRAY_KEPT * targets * is_loose[page]
+    for probabilities, weight in (scores.first[:, 0], FIRST_WEIGHT), (scores.body[:, 0], 1):
+        errors = _cross_entropy(probabilities + (1 - probabilities) * stray_kept, targets)
         losses = losses + weight * by_page(errors * roots) / scale
 
     # For an exact body every line counts alike. The logarithm favours pages with few wrong ones.

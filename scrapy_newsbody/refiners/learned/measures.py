@@ -15,6 +15,7 @@ import numpy as np
 from scrapy_newsbody.page import tags
 from scrapy_newsbody.page.arrays import (
     Floats,
+    Ints,
     Mask,
     changes,
     group_sizes,
@@ -123,6 +124,18 @@ def _after(marked: Mask) -> Mask:
     return np.concatenate([[False], marked[:-1]])
 
 
+def _is_wrapped(page: Analysis) -> Mask:
+    """Mark the blocks whose whole text is in one inline element, such as ``<em>``."""
+    blocks = page.blocks
+    wrapped: Mask = blocks.first_holders == blocks.last_holders
+    return wrapped & (blocks.first_holders != blocks.owners)
+
+
+def _paragraphs_left(page: Analysis) -> Ints:
+    """Count the blocks in the lead's style from each block on. A sign-off is among the last."""
+    return (page.styled == page.styled[page.lead])[::-1].cumsum()[::-1]
+
+
 def _past_second_headline(page: Analysis) -> Mask | bool:
     """Mark every block from the next line that is styled like the headline."""
     blocks, anchor, document = page.blocks, page.anchor, page.document
@@ -165,6 +178,7 @@ BLOCK = Measures(
         "symbols": lambda page: page.blocks.counts[:, Kind.SYMBOL.value],
         "title_words": lambda page: page.title_words,
         "legal_words": lambda page: count_legal_words(page.blocks),
+        "paragraphs_left": _paragraphs_left,
     },
     shares={
         "linked": lambda page: page.blocks.linked_sizes / page.blocks.sizes,
@@ -172,6 +186,10 @@ BLOCK = Measures(
         "ends_in_stop": lambda page: page.blocks.is_sentence,
         "digits": lambda page: _character_share(page, Kind.DIGIT),
         "han": lambda page: _character_share(page, Kind.HAN),
+        "capitals": lambda page: _character_share(page, Kind.CAPITAL),
+        "wrapped": _is_wrapped,
+        "starts_in_link": lambda page: page.blocks.markup.linked[page.blocks.starts],
+        "in_teaser": lambda page: page.clusters.clutter.teasers,
         "on_topic": lambda page: page.recurring_words / (page.topic_words + 2),
         "marked_by_rules": lambda page: page.clusters.marked,
         "named_as_clutter": lambda page: page.clusters.clutter.named,

@@ -20,7 +20,7 @@ from scrapy_newsbody.refiners.learned.retired import RETIRED
 from scrapy_newsbody.refiners.learned.vocabulary import Vocabulary
 
 MODEL_PATH = Path(__file__).with_name("model.npz")
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 # The arrays in which a file names its features, in the order of a `FeatureSet`.
 _FEATURE_LISTS = ("page_feature_list", "block_feature_list", "container_feature_list")
@@ -35,7 +35,10 @@ class Model:
         self._names = Vocabulary(arrays["name_hashes"])
         self._words = Vocabulary(arrays["word_hashes"])
         weights = {name: array for name, array in arrays.items() if array.dtype.kind == "f"}
-        self._network = Network({name: array.astype(np.float32) for name, array in weights.items()})
+        weights = {name: array.astype(np.float32) for name, array in weights.items()}
+        self.wording = weights.pop("wording", None)
+        """The weight of each hashed n-gram. Files before version 3 have none."""
+        self._network = Network(weights)
         self.features = features
         """What the network reads. `describe` must be given these."""
 
@@ -92,7 +95,7 @@ def load_model(path: str | Path | None) -> Model:
 
 def _unknown_parts(arrays: Arrays) -> list[str]:
     """Name what a model file needs and this release lacks."""
-    if (version := arrays["format_version"].tolist()) not in (1, FORMAT_VERSION):
+    if (version := arrays["format_version"].tolist()) not in (1, 2, FORMAT_VERSION):
         return [f"format version {version}"]
     if arrays["tag_list"].tolist() != tags.NAMES:
         return ["such list of tags"]

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from scrapy_newsbody.options import Options
-from scrapy_newsbody.page.arrays import Mask
+from scrapy_newsbody.page.arrays import Floats, Mask
 from scrapy_newsbody.refiners.learned.confidence import estimate_confidence
 from scrapy_newsbody.refiners.learned.features import Features, describe
-from scrapy_newsbody.refiners.learned.model import load_model
+from scrapy_newsbody.refiners.learned.model import Model, load_model
 from scrapy_newsbody.refiners.learned.network import Scores
+from scrapy_newsbody.refiners.learned.wording import thresholds
 from scrapy_newsbody.refiners.refinement import Refinement
 from scrapy_newsbody.stages.clusters.pruning import Clusters
 from scrapy_newsbody.stages.verdicts import Verdict
@@ -45,28 +46,32 @@ def classify(pages: Sequence[Clusters], options: Options) -> list[Refinement]:
     features = describe(pages, model.features)
     refinements = []
     for clusters, page, scores in zip(pages, features, model.score_together(features), strict=True):
-        kept, confidence = _choose(clusters, page, scores)
-        if len(pages) > 1 and _is_close_call(scores, confidence):
-            kept, confidence = _choose(clusters, page, scores := model.score(page))
-        refinements.append(_refinement(clusters, kept, confidence, float(scores.article[0, 0])))
+        margins, confidence = _choose(model, clusters, page, scores)
+        if len(pages) > 1 and _is_close_call(scores, margins, confidence):
+            margins, confidence = _choose(model, clusters, page, scores := model.score(page))
+        article = float(scores.article[0, 0])
+        refinements.append(_refinement(clusters, margins >= 0, confidence, article))
     return refinements
 
 
-def _choose(clusters: Clusters, page: Features, scores: Scores) -> tuple[Mask, float]:
-    """Return the blocks to keep, and the confidence in that choice."""
-    kept = scores.body[:, 0] >= _least_kept(scores)
-    return kept, estimate_confidence(clusters, page.styles, scores, kept)
+def _choose(
+    model: Model, clusters: Clusters, page: Features, scores: Scores
+) -> tuple[Floats, float]:
+    """Return how far each block is above its threshold, and the confidence in that choice."""
+    body = scores.body[:, 0]
+    # If no block is likely, those that come close to the best are kept.
+    least = min(KEPT_PROBABILITY, float(body.max()) / 2)
+    margins = body - least
+    if model.wording is not None:
+        revised = body - thresholds(model.wording, clusters.blocks, body, least)
+        margins = revised if revised.max() >= 0 else margins
+    return margins, estimate_confidence(clusters, page.styles, scores, margins >= 0)
 
 
-def _least_kept(scores: Scores) -> float:
-    """Keep the likely blocks. If no block is likely, keep those that come close to the best."""
-    return min(KEPT_PROBABILITY, float(scores.body.max()) / 2)
-
-
-def _is_close_call(scores: Scores, confidence: float) -> bool:
+def _is_close_call(scores: Scores, margins: Floats, confidence: float) -> bool:
     """Return True if a change of `ROUNDING_MARGIN` in the *scores* could change the result."""
     distances = [
-        float(abs(scores.body - _least_kept(scores)).min()),
+        float(abs(margins).min()),
         *(abs(float(scores.article[0, 0]) - threshold) for threshold in _ARTICLE_THRESHOLDS),
     ]
     lowest, highest = confidence - ROUNDING_MARGIN, confidence + ROUNDING_MARGIN
@@ -77,24 +82,16 @@ def _is_close_call(scores: Scores, confidence: float) -> bool:
 def _refinement(clusters: Clusters, kept: Mask, confidence: float, article: float) -> Refinement:
     earlier = clusters.verdicts
     removed = np.where(earlier == Verdict.KEPT.value, Verdict.UNLIKELY.value, earlier)
+    url = clusters.headline.declared.fetched_url
     # A listing links to its entries, however unlike a story a page without links may look.
     has_links = clusters.blocks.document.has_tag("a")
-    is_listing = has_links and _is_listing(article, clusters, kept)
+    is_listing = has_links and article < _least_probability(url)
     return Refinement(
         verdicts=np.where(kept, Verdict.KEPT.value, removed),
         counted=kept & (not is_listing),
         confidence=round(confidence, CONFIDENCE_DIGITS),
         is_listing=is_listing,
     )
-
-
-def _is_listing(article: float, clusters: Clusters, kept: Mask) -> bool:
-    """If the network is in doubt, a body that is mostly teasers settles it, or else the URL."""
-    if article >= ARTICLE_PROBABILITY_AT_LISTING_URL:
-        return False
-    sizes = clusters.blocks.sizes * kept
-    is_teasers = bool(2 * sizes[clusters.clutter.teasers].sum() > sizes.sum())
-    return is_teasers or article < _least_probability(clusters.headline.declared.fetched_url)
 
 
 def _least_probability(url: str | None) -> float:
