@@ -13,6 +13,7 @@ VERSION_2_MODEL = Path(__file__).with_name("version-2.npz")
 FIXED_MODEL = Path(__file__).with_name("version-3.npz")
 """Scores the blocks in tests of rules and plumbing, so that training cannot change their results.
 
+It is the network of `VERSION_1_MODEL` in the current format, with a weight of zero for all wording.
 In the process of pytest it is the default model. A crawl or a command in a subprocess needs the
 setting ``NEWSBODY_MODEL``.
 """
