@@ -141,3 +141,10 @@ def test_text_in_a_style_of_its_own_lowers_the_confidence_however_sure_the_netwo
     scores = Scores(kept[:, None] * 1.0, None, kept[:, None] * 1.0, np.ones((1, 1)))
     each_its_own = np.arange(len(kept))
     assert 0.9 < estimate_confidence(clusters, each_its_own, scores, kept) < 0.98
+
+
+def test_a_requests_id_marks_a_notice_even_if_it_is_no_part_of_the_body(trained_model):
+    text = "Sivusto ei ole juuri nyt käytettävissä, mutta teemme parhaamme asian eteen."
+    html = f"<title>Hetkinen</title><h1>Hetkinen</h1><p>{text}</p><p>Ray ID: 8f2c1a9b7e</p>"
+    article = extract(html, "https://quay.example/a/1042", Options(model=trained_model))
+    assert article.drop_reason == "notice"

@@ -64,7 +64,9 @@ class _ShortPage:
         if not (is_bare or is_gated or is_unindexed or self._paragraphs <= MOST_BARE_PARAGRAPHS):
             return False
         signs = 2 * is_gated + wording.addresses_visitor(self._text)
-        signs += wording.has_error_code(self._heading, self._text)
+        # A request's ID is no prose, so the refiner may have left it out of the body.
+        last_line = blocks.text(len(blocks) - 1) if is_bare else ""
+        signs += wording.has_error_code(self._heading, f"{self._text} {last_line}")
         # A site may put its meta tags on every page, so among its menus they prove nothing alone.
         if not signs and not is_bare:
             return False

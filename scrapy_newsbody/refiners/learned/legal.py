@@ -25,7 +25,8 @@ def count_legal_words(blocks: Blocks) -> Ints:
     hashes, legal = blocks.document.runs.words.hashes, _hashes_by_remainder()
     places = (legal.take(hashes % _SLOTS) == hashes).nonzero()[0]
     starts, stops = blocks.word_ranges
-    return places.searchsorted(stops) - places.searchsorted(starts)
+    counts: Ints = places.searchsorted(stops) - places.searchsorted(starts)
+    return counts
 
 
 @cache

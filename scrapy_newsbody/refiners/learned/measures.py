@@ -126,14 +126,15 @@ def _after(marked: Mask) -> Mask:
 
 def _is_wrapped(page: Analysis) -> Mask:
     """Mark the blocks whose whole text is in one inline element, such as ``<em>``."""
-    blocks = page.blocks
-    wrapped: Mask = blocks.first_holders == blocks.last_holders
-    return wrapped & (blocks.first_holders != blocks.owners)
+    blocks, holders = page.blocks, page.blocks.first_holders
+    wrapped: Mask = (holders == blocks.last_holders) & (holders != blocks.owners)
+    return wrapped
 
 
 def _paragraphs_left(page: Analysis) -> Ints:
     """Count the blocks in the lead's style from each block on. A sign-off is among the last."""
-    return (page.styled == page.styled[page.lead])[::-1].cumsum()[::-1]
+    is_paragraph: Mask = page.styled == page.styled[page.lead]
+    return is_paragraph[::-1].cumsum()[::-1]
 
 
 def _past_second_headline(page: Analysis) -> Mask | bool:
