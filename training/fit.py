@@ -18,7 +18,7 @@ from training.network import TrainableNetwork
 from training.vocabulary import name_vocabulary, word_vocabulary
 from training.wording import fit_wording
 
-STEPS = 30_000
+STEPS = 20_000
 PAGES_A_STEP = 16
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.05

@@ -123,10 +123,10 @@ class BodyWriter(FrameWriter):
             text = other.words(5, 12) + "." if most == 1 else other.text(1, 2)
             return self.card(picture, tag, name, text, BODY_MARK)
 
-        cards = "".join(map(card, range(1, self.random.randint(5, 14))))
-        return self.box(
-            "entry-content", self.repeat(2, 4, self.sentence) + self.box("cards", cards)
-        )
+        first = self.random.choice([1, self.random.randint(2, 90)])
+        numbers = range(first, first + self.random.choice([3, 4, 4, 5, 6, 8, 12]))
+        cards = self.box(self.random.choice(["cards", "list", "e1"]), "".join(map(card, numbers)))
+        return self.body_box(self.repeat(2, 4, self.sentence) + cards)
 
     def with_data(self) -> str:
         data = self.either(self.data_table, self.data_table, self.list_panels)()

@@ -10,7 +10,7 @@ class Inventor(BodyWriter):
             self.flat: 9,
             self.short: 6,
             self.split: 4,
-            self.card_story: 3,
+            self.card_story: 7,
             self.with_data: 3,
             self.listicle: 4,
         }
