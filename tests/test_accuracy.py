@@ -1,7 +1,7 @@
 """Accuracy on every third page of the corpus does not fall below pinned floors.
 
-The shipped model was trained on most of these pages, so its floors catch faults and measure nothing.
-docs/benchmarks.md has the figures for unseen sites.
+The shipped model was trained on most of these pages, so its floors catch faults and measure
+nothing. docs/benchmarks.md has the figures for unseen sites.
 """
 
 from itertools import groupby
