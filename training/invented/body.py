@@ -123,10 +123,10 @@ class BodyWriter(FrameWriter):
             text = other.words(5, 12) + "." if most == 1 else other.text(1, 2)
             return self.card(picture, tag, name, text, BODY_MARK)
 
-        cards = "".join(map(card, range(1, self.random.randint(5, 14))))
-        return self.box(
-            "entry-content", self.repeat(2, 4, self.sentence) + self.box("cards", cards)
-        )
+        first = self.random.choice([1, self.random.randint(2, 90)])
+        numbers = range(first, first + self.random.choice([3, 4, 4, 5, 6, 8, 12]))
+        cards = self.box(self.random.choice(["cards", "list", "e1"]), "".join(map(card, numbers)))
+        return self.body_box(self.repeat(2, 4, self.sentence) + cards)
 
     def with_data(self) -> str:
         data = self.either(self.data_table, self.data_table, self.list_panels)()
@@ -202,6 +202,8 @@ class BodyWriter(FrameWriter):
         )
         if self.maybe(0.2):
             text = self.gap.join([self.words(2, 9), self.link(1, 4), text])
+        elif self.maybe(0.04):
+            text = self.mostly_linked(self.random.choice(self.sentences))
         if self.maybe(self.looseness):
             text = self.words(4, 9) if self.maybe(0.4) else text
             before = self.random.choice([self.subheading, self.quote, self.sentence, self.sentence])
