@@ -4,7 +4,14 @@ from weakref import WeakKeyDictionary
 
 from scrapy_newsbody.daily import clock, keys, redirects
 from scrapy_newsbody.daily.decision import Decision, Fetch
-from scrapy_newsbody.daily.events import SETTLE_AFTER, SURE_TRIES, Failed, Filtered, has_lasted
+from scrapy_newsbody.daily.events import (
+    GIVE_UP_AFTER,
+    SETTLE_AFTER,
+    SURE_TRIES,
+    Failed,
+    Filtered,
+    has_lasted,
+)
 from scrapy_newsbody.daily.failures import describe
 from scrapy_newsbody.daily.interstitials import DOUBT_SIGNS, INTERSTITIAL_SIGNS, Interstitials
 from scrapy_newsbody.daily.run import Run
@@ -77,13 +84,14 @@ class Reviewer:
                 lambda: suspect.weight >= INTERSTITIAL_SIGNS or watch.is_usual(suspect),
             )
         if suspect and suspect.weight >= DOUBT_SIGNS:
-            has_settled = has_lasted(fetch.asked, SETTLE_AFTER, clock.now())
+            row, now = fetch.asked, clock.now()
             decision.look_alikes = [other.address for other in suspect.look_alikes]
             # Weak signs alone hold a page back for a day at most.
             if suspect.weight >= INTERSTITIAL_SIGNS:
-                is_held = suspect.look_alikes or not has_settled
+                is_held = suspect.look_alikes or not has_lasted(row, SETTLE_AFTER, now)
                 return Reason.INTERSTITIAL if is_held else Reason.DOUBTFUL
-            if not watch.is_usual(suspect) and not has_settled:
+            # A notice may stand for days, so its story is tried for as long as any that fails.
+            if not watch.is_usual(suspect) and not has_lasted(row, GIVE_UP_AFTER, now):
                 return Reason.DOUBTFUL
             decision.look_alikes = []
         return Reason.INCOMPLETE if fetch.story.failure else None

@@ -24,13 +24,19 @@ _with_part = (
     .subquery()
     for number in range(PARTS)
 )
-_sharing = union_all(*map(select, _with_part)).subquery()
-_counts = select(_sharing.c.story, func.count().label("parts")).group_by("story").subquery()
+# A part that few stories have says more than several stock phrases.
+_weighted = (select(rows.c.story, (1 / func.count().over()).label("weight")) for rows in _with_part)
+_sharing = union_all(*_weighted).subquery()
+_scores = (
+    select(_sharing.c.story, func.sum(_sharing.c.weight).label("score"))
+    .group_by("story")
+    .subquery()
+)
 # The join comes before the limit, since a text that was taken back leaves its fingerprint behind.
 _CANDIDATES = (
     select(texts)
-    .join(_counts, _counts.c.story == texts.c.id)
-    .order_by(_counts.c.parts.desc(), texts.c.id)
+    .join(_scores, _scores.c.story == texts.c.id)
+    .order_by(_scores.c.score.desc(), texts.c.id)
     .limit(MOST_CANDIDATES)
 )
 

@@ -5,10 +5,12 @@ from random import Random
 import pytest
 from sqlalchemy import event
 
+from scrapy_newsbody.copies.comparison import Text
 from scrapy_newsbody.daily import clock
 from scrapy_newsbody.daily.clock import DAY
 from scrapy_newsbody.daily.store.records import ListRecord
 from tests.daily.store.rows import DELIVERED, add_text, claim, finish, load, row, save, sql
+from tests.plugin import pages
 
 
 def test_every_value_comes_back(connect):
@@ -53,6 +55,20 @@ def test_of_the_same_text_in_simultaneous_runs_one_is_the_original(connect):
             found = dict(zip(stores, (one.result() for one in adding), strict=True))
             [first] = [url for url in found if found[url].added]
             assert [one[:2] for one in found.values() if one.url] == [(first, False)] * 2
+
+
+def test_an_original_is_found_among_many_stories_with_its_stock_phrases(connect):
+    claim(store := connect(), "a.test")
+    stock_parts = Text.of(pages.body(0)).parts[1:]
+
+    def add(number, url):
+        story = Text.of(pages.body(number))
+        story = replace(story, parts=[story.parts[0], *stock_parts])
+        return store.write(store.texts.add, story, url, is_update=False).result()
+
+    for number in range(1, 30):
+        assert add(number, f"http://a.test/{number}").added
+    assert add(1, "http://b.test/copy").url == "http://a.test/1"
 
 
 def test_only_a_delivered_text_stays_an_original(connect):
