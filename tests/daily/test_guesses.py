@@ -64,6 +64,16 @@ def test_weak_signs_hold_no_story_back_for_good(web, daily):
     assert days == [[renamed], [], [f"{briefs.home}page/1"]]
 
 
+def test_a_story_follows_a_notice_that_stood_in_its_place_for_days(web, daily):
+    paper = Paper(web, "a")
+    url = paper.add("news/10008")
+    put(web, url, pages.page(lines(url, 2), title="Lyhyesti tänään maakunnasta"))
+    days = [list(daily(paper.feed, later=day * DAY).items) for day in range(3)]
+    assert days == [[url], [], []]
+    paper.write("news/10008")
+    assert daily(paper.feed, later=3 * DAY).items[url]["change"] == "updated"
+
+
 def test_words_in_urls_other_domains_and_neighbours(web, daily):
     paper, host, blog, city = (Paper(web, name) for name in ("a", "feeds", "me.b", "www.c"))
     wanted = [paper.write("?page=news&id=4000"), paper.write("columns/why"), paper.write("budget")]

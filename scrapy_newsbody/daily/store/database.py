@@ -141,7 +141,7 @@ class Sqlite(Database):
     def _connect(self) -> sqlite3.Connection:
         # For an empty name, SQLite keeps a small cache in memory and the rest in a temporary file.
         return sqlite3.connect(
-            self._path or "", LOCK_TIMEOUT, isolation_level=None, check_same_thread=False
+            self._path or "", timeout=LOCK_TIMEOUT, isolation_level=None, check_same_thread=False
         )
 
     def _begin(self, connection: Connection, *, writes: bool) -> None:
