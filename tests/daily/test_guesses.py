@@ -67,7 +67,7 @@ def test_weak_signs_hold_no_story_back_for_good(web, daily):
 def test_a_story_follows_a_notice_that_stood_in_its_place_for_days(web, daily):
     paper = Paper(web, "a")
     url = paper.add("news/10008")
-    put(web, url, pages.page(lines(url, 2), title="Lyhyesti tänään maakunnasta"))
+    put(web, url, NOTICE)
     days = [list(daily(paper.feed, later=day * DAY).items) for day in range(3)]
     assert days == [[url], [], []]
     paper.write("news/10008")
