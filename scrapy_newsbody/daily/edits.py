@@ -32,6 +32,12 @@ class Edit:
     lines: list[str]
     added: list[str]
     removed: int
+    standing_removed: int
+    """Site memory may have learned an earlier ticker, which a new one has now replaced."""
+
+    @property
+    def is_replacement(self) -> bool:
+        return self.removed <= len(self.added) <= self.removed + self.standing_removed
 
 
 class Edits:
@@ -49,18 +55,21 @@ class Edits:
 
     def compare(self, body: str, earlier: bytes, ignored: Collection[str]) -> Edit:
         """Compare a body with the `hash_lines` of an earlier one, but for the *ignored* lines."""
-        lines = [line for line in body.split("\n") if line and line not in ignored]
-        old = _split(earlier).difference(map(_hash, ignored))
-        added = [line for line in lines if _hash(line) not in old]
+        all_lines, old = [line for line in body.split("\n") if line], _split(earlier)
+        all_added = {line for line in all_lines if _hash(line) not in old}
+        all_removed = old.difference(map(_hash, all_lines))
+        lines = [line for line in all_lines if line not in ignored]
+        added = [line for line in lines if line in all_added]
+        removed = len(all_removed.difference(map(_hash, ignored)))
         self._stories += 1
-        self._added.update(set(added))
+        self._added.update(all_added)
         self._forms.update(set(map(_form, lines)))
-        self._added_forms.update(set(map(_form, added)))
-        return Edit(lines, added, len(old.difference(map(_hash, lines))))
+        self._added_forms.update(set(map(_form, all_added)))
+        return Edit(lines, added, removed, len(all_removed) - removed)
 
     def is_noise(self, edit: Edit) -> bool:
         """Return True if lines were only replaced, and in most of the stories at once."""
-        if len(edit.added) != edit.removed:
+        if not edit.is_replacement:
             return False
         # Reports from one form share all their lines, and their figures are the news.
         from_form = sum(self._is_common(self._forms[_form(line)]) for line in edit.lines)

@@ -148,7 +148,7 @@ class Versions:
         edits = self._edits.setdefault(visit, Edits(visit.record.tickers))
         ignored = memory.known_lines(fetch.response.url) if memory else ()
         edit = edits.compare(fetch.story.body, row.lines, ignored)
-        if len(edit.added) == edit.removed:
+        if edit.is_replacement:
             await self._room.wait(visit, fetch.response, lambda: edits.is_noise(edit))
         return edits.is_noise(edit) and self._skips_unchanged(fetch)
 

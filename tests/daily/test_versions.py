@@ -102,10 +102,10 @@ def test_a_ticker_is_no_edit_and_hides_none(web, daily):
 
 
 def test_what_counts_as_a_ticker():
-    def noise(before, after, tickers=(), count=3):
+    def noise(before, after, tickers=(), count=3, standing=()):
         edits = Edits(list(tickers))
         bodies = [["\n".join(text(n)) for text in (before, after)] for n in range(count)]
-        found = [edits.compare(new, hash_lines(old), ()) for old, new in bodies]
+        found = [edits.compare(new, hash_lines(old), standing) for old, new in bodies]
         return all(map(edits.is_noise, found))
 
     def story(*more):
@@ -115,6 +115,7 @@ def test_what_counts_as_a_ticker():
         return lambda n: [f"The high is {high + n} degrees.", *pages.paragraphs(0)]
 
     assert noise(story("Win a bicycle."), story("Read our app."))
+    assert noise(story("Win a bicycle."), story("Read our app."), standing=["Win a bicycle."])
     assert not noise(story("Win a bicycle."), story("Read our app."), count=2)
     assert not noise(story(), story("Correction: this series misnamed the mayor."))
     assert not noise(form(10), form(20))
