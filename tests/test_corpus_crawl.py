@@ -65,7 +65,8 @@ def holds_body(item, response):
     # Scrapy garbles many pages that declare no encoding.
     encoding = html_encoding(response.headers["Content-Type"].decode(), response.body)
     node = response.replace(encoding=encoding).xpath(item["body_xpath"])[0]
-    letters = list(filter(str.isalpha, item["body"]))
+    # A CDN may have masked an email address in the node, which the body has restored.
+    letters = list(filter(str.isalpha, re.sub(r"\S+@\S+", "", item["body"])))
     rest = iter(node.xpath("string()").get())
     if all(letter in rest for letter in letters):
         return True

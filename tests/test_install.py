@@ -28,8 +28,9 @@ class PageSpider(scrapy.Spider):
 # Fails if any module needs a package that is not declared as a dependency.
 IMPORT_ALL = """
 import importlib, pkgutil, scrapy_newsbody
+NEED_EXTRAS = "archives.warc", "archives.records", "browser.tab"
 for module in pkgutil.walk_packages(scrapy_newsbody.__path__, "scrapy_newsbody."):
-    if not module.name.endswith(("archives.warc", "archives.records")):  # They need warcio.
+    if not module.name.endswith(NEED_EXTRAS):
         importlib.import_module(module.name)
 print(scrapy_newsbody.__file__)
 """

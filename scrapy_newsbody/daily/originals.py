@@ -38,10 +38,10 @@ class Originals:
         self._arrived: set[int] = set()
         crawler.signals.connect(self._note_request, signals.request_scheduled)
 
-    async def wait_for_first_page(self, visit: Visit, response: Response, first_page: str) -> bool:
-        """Let a later page wait for the first one's story. Return True if that is still to come."""
-        await sleep(0)  # The later page's own callback may be about to ask for it.
-        key = _key(first_page)
+    async def wait_for(self, visit: Visit, response: Response, original: str) -> bool:
+        """Let a page wait for the story at *original*. Return True if that is still to come."""
+        await sleep(0)  # The page's own callback may be about to ask for it.
+        key = _key(original)
         await self._room.wait(visit, response, lambda: key not in self._awaited)
         return key in self._awaited and self._room.is_full(response)
 

@@ -47,8 +47,12 @@ class Versions:
         is_first_to_come = False
         joins_pages = self._service.job(fetch.response).options.max_pages > 1
         if story.first_page and joins_pages and not fetch.final.part_of:
-            wait = self.originals.wait_for_first_page
-            is_first_to_come = await wait(visit, fetch.response, story.first_page)
+            is_first_to_come = await self.originals.wait_for(
+                visit, fetch.response, story.first_page
+            )
+        elif _VARIANT.search(url) and (canonical := fetch.result("canonical_url")):
+            # The story's own URL is to be the original, so that its ID is the same after a kill.
+            await self.originals.wait_for(visit, fetch.response, canonical)
 
         text = Text.of(
             story.body, fetch.result("title"), fetch.result("published"), story.paywalled

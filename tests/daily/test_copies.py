@@ -13,7 +13,7 @@ STORY = pages.paragraphs(1, 10)
 def test_copies_are_marked_within_a_run_and_across_runs(workers, web, crawl):
     canonical = f'<link rel="canonical" href="{HOME}">'
     first, amp, grown, other = (f"{HOME}{path}/1" for path in ("story", "amp", "grown", "other"))
-    story(web, first, links=[amp, grown, other], head=canonical)
+    story(web, first, links=[amp, other], head=canonical)
     story(web, amp, lines(first), head=canonical)
     story(web, grown, lines(first, 9), head=canonical)
     story(web, other, head=canonical)
@@ -22,11 +22,13 @@ def test_copies_are_marked_within_a_run_and_across_runs(workers, web, crawl):
     settings = {**MARKED, "NEWSBODY_STORE": "news.db", "NEWSBODY_WORKERS": workers}
     items = crawl("links", url=HOME, **settings).items
     assert {url: item["duplicate_of"] for url, item in items.items()} == {
-        **dict.fromkeys([first, grown, other, split[0]], ""),
+        **dict.fromkeys([first, other, split[0]], ""),
         amp: first,
         **dict.fromkeys(split[1:], split[0]),
     }
-    assert items[amp]["fingerprint"] == items[first]["fingerprint"] != items[grown]["fingerprint"]
+    longer = crawl("links", url=grown, **settings).items[grown]
+    assert longer["duplicate_of"] == ""
+    assert items[amp]["fingerprint"] == items[first]["fingerprint"] != longer["fingerprint"]
 
     wire = story(web, "http://b.test/1", [*lines(first), "Reporting by the Harbour wire."])
     items = crawl(url=feed(web, "http://b.test/rss", {wire: None}), NEWSBODY_STORE="news.db").items
@@ -48,6 +50,19 @@ def test_a_copy_is_dropped_only_once_the_first_is_through(reactor, web, start):
     assert "ERROR Marked nothing" not in run.log
     assert run.items.keys() == {f"{HOME}print/d1", f"{HOME}print/r1", f"{HOME}story/1"}
     assert "'newsbody/items/dropped_duplicate': 1," in run.log
+
+
+def test_an_amp_page_that_comes_first_is_still_the_copy(web, start):
+    first, amp, last = (f"{HOME}{path}/1" for path in ("story", "amp", "last"))
+    story(web, amp, lines(first), links=[last], head=f'<link rel="canonical" href="{first}">')
+    front(web, HOME, [first, amp])
+    web.held.add(story(web, first))
+    story(web, last)
+    run = start("links", url=HOME, LOG_LEVEL="DEBUG", **MARKED)
+    wait_until(lambda: f"Scraped from <200 {last}>" in run.log_so_far())
+    web.release.set()
+    run.finish()
+    assert (run.items[first]["duplicate_of"], run.items[amp]["duplicate_of"]) == ("", first)
 
 
 def test_unsure_bodies_are_not_compared(web, crawl):
