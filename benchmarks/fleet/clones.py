@@ -19,6 +19,8 @@ from sqlalchemy import (
     true,
 )
 
+from scrapy_newsbody.daily.store.schema import key_of
+
 TEMPLATE = "template"
 """The name of the crawled site. Its copies are named ``site1``, ``site2`` and so on."""
 HASHES = ("digest", "feed_id", "canonical")
@@ -45,10 +47,22 @@ def table_of(connection: Connection, name: str) -> Table:
 def clone(connection: Connection, name: str, copies: int) -> int:
     """Add so many *copies* of a table's rows, and return how many rows it then has."""
     table, numbers = table_of(connection, name), _numbers(connection, copies)
-    values = [_copied(column, cast(numbers.c.number, BigInteger)) for column in table.columns]
-    rows = select(*values).select_from(numbers.join(table, true()))
+    number = cast(numbers.c.number, BigInteger)
+    values = {column.name: _copied(column, number) for column in table.columns}
+    if "key" in values:
+        values["key"] = _key(connection, values.get("address", values["url"]))
+    rows = select(*values.values()).select_from(numbers.join(table, true()))
     connection.execute(table.insert().from_select(table.columns.keys(), rows))
     return connection.scalar(select(func.count()).select_from(table))
+
+
+def _key(connection: Connection, text: Any) -> Any:
+    """PostgreSQL lacks the store's hash, so there a crawl cannot find a copied row by its key."""
+    if connection.dialect.name == "postgresql":
+        return func.decode(func.md5(text), "hex")
+    sqlite: Any = connection.connection.driver_connection
+    sqlite.create_function("key_of", 1, key_of)
+    return func.key_of(text)
 
 
 def _numbers(connection: Connection, last: int) -> Any:

@@ -13,7 +13,7 @@ STORY = pages.paragraphs(1, 10)
 def test_copies_are_marked_within_a_run_and_across_runs(workers, web, crawl):
     canonical = f'<link rel="canonical" href="{HOME}">'
     first, amp, grown, other = (f"{HOME}{path}/1" for path in ("story", "amp", "grown", "other"))
-    story(web, first, links=[amp, other], head=canonical)
+    story(web, first, links=[other], head=canonical)
     story(web, amp, lines(first), head=canonical)
     story(web, grown, lines(first, 9), head=canonical)
     story(web, other, head=canonical)
@@ -23,12 +23,11 @@ def test_copies_are_marked_within_a_run_and_across_runs(workers, web, crawl):
     items = crawl("links", url=HOME, **settings).items
     assert {url: item["duplicate_of"] for url, item in items.items()} == {
         **dict.fromkeys([first, other, split[0]], ""),
-        amp: first,
         **dict.fromkeys(split[1:], split[0]),
     }
-    longer = crawl("links", url=grown, **settings).items[grown]
-    assert longer["duplicate_of"] == ""
-    assert items[amp]["fingerprint"] == items[first]["fingerprint"] != longer["fingerprint"]
+    copy, longer = (crawl("links", url=url, **settings).items[url] for url in (amp, grown))
+    assert (copy["duplicate_of"], longer["duplicate_of"]) == (first, "")
+    assert copy["fingerprint"] == items[first]["fingerprint"] != longer["fingerprint"]
 
     wire = story(web, "http://b.test/1", [*lines(first), "Reporting by the Harbour wire."])
     items = crawl(url=feed(web, "http://b.test/rss", {wire: None}), NEWSBODY_STORE="news.db").items
