@@ -13,6 +13,7 @@ from scrapy.settings import Settings
 from tqdm import tqdm
 
 from scrapy_newsbody import internals
+from scrapy_newsbody.commands.garbage import collect_less_often
 from scrapy_newsbody.commands.terminal import Terminal
 from scrapy_newsbody.components import PIPELINE_PRIORITY, NewsBodyPipeline, enable
 from scrapy_newsbody.daily.archive import Archive
@@ -83,6 +84,7 @@ class DailyRun:
             crawler.signals.connect(self._count_download, signals.request_left_downloader)
             crawler.signals.connect(self._count_story, signals.item_scraped)
         self._process.crawl(crawler, **self._arguments)
+        collect_less_often()
         with self._bar:
             self._process.start()
         report = getattr(crawler.spider, "report", None)

@@ -62,10 +62,12 @@ class Command(ScrapyCommand):
 
     def run(self, args: list[str], opts: Namespace) -> None:
         from scrapy_newsbody.commands.batch import Batch, Status
+        from scrapy_newsbody.commands.garbage import collect_less_often
 
         assert self.settings is not None
         try:
             batch = Batch(self.settings, opts, args if args or opts.urls else [STDIN])
+            collect_less_often()
             self.exitcode = batch.run(self.crawler_process)
         except KeyboardInterrupt:
             self.exitcode = Status.INTERRUPTED
