@@ -22,7 +22,7 @@ def finish(clusters: Clusters, verdicts: Ints) -> Ints:
     def remove(unwanted: Mask, verdict: Verdict) -> None:
         verdicts[unwanted & (verdicts == Verdict.KEPT.value)] = verdict.value
 
-    verdicts[_completed(blocks, verdicts == Verdict.KEPT.value)] = Verdict.KEPT.value
+    verdicts[completed(blocks, verdicts == Verdict.KEPT.value)] = Verdict.KEPT.value
     if headline := clusters.headline.lines:
         copies = blocks.text_hashes == blocks.text_hashes[headline[0]]
         copies[headline] = True
@@ -45,7 +45,7 @@ def exclude_lines(blocks: Blocks, verdicts: Ints, lines: Collection[str]) -> Int
     return np.where(listed, Verdict.EXCLUDED, verdicts)
 
 
-def _completed(blocks: Blocks, kept: Mask) -> Mask:
+def completed(blocks: Blocks, kept: Mask) -> Mask:
     """Mark every block of the data tables and lists that are mostly kept."""
     document, kept_sizes = blocks.document, blocks.sizes * kept
     firsts, stops = blocks.of_nodes

@@ -225,3 +225,10 @@ def test_a_long_table_does_not_lower_the_confidence(trained_model):
     article = extract(page(f"{TEXT}<table>{rows}</table>"), options=Options(model=trained_model))
     assert "Ward 2999" in article.body
     assert article.confidence > 0.8
+
+
+def test_the_far_rows_of_a_kept_table_do_not_count_as_missing(trained_model):
+    rows = "".join(f"<tr><td>Pier {n}<td>{n * 7}<td>{n % 13}" for n in range(8000))
+    article = extract(page(f"{TEXT}<table>{rows}</table>"), options=Options(model=trained_model))
+    assert "Pier 7999" in article.body
+    assert article.confidence > 0.6

@@ -7,6 +7,7 @@ import numpy as np
 from scrapy_newsbody.page.arrays import Floats, Ints, Mask
 from scrapy_newsbody.page.blocks import Blocks
 from scrapy_newsbody.page.characters import PROSE_SIZE
+from scrapy_newsbody.refiners.finishing import completed
 from scrapy_newsbody.refiners.learned.network import Scores
 from scrapy_newsbody.stages.clusters.pruning import Clusters
 
@@ -34,6 +35,8 @@ def estimate_confidence(clusters: Clusters, styles: Ints, scores: Scores, kept: 
     probabilities = np.where(kept, body, np.maximum(body, LEFT_OUT_SHARE * first))
     is_doubtful = _doubtful(clusters.blocks, styles, kept)
     probabilities[is_doubtful] = probabilities[is_doubtful].clip(LEAST_DOUBT, 1 - LEAST_DOUBT)
+    if np.count_nonzero(clusters.blocks.data_tables):  # The rest of a kept table is not missing.
+        probabilities[completed(clusters.blocks, kept) & ~kept] = 0
     expected_f1 = _expected_f1(probabilities, kept, clusters.blocks.sizes)
     return float(scores.article[0, 0]) * expected_f1 * _completeness(clusters, kept)
 
