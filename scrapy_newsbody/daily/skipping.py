@@ -90,8 +90,9 @@ class Skipper:
             if host not in run.visits:
                 run.open(host, read(partial(store.state_of, site=host)), is_leased=False)
             visit = run.visits[host]
-            for row in read(partial(store.stories, addresses=set(map(address_of, urls)))):
-                visit.rows.setdefault(row.address, row)
+            if wanted := visit.unloaded(urls):
+                for row in read(partial(store.stories, addresses=wanted)):
+                    visit.rows.setdefault(row.address, row)
         except StoreError as error:
             run.fail(error)
             raise IgnoreRequest("The store failed") from None

@@ -44,7 +44,6 @@ class Visit:
         self, store: Store, name: str, state: SiteState, scope: Scope | None, *, is_leased: bool
     ) -> None:
         self.store, self.name, self.is_leased = store, name, is_leased
-        self.has_scope = scope is not None
         self._scope = scope
         self.started = clock.now()
         self.record, self.lists, self.behind = state.record, state.lists, state.behind
@@ -87,13 +86,21 @@ class Visit:
         self._idle: Future[None] | None = None
 
     @property
+    def has_scope(self) -> bool:
+        return self._scope is not None
+
+    @property
     def scope(self) -> Scope:
         assert self._scope
         return self._scope
 
+    def unloaded(self, urls: Iterable[str]) -> set[str]:
+        """Return the addresses of those *urls* whose rows are not in memory."""
+        return {address for address in map(address_of, urls) if address not in self.rows}
+
     async def load(self, urls: Iterable[str]) -> None:
         """Bring the rows of *urls* into memory, as far as the store has them."""
-        if wanted := {address_of(url) for url in urls} - self.rows.keys():
+        if wanted := self.unloaded(urls):
             for row in await result_of(self.store.read(self.store.stories, wanted)):
                 self.rows.setdefault(row.address, row)
 
